@@ -1,0 +1,62 @@
+"""What a tool is, whatever format it came from."""
+
+import hashlib
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+Location = Literal["path", "query", "header", "body"]
+
+
+def words(identifier: str) -> str:
+    """`getUser_byID` as `get user by id`."""
+    spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", identifier)
+    return " ".join(re.split(r"[\s_.]+", spaced)).strip().lower()
+
+
+@dataclass(frozen=True)
+class Option:
+    value: Any
+    synonyms: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Requirement:
+    """One value that a tool needs. The fields of a nested object are requirements of their own."""
+
+    name: str  # dotted for a nested field: `address.street`
+    question: str
+    type: str = "text"  # what the words mean (month, cpf); `schema` says how the value is spelled
+    required: bool = False
+    many: bool = False  # a list of `type`
+    options: tuple[Option, ...] = ()
+    schema: dict[str, Any] = field(default_factory=dict)  # JSON Schema of the whole value, with any default
+    path: tuple[str, ...] = ()  # keys down to a nested field; empty at the top level
+    location: Location | None = None
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    method: str
+    base_url: str
+    path: str
+    headers: dict[str, str] = field(default_factory=dict, repr=False)  # may hold secrets
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    requirements: tuple[Requirement, ...] = ()
+    schema: dict[str, Any] = field(default_factory=dict)  # JSON Schema of the arguments
+    keywords: tuple[str, ...] = ()
+    examples: tuple[str, ...] = ()
+    effect: Literal["read", "write"] = "write"
+    roles: tuple[str, ...] = ()
+    endpoint: Endpoint | None = None
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the content, which keys caches."""
+        return hashlib.sha256(repr(self).encode(errors="backslashreplace")).hexdigest()
