@@ -1,0 +1,78 @@
+"""From canonical values to the arguments object that a tool's schema wants."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tools.errors import Invalid
+from tools.normalize import Schema
+from tools.schema import item_schema
+from tools.spellings import spellings
+from tools.tool import Requirement, Tool
+from tools.validation import validate
+
+
+def spell(requirement: Requirement, value: Any) -> Any:
+    """The value as the requirement's schema wants it written, or `Invalid`."""
+    if not requirement.many:
+        return _spell_one(requirement, requirement.schema, value)
+    schema = item_schema(requirement.schema)
+    items = [_spell_one(requirement, schema, item) for item in (value if isinstance(value, list | tuple) else [value])]
+    validate(requirement.schema, items, requirement.name)
+    return items
+
+
+def nest(tool: Tool, values: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments object, from values keyed by requirement name."""
+    paths = {requirement.name: requirement.path for requirement in tool.requirements}
+    arguments: dict[str, Any] = {}
+    for name, value in values.items():
+        *parents, key = paths.get(name) or (name,)
+        place = arguments
+        for parent in parents:
+            place = place.setdefault(parent, {})
+        place[key] = value
+    _add_required_objects(tool.schema, arguments)
+    return arguments
+
+
+def missing(tool: Tool, values: Mapping[str, Any]) -> list[Requirement]:
+    """The requirements still needed. Giving one field of an optional object makes its required fields needed."""
+    arguments = nest(tool, values)
+    return [
+        one for one in tool.requirements if one.name not in values and (one.required or _needed(tool, one, arguments))
+    ]
+
+
+def _needed(tool: Tool, requirement: Requirement, arguments: dict[str, Any]) -> bool:
+    schema, needed = tool.schema, False
+    place: dict[str, Any] | None = arguments
+    for key in requirement.path:
+        needed = (place is not None or needed) and key in schema.get("required", ())
+        schema, place = schema["properties"][key], None if place is None else place.get(key)
+    return needed
+
+
+def _add_required_objects(schema: Schema, arguments: dict[str, Any]) -> None:
+    """A required object whose fields are all optional has to be there even when empty."""
+    for key, field in schema.get("properties", {}).items():
+        if field.get("type") == "object" and field.get("properties"):
+            if key in schema.get("required", ()) and not field.get("required"):
+                arguments.setdefault(key, {})
+            if isinstance(arguments.get(key), dict):
+                _add_required_objects(field, arguments[key])
+
+
+def _spell_one(requirement: Requirement, schema: Schema, value: Any) -> Any:
+    try:
+        candidates = list(spellings(requirement, schema, value)) if schema else [value]
+    except (ValueError, OverflowError):
+        raise Invalid("type", requirement.type, requirement.name) from None
+    refusals = []
+    for candidate in candidates:
+        try:
+            validate(schema, candidate, requirement.name)
+        except Invalid as refusal:
+            refusals.append(refusal)
+        else:
+            return candidate
+    raise refusals[0]

@@ -1,0 +1,53 @@
+"""Date and time layouts as descriptions spell them: `DD/MM/AAAA`, `YYYY-MM-DD HH:mm`."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+_YEAR = r"(?:YYYY|AAAA|YY|AA)"
+_DATE = (
+    rf"{_YEAR}[-/.]?MM[-/.]?DD|(?:DD[-/.]?MM|MM[-/.]?DD)[-/.]?{_YEAR}"
+    rf"|(?:YYYY|AAAA)[-/.]?MM|MM[-/.]?(?:YYYY|AAAA)|MM[-/]{_YEAR}"
+)
+_TIME = r"HH(?:24)?[:h]?M[MI](?::?SS)?(?: ?AM/PM)?"
+_LAYOUT = re.compile(
+    rf"(?<![a-z])(?:(?P<date>{_DATE})(?:(?P<gap>'?T'?| )(?P<clock>{_TIME})(?:\.S+)?(?P<utc>'?Z)?)?|(?P<time>{_TIME}))"
+    r"(?![a-z])",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Layout:
+    date: str = ""
+    gap: str = ""
+    time: str = ""
+    utc: bool = False
+
+    @property
+    def type(self) -> str:
+        return ("date" if self.date else "") + ("time" if self.time else "")
+
+    def write(self, moment: datetime) -> str:
+        # A moment with no offset gets no `Z`: that would shift it by the user's offset.
+        zone = "Z" if self.utc and moment.tzinfo else ""
+        if zone:
+            moment = moment.astimezone(UTC)
+        year = f"{moment.year:04}"
+        day = {"YYYY": year, "AAAA": year, "YY": year[2:], "AA": year[2:], "MM": f"{moment:%m}", "DD": f"{moment:%d}"}
+        hour = f"{moment:%I}" if "AM/PM" in self.time.upper() else f"{moment:%H}"
+        half = "AM" if moment.hour < 12 else "PM"
+        clock = {"AM/PM": half, "HH24": hour, "HH": hour, "MM": f"{moment:%M}", "MI": f"{moment:%M}"}
+        return _fill(self.date, day) + self.gap + _fill(self.time, clock | {"SS": f"{moment:%S}"}) + zone
+
+
+def find_layout(text: str) -> Layout | None:
+    found = _LAYOUT.search(text)
+    if not found:
+        return None
+    gap = (found["gap"] or "").strip("'").upper()
+    return Layout(found["date"] or "", gap, found["clock"] or found["time"] or "", bool(found["utc"]))
+
+
+def _fill(layout: str, parts: dict[str, str]) -> str:
+    return re.sub("|".join(parts), lambda token: parts[token[0].upper()], layout, flags=re.IGNORECASE)

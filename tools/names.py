@@ -1,0 +1,24 @@
+"""The fixed names that schemas use for months and Brazilian states."""
+
+from typing import Any
+
+from values import fold
+
+STATES = frozenset("AC AL AP AM BA CE DF ES GO MA MT MS MG PA PB PR PE PI RJ RN RS RO RR SC SP SE TO".split())
+MONTHS = {
+    "pt": "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro".split(),
+    "en": "January February March April May June July August September October November December".split(),
+    "ko": [f"{number}월" for number in range(1, 13)],
+}
+
+_NUMBERS = {
+    fold(spelling): number
+    for names in MONTHS.values()
+    for number, name in enumerate(names, 1)
+    for spelling in (name, name[:3], str(number), f"{number:02}")
+}
+
+
+def month_number(spelling: Any) -> int | None:
+    """4 for `abril`, `Apr`, `04` or 4."""
+    return _NUMBERS.get(fold(str(spelling)))

@@ -1,0 +1,65 @@
+"""From a JSON Schema of arguments to a tool and its requirements."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from tools.errors import CatalogError
+from tools.inference import infer_type
+from tools.normalize import Schema, json_type, normalize
+from tools.tool import Option, Requirement, Tool, words
+
+
+def tool_from_schema(name: str, description: str, parameters: dict[str, Any] | None) -> Tool:
+    try:
+        schema = normalize(parameters)
+    except CatalogError as error:
+        raise error.at(tool=name) from None
+    if schema.get("type", "object") != "object" or (parameters and not schema and _lists_fields(parameters)):
+        cure = 'Write {"type": "object", "properties": {...}}.'
+        raise CatalogError("the parameters are not an object schema", cure, tool=name, field="parameters")
+    schema = {"type": "object", "properties": {field: {} for field in schema.get("required", [])}} | schema
+    requirements = tuple(_requirements(schema, (), True, description))
+    for field, count in Counter(requirement.name for requirement in requirements).items():
+        if count > 1:
+            raise CatalogError("a nested field has the same dotted name", "Rename one of them.", tool=name, field=field)
+    return Tool(name, description, requirements, schema)
+
+
+def _lists_fields(parameters: Schema) -> bool:
+    """Fields written without the `properties` around them would otherwise load as a tool that needs nothing."""
+    return any(isinstance(one, dict) and "type" in one for key, one in parameters.items() if not key.startswith("$"))
+
+
+def _requirements(schema: Schema, parents: tuple[str, ...], needed: bool, context: str) -> Iterator[Requirement]:
+    for key, field in schema["properties"].items():
+        path = (*parents, key)
+        required = needed and key in schema.get("required", ())
+        if field.get("type") == "object" and field.get("properties"):
+            yield from _requirements(field, path, required, context)
+            continue
+        name = ".".join(path)
+        question = field.get("description", "").strip() or field.get("title", "").strip() or words(name) or name
+        many = json_type(field) == "array"
+        item = item_schema(field)
+        kind = infer_type(key, question, item, context)
+        options = () if kind == "boolean" else _options(item)
+        yield Requirement(name, question, kind, required, many, options, field, path if parents else ())
+
+
+def item_schema(schema: Schema) -> Schema:
+    """The schema of one value: of an item where there is a list, of the first where there are alternatives."""
+    if "anyOf" in schema:
+        schema = {key: value for key, value in schema.items() if key != "anyOf"} | schema["anyOf"][0]
+    items: Schema = schema.get("items", {})
+    return items if json_type(schema) == "array" else schema
+
+
+def _options(schema: Schema) -> tuple[Option, ...]:
+    synonyms = schema.get("x-synonyms")
+
+    def said(value: Any) -> tuple[str, ...]:
+        listed = synonyms.get(str(value)) if isinstance(synonyms, dict) else None
+        return tuple(map(str, listed)) if isinstance(listed, list) else ()
+
+    return tuple(Option(value, said(value)) for value in schema.get("enum", ()))
