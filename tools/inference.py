@@ -20,24 +20,24 @@ _PORTUGUESE = _nouns(
     month="mes",
     year="ano",
     money="valor preco salario custo orcamento saldo quantia montante remuneracao renda mensalidade",
-    date="data datas dt",
+    date="data dt",
     time="hora horario",
-    email="email emails",
-    phone="telefone telefones celular fone whatsapp",
-    cpf="cpf cpfs",
-    cnpj="cnpj cnpjs",
-    cep="cep ceps",
-    uf="uf ufs",
+    email="email",
+    phone="telefone celular fone whatsapp",
+    cpf="cpf",
+    cnpj="cnpj",
+    cep="cep",
+    uf="uf",
     text="formato assunto corpo conteudo texto titulo tipo periodo intervalo duracao fuso idade quantidade modelo",
 )
 _ENGLISH = _nouns(
     month="month",
     year="year",
     money="price cost salary fee budget income revenue payment amount",
-    date="date dates birthdate birthday dob",
+    date="date birthdate birthday dob",
     time="time",
     datetime="datetime",
-    email="email emails",
+    email="email",
     phone="phone telephone cellphone",
     cpf="cpf",
     cnpj="cnpj",
@@ -56,7 +56,7 @@ _KOREAN = {
     "email": r"이메일|메일 ?주소",
     "phone": r"(?:전화|휴대폰|핸드폰) ?번호",
 }
-_ALSO_ENGLISH = {"data", "datas", "dt", "email", "emails", "cpf", "cnpj", "cep", "uf"}
+_ALSO_ENGLISH = {"data", "dt", "email", "cpf", "cnpj", "cep", "uf"}
 _PORTUGUESE_QUALIFIER = re.compile(r"inicio|inicial|fim|final\b|nascimento|\w+(?:cao|sao|mento)|cliente|titular")
 _FORMATS = {"date": "date", "time": "time", "date-time": "datetime", "datetime": "datetime", "idn-email": "email"} | {
     name: name for name in ("email", "phone", "cpf", "cnpj", "cep", "uf", "money", "month", "year")
@@ -73,6 +73,12 @@ _NOT_A_CLOCK = re.compile(
     r"\b(?:taken|takes|spent|elapsed|duration|duracao|minutes|seconds|hours|days|period|morning|manha|frame|total"
     r"|(?:travel|cooking|preparation|prep|response|processing|wait|waiting|lead|run|execution) time)\b"
 )
+_PLURAL = re.compile(
+    r"(?:(?<=mail)|(?<=dat[ae])|(?<=[fh]one)|(?<=cpf)|(?<=cnpj)|(?<=cep)|(?<=\buf)|(?<=\bano)|(?<=year)|(?<=month))s\b"
+    r"|(?:(?<=\bmes)|(?<=address))es\b|(?<=phone number)s\b",
+    re.IGNORECASE,
+)
+_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d")
 _CURRENCY = re.compile(r"r\$|\b(?:(?:em|in) (?:reais|dolares|dollars|usd|brl|euros)|monetary|monetario|money)\b")
 _NOT_MONEY = re.compile(
     r"%|\b(?:percent\w*|porcent\w*|rate|cents|centavos|thousands|millions|billions|milhares|milhoes|level|tier"
@@ -80,12 +86,14 @@ _NOT_MONEY = re.compile(
 )
 
 
-def infer_type(name: str, question: str, schema: Schema, context: str = "") -> str:
+def infer_type(name: str, question: str, schema: Schema, context: str = "", *, many: bool = False) -> str:
     """The requirement type of one value. `context` (the tool's description) helps to tell the language."""
     kind = json_type(schema)
     if kind in ("boolean", "object", "array"):
         return "boolean" if kind == "boolean" else "object"
     portuguese = is_portuguese(f"{question} {context}"[:1000])
+    if many:  # a plural names the items only in a list: in a string, "e-mails" is text that holds several
+        name, question = _PLURAL.sub("", words(name)), _PLURAL.sub("", question)
     meaning = _meaning(name, question[:1000], schema, portuguese)
     if "enum" in schema:
         return _enum_type(schema["enum"], meaning, portuguese)
@@ -121,7 +129,11 @@ def _meaning(name: str, question: str, schema: Schema, portuguese: bool) -> str 
     layout = find_layout(f"{declared} {question}")
     if layout and (kind == "string" or (kind == "integer" and layout.date.isalpha() and not layout.time)):
         return layout.type
+    if kind == "string" and meaning in ("date", "time") and _TIMESTAMP.search(question):
+        return "datetime"
     text = fold(f"{words(name)} {question}")
+    if portuguese and kind == "string" and asked.words == ("dia",) and not re.search(r"dia d[ao] (?:semana|mes)", text):
+        return "date"
     if kind != "string" and meaning is None and _CURRENCY.search(text):
         meaning = "money"
     if portuguese and asked.words[:1] in (("estado",), ("sigla",), ("unidade",)):

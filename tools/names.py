@@ -4,12 +4,12 @@ from typing import Any
 
 from values import fold
 
-STATES = frozenset("AC AL AP AM BA CE DF ES GO MA MT MS MG PA PB PR PE PI RJ RN RS RO RR SC SP SE TO".split())
-MONTHS = {
-    "pt": "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro".split(),
-    "en": "January February March April May June July August September October November December".split(),
-    "ko": [f"{number}월" for number in range(1, 13)],
-}
+_STATES = "AC AL AP AM BA CE DF ES GO MA MT MS MG PA PB PR PE PI RJ RN RS RO RR SC SP SE TO"
+_PORTUGUESE = "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro"
+_ENGLISH = "January February March April May June July August September October November December"
+
+STATES = _STATES.split()
+MONTHS = {"pt": _PORTUGUESE.split(), "en": _ENGLISH.split(), "ko": [f"{number}월" for number in range(1, 13)]}
 
 _NUMBERS = {
     fold(spelling): number

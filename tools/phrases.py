@@ -15,11 +15,11 @@ _LEAD_IN = re.compile(
 # Words that only wrap the noun: "número do CPF", "email address".
 _WRAPPERS = re.compile(
     r"\b(?:numero|num|nr|nome|endereco|codigo|sigla)s? (?:d[eoa]s? )?(?=(?:cpf|cnpj|cep|uf|email|telefone|celular|mes)\b)"
-    r"|(?<=email) address(?:es)?\b|(?:(?<=phone)|(?<=cpf)|(?<=cnpj)|(?<=month)) (?:number|name)s?\b"
+    r"|(?<=email) address\b|(?:(?<=phone)|(?<=cpf)|(?<=cnpj)|(?<=month)) (?:number|name)\b"
     r"|\b(?:name|number) of the (?=month\b)"
 )
 _CONNECTIVE = re.compile(
-    r" (?:of|for|to|in|on|at|by|per|as|from|with|that|which|when|where|whose|you|the|is|are|was|should|will|used|using"
+    r" (?:of|for|to|in|on|at|by|per|as|from|with|that|which|when|where|whose|you|the|is|are|was|should|will|used|using|representing"
     r"|de|do|da|dos|das|para|em|no|na|por|com|que|a|o) "
 )
 _QUESTION_WORD = re.compile(

@@ -42,7 +42,7 @@ def _requirements(schema: Schema, parents: tuple[str, ...], needed: bool, contex
         question = field.get("description", "").strip() or field.get("title", "").strip() or words(name) or name
         many = json_type(field) == "array"
         item = item_schema(field)
-        kind = infer_type(key, question, item, context)
+        kind = infer_type(key, question, item, context, many=many)
         options = () if kind == "boolean" else _options(item)
         yield Requirement(name, question, kind, required, many, options, field, path if parents else ())
 

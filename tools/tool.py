@@ -42,6 +42,8 @@ class Endpoint:
     base_url: str
     path: str
     headers: dict[str, str] = field(default_factory=dict, repr=False)  # may hold secrets
+    query: tuple[tuple[str, str], ...] = field(default=(), repr=False)  # sent with every call
+    secrets: tuple[str, ...] = field(default=(), repr=False)  # masked wherever a call is shown
 
 
 @dataclass(frozen=True)

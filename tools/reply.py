@@ -1,0 +1,75 @@
+"""What a system answered, as data."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from tools.redaction import redact
+
+Problem = Literal["unreachable", "timeout", "too_large", "not_json", "rejected", "server_error", "redirect"]
+
+_MAX_DETAIL = 300
+_MAX_DEPTH = 100
+_MESSAGE_KEYS = ("detail", "message", "mensagem", "msg", "error_description", "error", "erro", "errors", "title")
+
+
+@dataclass(frozen=True)
+class ToolResult:
+    status: int | None = None
+    data: Any = None  # the reply's JSON, also when it is an error's
+    problem: Problem | None = None
+    detail: str = ""  # the system's own message
+
+
+def read_reply(status: int, body: bytes, charset: str | None, secrets: tuple[str, ...]) -> ToolResult:
+    text = _decode(body, charset)
+    try:
+        data, is_json = _parse(text), True
+    except (ValueError, RecursionError):
+        data, is_json = None, False
+    if 200 <= status < 300:
+        return ToolResult(status, data, None if is_json else "not_json")
+    data = redact(data, secrets)
+    # A page of HTML is no message.
+    message = _message(data) if is_json else "" if not text or text.lstrip().startswith("<") else redact(text, secrets)
+    printable = "".join(letter if letter.isprintable() else " " for letter in message[: _MAX_DETAIL * 4])
+    detail = " ".join(printable.split())
+    detail = detail if len(detail) <= _MAX_DETAIL else detail[: _MAX_DETAIL - 1] + "…"
+    return ToolResult(status, data, failure(status), detail)
+
+
+def failure(status: int) -> Problem:
+    return "rejected" if 400 <= status < 500 else "server_error"
+
+
+def _decode(body: bytes, charset: str | None) -> str | None:
+    try:
+        return body.decode(charset or "utf-8").removeprefix("\ufeff")
+    except (LookupError, ValueError):
+        return None
+
+
+def _parse(text: str | None) -> Any:
+    if text is None:
+        raise ValueError("not text")
+    data = json.loads(text) if text.strip() else None
+    # Python reads NaN, half surrogates and deep nesting, none of which could be passed on as JSON.
+    json.dumps(data, ensure_ascii=False, allow_nan=False).encode()
+    level = [data]
+    for _ in range(_MAX_DEPTH):
+        containers = (one.values() if isinstance(one, dict) else one for one in level if isinstance(one, dict | list))
+        level = [item for container in containers for item in container]
+    if level:
+        raise ValueError("too deep")
+    return data
+
+
+def _message(data: Any) -> str:
+    """The words in FastAPI's, RFC 9457's and the usual home-made error bodies."""
+    if isinstance(data, list):
+        return "; ".join(filter(None, map(_message, data)))
+    if not isinstance(data, dict):
+        return data if isinstance(data, str) else ""
+    message = next(filter(None, (_message(data.get(key)) for key in _MESSAGE_KEYS)), "")
+    place = data.get("loc")
+    return f"{place[-1]}: {message}" if message and isinstance(place, list) and place else message

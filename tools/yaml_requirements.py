@@ -1,0 +1,138 @@
+"""One requirement of a YAML catalog, and the JSON Schema that it stands for."""
+
+import re
+from dataclasses import replace
+from typing import Any, cast, get_args
+
+from tools.arguments import spell
+from tools.errors import CatalogError, Invalid
+from tools.layouts import find_layout
+from tools.names import STATES, month_number
+from tools.normalize import Schema
+from tools.patterns import compile_pattern
+from tools.tool import Location, Option, Requirement, words
+from tools.yaml_entry import Entry
+
+_KEYS = ("question", "type", "required", "list", "options", "default", "minimum", "maximum", "pattern", "format", "in")
+_SCHEMAS: dict[str, Schema] = {
+    "text": {"type": "string"},
+    "integer": {"type": "integer"},
+    "number": {"type": "number"},
+    "money": {"type": "number", "format": "money"},
+    "boolean": {"type": "boolean"},
+    "date": {"type": "string", "format": "date"},
+    "time": {"type": "string", "format": "time"},
+    "datetime": {"type": "string", "format": "date-time"},
+    "month": {"type": "integer", "format": "month", "minimum": 1, "maximum": 12},
+    "year": {"type": "integer", "format": "year"},
+    "enum": {"type": "string"},
+    **{name: {"type": "string", "format": name} for name in ("email", "phone", "cpf", "cnpj", "cep", "uf")},
+}
+_SHAPES = {
+    "date": (r"\d{4}-\d\d-\d\d", "2026-03-18"),
+    "time": (r"\d\d:\d\d(:\d\d)?", "14:30"),
+    "cpf": (r"\d{3}\.?\d{3}\.?\d{3}-?\d\d", "529.982.247-25"),
+    "cnpj": (r"\w\w\.?\w{3}\.?\w{3}/?\w{4}-?\d\d", "11.222.333/0001-81"),
+    "cep": (r"\d\d\.?\d{3}-?\d{3}", "01001-000"),
+    "email": (r"[^@\s]+@[^@\s]+", "ana@example.com"),
+    "uf": ("|".join(STATES), "SP"),
+}
+
+
+def load_requirement(name: str, entry: Entry) -> Requirement:
+    if isinstance(entry.value, str):
+        raise entry.error("a requirement has keys", f'Write `{name}: {{question: "...", type: text}}`.')
+    entry.allow(_KEYS)
+    kind, many = _type(entry)
+    options = _options(entry["options"], kind)
+    question = entry["question"].text() if entry["question"] else words(name)
+    item = _item_schema(entry, kind, options)
+    schema = ({"type": "array", "items": item} if many else item) | {"description": question}
+    location = cast(Location, entry["in"].choice(get_args(Location))) if entry["in"] else None
+    requirement = Requirement(name, question, kind, entry["required"].flag(), many, options, schema, location=location)
+    if not entry["default"]:
+        return requirement
+    # With a default there is nothing left to ask for.
+    return replace(requirement, required=False, schema=schema | {"default": _default(entry["default"], requirement)})
+
+
+def _type(entry: Entry) -> tuple[str, bool]:
+    kinds = entry["type"].each()
+    if len(kinds) > 1:
+        raise entry["type"].error("a list has one type", "Write it like `type: [text]`.")
+    kind = kinds[0].choice(_SCHEMAS) if kinds else "text"
+    kind = "enum" if kind == "text" and entry["options"] else kind
+    return kind, isinstance(entry["type"].value, list) or entry["list"].flag()
+
+
+def _options(entry: Entry, kind: str) -> tuple[Option, ...]:
+    if isinstance(entry.value, dict):
+        listed = [(replace(entry, value=value), synonyms.texts()) for value, synonyms in entry.fields().items()]
+    elif isinstance(entry.value, str):
+        raise entry.error("options are a list or a mapping", "Write `options: [a, b]`.")
+    else:
+        listed = [(value, ()) for value in entry.each()]
+    if kind == "enum" and not listed:
+        raise entry.error("an enum needs options", "Write `options: [a, b]` or `options: {a: [synonym], b: []}`.")
+    if kind == "boolean" and listed:
+        raise entry.error("a boolean has no options", "Remove them, or write `type: enum`.")
+    options = tuple(Option(_scalar(value, kind), synonyms) for value, synonyms in listed)
+    if len({option.value for option in options}) < len(options):
+        raise entry.error("an option appears twice", "Keep one.")
+    return options
+
+
+def _item_schema(entry: Entry, kind: str, options: tuple[Option, ...]) -> Schema:
+    schema = dict(_SCHEMAS[kind])
+    if options:
+        schema["enum"] = [option.value for option in options]
+    if synonyms := {str(option.value): list(option.synonyms) for option in options if option.synonyms}:
+        schema["x-synonyms"] = synonyms
+    for key in (key for key in ("minimum", "maximum") if entry[key]):
+        if schema["type"] not in ("integer", "number"):
+            raise entry[key].error(f"type {kind} has no {key}", "Remove it, or give the requirement a numeric type.")
+        schema[key] = entry[key].number()
+    if "minimum" in schema and schema["minimum"] > schema.get("maximum", schema["minimum"]):
+        raise entry["minimum"].error("the minimum is above the maximum", "Swap or correct them.")
+    if entry["pattern"]:
+        schema["pattern"] = _pattern(entry["pattern"], schema)
+    if entry["format"]:
+        layout = find_layout(entry["format"].text())
+        if not layout or layout.type != kind:
+            cure = "Use DD/MM/YYYY on a date, HH:MM on a time, or DD/MM/YYYY HH:MM on a datetime."
+            raise entry["format"].error(f"not a layout for type {kind}", cure)
+        schema["format"] = entry["format"].text()
+    return schema
+
+
+def _pattern(entry: Entry, schema: Schema) -> str:
+    if schema["type"] != "string":
+        raise entry.error("a pattern applies to text", "Remove it, or use minimum and maximum.")
+    try:
+        compile_pattern(entry.text())
+    except CatalogError as error:
+        raise error.at(tool=entry.tool, field=entry.field) from None
+    return entry.text()
+
+
+def _scalar(entry: Entry, kind: str) -> Any:
+    if kind == "month" and (month := month_number(entry.text())):
+        return month
+    if kind in _SHAPES and not re.fullmatch(_SHAPES[kind][0], entry.text()):
+        raise entry.error(f"{entry.text()!r} is not a {kind}", f"Write it like {_SHAPES[kind][1]}.")
+    if _SCHEMAS[kind]["type"] == "string":
+        return "" if entry.value == "" else entry.text()
+    value = entry.flag() if kind == "boolean" else entry.number()
+    if _SCHEMAS[kind]["type"] == "integer" and not isinstance(value, int):
+        raise entry.error(f"{value} is not a whole number", "Correct it, or write `type: number`.")
+    return value
+
+
+def _default(entry: Entry, requirement: Requirement) -> Any:
+    kind = requirement.type
+    value = [_scalar(item, kind) for item in entry.each()] if requirement.many else _scalar(entry, kind)
+    try:
+        return spell(requirement, value)
+    except Invalid as error:
+        problem = f"the default {value!r} breaks the requirement's {error.reason} ({error.limit})"
+        raise entry.error(problem, "Change the default or the rule.") from None

@@ -1,0 +1,98 @@
+"""The systems of a YAML catalog, and the endpoint that each tool calls on one."""
+
+import re
+from base64 import b64encode
+from dataclasses import replace
+from urllib.parse import parse_qsl
+
+import httpx
+
+from tools.request import HEADER_NAME, HEADER_VALUE, PLACEHOLDER, RESERVED_HEADERS
+from tools.tool import Endpoint, Requirement
+from tools.yaml_entry import VARIABLE, Entry, suggest
+
+_REQUEST = re.compile(r"(GET|POST|PUT|PATCH|DELETE)\s+(/[^\s?#]*)(?:\?([^\s#]*))?", re.IGNORECASE)
+
+
+def load_system(entry: Entry) -> Endpoint:
+    """What a system's tools share, as an endpoint with no method or path yet."""
+    entry.allow(("base_url", "headers"))
+    url = _base_url(entry["base_url"])
+    headers = {name: _header(name, value) for name, value in entry["headers"].fields().items()}
+    query = tuple(url.params.multi_items())
+    secrets = [value for _, value in query]
+    secrets += [secret for header in entry["headers"].fields().values() for secret in _variables(header, header.value)]
+    # A variable up to the host is an address; one further on may be a key.
+    secrets += _variables(entry, re.sub(r"^(\w+://)?[^/?]*", "", entry["base_url"].value))
+    if url.userinfo:
+        headers.setdefault("Authorization", "Basic " + b64encode(f"{url.username}:{url.password}".encode()).decode())
+        secrets.append(url.password or url.username)
+    bare = url.copy_with(username=None, password=None, query=None, fragment=None)
+    return Endpoint("", str(bare).rstrip("/"), "", headers, query, tuple(filter(None, secrets)))
+
+
+def load_endpoint(tool: Entry, systems: dict[str, Endpoint]) -> Endpoint | None:
+    request, named = tool["request"], tool["system"]
+    if not request and not named:
+        return None
+    found = _REQUEST.fullmatch(request.text()) if request else None
+    if not found:
+        raise request.error("expected a method and a path", "Write it like `request: GET /orders/{id}`.")
+    name = next(iter(systems)) if not named and len(systems) == 1 else named.text() if named else ""
+    if name not in systems:
+        problem = f"no system is named {name!r}" if name else "the request needs a system"
+        raise named.error(problem, suggest(name, systems) if systems else "Define it under `systems`.")
+    if PLACEHOLDER.search(found[3] or ""):
+        raise request.error("the query holds a {placeholder}", "Remove it and give the requirement `in: query`.")
+    system = systems[name]
+    query = (*system.query, *parse_qsl(found[3] or "", keep_blank_values=True))
+    secrets = (*system.secrets, *_variables(request, request.value))
+    return replace(system, method=found[1].upper(), path=found[2], query=query, secrets=secrets)
+
+
+def place(requirements: list[Requirement], endpoint: Endpoint, tool: Entry) -> list[Requirement]:
+    """Give path requirements their location, and refuse any that has nowhere to go."""
+    slots, names = PLACEHOLDER.findall(endpoint.path), [requirement.name for requirement in requirements]
+    for slot in (slot for slot in slots if slot not in names):
+        raise tool["request"].error(f"{{{slot}}} names no requirement", f"Add a requirement named {slot!r}.")
+    return [_place(one, one.name in slots, endpoint, tool["requirements"][one.name]) for one in requirements]
+
+
+def _place(requirement: Requirement, in_path: bool, endpoint: Endpoint, entry: Entry) -> Requirement:
+    name, location = requirement.name, requirement.location
+    if in_path and location in (None, "path"):
+        return replace(requirement, location="path", required="default" not in requirement.schema)
+    if in_path or location == "path":
+        raise entry["in"].error("`in` and the request's path disagree", f"Use {{{name}}} in the path with `in: path`.")
+    taken = RESERVED_HEADERS | {header.lower() for header in endpoint.headers}
+    if location == "header" and (not HEADER_NAME.fullmatch(name) or name.lower() in taken):
+        raise entry.error("a command can't set a header of this name", "Rename the requirement.")
+    if name in dict(endpoint.query):
+        raise entry.error("the request's query already sets this name", "Remove one of the two.")
+    return requirement
+
+
+def _base_url(entry: Entry) -> httpx.URL:
+    # The value is not quoted back, as it may hold a password.
+    error = entry.error("not an HTTP address", "Write it like https://erp.example.com/api.")
+    text = entry.text()
+    try:
+        url = httpx.URL(text)
+        usable = url.scheme in ("http", "https") and url.host and 0 < (url.port or 80) < 65536
+    except (httpx.InvalidURL, ValueError):
+        raise error from None
+    if not usable or re.search(r"\s", text):
+        raise error
+    return url
+
+
+def _header(name: str, entry: Entry) -> str:
+    if not HEADER_NAME.fullmatch(name) or name.lower() in ("content-length", "transfer-encoding"):
+        raise entry.error("not a header that can be set", "Use letters, digits and hyphens, as in X-Api-Key.")
+    if not HEADER_VALUE.fullmatch(entry.text()):
+        raise entry.error("the value holds a line break or a character that headers can't carry", "Remove it.")
+    return entry.text()
+
+
+def _variables(entry: Entry, text: str) -> list[str]:
+    return [entry.environment[name].strip() for name in VARIABLE.findall(text)]
