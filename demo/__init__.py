@@ -1,0 +1,1 @@
+"""A small company system with fictional data, for trying Despachante out."""

@@ -1,0 +1,23 @@
+"""The demo company's API."""
+
+from pathlib import Path
+
+from fastapi import FastAPI
+
+from demo import employees, finance, sales
+from demo.database import prepare, today
+
+
+def create_app(database: Path) -> FastAPI:
+    prepare(database, today().year)
+    app = FastAPI(
+        title="Sistema da Companhia Exemplo",
+        description="Finanças, vendas e pessoal de uma empresa fictícia. Cada resposta é um objeto de títulos e linhas.",
+        version="1.0",
+        docs_url=None,  # both pages load scripts from the internet
+        redoc_url=None,
+    )
+    app.state.database = database
+    for part in (finance, sales, employees):
+        app.include_router(part.router)
+    return app
