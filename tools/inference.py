@@ -1,11 +1,13 @@
 """What a JSON Schema field means (a month, a CPF), from its format, options, name and question."""
 
 import re
+import unicodedata
 from typing import Any
 
 from tools.layouts import find_layout
 from tools.names import STATES, month_number
 from tools.normalize import Schema, json_type
+from tools.patterns import matches
 from tools.phrases import Phrase, is_portuguese, main_phrase
 from tools.tool import words
 from values import fold
@@ -82,7 +84,7 @@ _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d")
 _CURRENCY = re.compile(r"r\$|\b(?:(?:em|in) (?:reais|dolares|dollars|usd|brl|euros)|monetary|monetario|money)\b")
 _NOT_MONEY = re.compile(
     r"%|\b(?:percent\w*|porcent\w*|rate|cents|centavos|thousands|millions|billions|milhares|milhoes|level|tier"
-    r"|amount of (?!money)|k?g|grams|gramas|ml|km|liters|litros|metros|moles|graus|unidades?|units?)\b"
+    r"|amount of (?!money)|k?g|grams|gramas|ml|km|liters|litros|metros|moles|graus|unidades|units)\b"
 )
 
 
@@ -91,10 +93,11 @@ def infer_type(name: str, question: str, schema: Schema, context: str = "", *, m
     kind = json_type(schema)
     if kind in ("boolean", "object", "array"):
         return "boolean" if kind == "boolean" else "object"
-    portuguese = is_portuguese(f"{question} {context}"[:1000])
+    name, question, context = (unicodedata.normalize("NFC", text[:1000]) for text in (name, question, context))
+    portuguese = is_portuguese(f"{question} {context}")
     if many:  # a plural names the items only in a list: in a string, "e-mails" is text that holds several
         name, question = _PLURAL.sub("", words(name)), _PLURAL.sub("", question)
-    meaning = _meaning(name, question[:1000], schema, portuguese)
+    meaning = _meaning(name, question, schema, portuguese)
     if "enum" in schema:
         return _enum_type(schema["enum"], meaning, portuguese)
     return meaning or ("text" if kind == "string" else kind)
@@ -113,7 +116,7 @@ def _enum_type(options: list[Any], meaning: str | None, portuguese: bool) -> str
 
 def _meaning(name: str, question: str, schema: Schema, portuguese: bool) -> str | None:
     kind, declared = json_type(schema), schema.get("format", "")
-    if _FORMATS.get(declared) in _CARRIES.get(kind, ()):
+    if declared == "money" or _FORMATS.get(declared) in _CARRIES.get(kind, ()):
         return _FORMATS[declared]
     if declared in ("uri", "url", "uuid", "duration", "password", "binary", "byte"):
         return None
@@ -134,6 +137,8 @@ def _meaning(name: str, question: str, schema: Schema, portuguese: bool) -> str 
     text = fold(f"{words(name)} {question}")
     if portuguese and kind == "string" and asked.words == ("dia",) and not re.search(r"dia d[ao] (?:semana|mes)", text):
         return "date"
+    if meaning == "money" and kind == "string" and matches(schema.get("pattern", "(?!)"), "10.00"):
+        kind = "number"  # an amount carried as text; any other "budget" may well be "low"
     if kind != "string" and meaning is None and _CURRENCY.search(text):
         meaning = "money"
     if portuguese and asked.words[:1] in (("estado",), ("sigla",), ("unidade",)):

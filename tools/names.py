@@ -21,4 +21,4 @@ _NUMBERS = {
 
 def month_number(spelling: Any) -> int | None:
     """4 for `abril`, `Apr`, `04` or 4."""
-    return _NUMBERS.get(fold(str(spelling)))
+    return _NUMBERS.get(fold(str(spelling)).strip())

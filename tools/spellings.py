@@ -43,7 +43,7 @@ def spellings(requirement: Requirement, schema: Schema, value: Any) -> Iterator[
 
 
 def _same(option: Any, value: Any) -> bool:
-    return fold(str(option)) == fold(str(value))
+    return fold(str(option)).split() == fold(str(value)).split()
 
 
 def _written(requirement: Requirement, schema: Schema, value: Any) -> list[Any]:

@@ -41,6 +41,8 @@ class _Loader(yaml.SafeLoader):
 def parse(content: bytes) -> Any:
     try:
         return yaml.load(content, _Loader)
+    except CatalogError:
+        raise
     except yaml.MarkedYAMLError as error:
         # The line itself is left out, as it may hold a secret.
         mark = error.problem_mark
