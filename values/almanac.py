@@ -1,0 +1,86 @@
+"""Calendar arithmetic. Dates out of range raise ValueError or OverflowError."""
+
+from calendar import monthrange
+from datetime import date, timedelta
+from fractions import Fraction
+
+Period = tuple[date, date]
+MONTHS_IN = {"month": 1, "bimester": 2, "quarter": 3, "third": 4, "semester": 6, "year": 12}
+DAY = timedelta(days=1)
+
+
+def add_months(day: date, months: int) -> date:
+    year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
+    first = date(year, month + 1, 1)
+    return first.replace(day=min(day.day, monthrange(year, month + 1)[1]))
+
+
+def add(day: date, amount: Fraction, unit: str) -> date:
+    if unit in MONTHS_IN:
+        months = amount * MONTHS_IN[unit]
+        return add_months(day, int(months)) + DAY * round((months - int(months)) * 30)
+    return day + DAY * round(amount * (7 if unit == "week" else 1))
+
+
+def add_weekdays(day: date, count: int) -> date:
+    """Counts Monday to Friday; holidays are unknown."""
+    step = 1 if count > 0 else -1
+    weeks, rest = divmod(abs(count) - 1, 5) if count else (0, -1)
+    day += DAY * 7 * weeks * step
+    for _ in range(rest + 1):
+        day += DAY * step
+        while day.weekday() > 4:
+            day += DAY * step
+    return day
+
+
+def months(year: int, month: int, count: int = 1) -> Period:
+    first = date(year, month, 1)
+    last = add_months(first, count - 1)
+    return first, last.replace(day=monthrange(last.year, last.month)[1])
+
+
+def around(day: date, unit: str, shift: int) -> Period:
+    """The week (from Monday), month, quarter... that holds `day`, moved by `shift` of them."""
+    if unit in MONTHS_IN:
+        size = MONTHS_IN[unit]
+        first = add_months(date(day.year, (day.month - 1) // size * size + 1, 1), size * shift)
+        return months(first.year, first.month, size)
+    if unit == "fortnight":
+        moved, half = divmod((day.day > 15) + shift, 2)
+        return nth_part(around(day, "month", moved), unit, half + 1)
+    monday = day + DAY * (7 * shift - day.weekday())
+    return monday + DAY * (5 if unit == "weekend" else 0), monday + DAY * 6
+
+
+def nth_part(whole: Period, unit: str, nth: int) -> Period:
+    """The nth quarter of a year, or week of a month; -1 is the last."""
+    first, last = whole
+    if unit in MONTHS_IN:
+        size = MONTHS_IN[unit]
+        return months(first.year, 13 - size if nth < 0 else (nth - 1) * size + 1, size)
+    if unit == "fortnight":
+        if nth not in (1, 2, -1):
+            raise ValueError("a month has two fortnights")
+        return (first, first + DAY * 14) if nth == 1 else (first + DAY * 15, last)
+    # As in ISO 8601, a week belongs where its Thursday is.
+    return around(nth_weekday(whole, 5 if unit == "weekend" else 3, nth), unit, 0)
+
+
+def nth_weekday(whole: Period, weekday: int, nth: int) -> date:
+    first, last = whole
+    if nth < 0:
+        return last - DAY * ((last.weekday() - weekday) % 7)
+    day = first + DAY * ((weekday - first.weekday()) % 7 + 7 * (nth - 1))
+    if not first <= day <= last:
+        raise ValueError("the period has no such weekday")
+    return day
+
+
+def easter(year: int) -> date:
+    """The anonymous Gregorian algorithm."""
+    cycle, (century, rest) = year % 19, divmod(year, 100)
+    moon = (19 * cycle + century - century // 4 - (century - (century + 8) // 25 + 1) // 3 + 15) % 30
+    sunday = (32 + 2 * (century % 4) + 2 * (rest // 4) - moon - rest % 4) % 7
+    month, day = divmod(moon + sunday - 7 * ((cycle + 11 * moon + 22 * sunday) // 451) + 114, 31)
+    return date(year, month, day + 1)

@@ -1,0 +1,55 @@
+"""Durations that place something in time: "daqui a duas semanas", "3 days ago", "últimos 30 dias"."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from .amounts import outer
+from .reading import Reading
+from .text import NEVER
+from .units import dimension
+
+Role = Literal["from_now", "from_date", "window"]
+
+
+@dataclass(frozen=True)
+class Duration:
+    """Offsets are those of `Reading.in_digits`."""
+
+    start: int
+    end: int
+    amount: Fraction  # negative towards the past
+    unit: str
+    role: Role
+    business: bool
+    doubtful: bool
+
+    @property
+    def on_clock(self) -> bool:
+        return self.unit in ("millisecond", "second", "minute", "hour")
+
+
+def durations(reading: Reading) -> Iterator[Duration]:
+    text, words = reading.in_digits, reading.language.dates
+    cues: list[tuple[tuple[str, str], int, Role]] = [
+        (words.coming, 1, "window"),
+        (words.past, -1, "window"),
+        ((NEVER, words.later), 1, "from_date"),
+        ((NEVER, words.earlier), -1, "from_date"),
+        (words.ago, -1, "from_now"),
+        (words.ahead, 1, "from_now"),
+    ]
+    for amount in reading.amounts:
+        if not amount.unit or dimension(amount.unit) != "time":
+            continue
+        start, end = text.locate(reading.text, *outer(amount))
+        business = text.after(words.business, end)
+        end = business.end() if business else end
+        working = bool(business and business["working"] or text.before(words.business, end))
+        for (before, after), sign, role in cues:
+            lead, tail = text.before(before, start), text.after(after, end)
+            if lead or tail:
+                span = lead.start() if lead else start, tail.end() if tail else end
+                yield Duration(*span, amount.value * sign, amount.unit, role, working, amount.doubtful)
+                break

@@ -1,0 +1,67 @@
+"""The kinds of value, and the search for each."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from . import identifiers
+from .amounts import as_match, outer
+from .dates import find_dates, find_months, find_years
+from .datetimes import find_datetimes
+from .languages import language_of
+from .match import Context, Match
+from .reading import Reading
+from .states import find_states
+from .text import Text
+from .times import find_times
+from .units import MONEY
+
+Finder = Callable[[Reading, Context], list[Match]]
+_LARGEST = 10**300  # beyond it, JSON readers overflow
+
+
+def _numbers(reading: Reading, context: Context) -> list[Match]:
+    return [as_match(reading.text, a, (a.start, a.end)) for a in reading.amounts if abs(a.value) < _LARGEST]
+
+
+def _integers(reading: Reading, context: Context) -> list[Match]:
+    return [match for match in _numbers(reading, context) if isinstance(match.value, int)]
+
+
+def _money(reading: Reading, context: Context) -> list[Match]:
+    plausible = (a for a in reading.amounts if a.unit in (None, MONEY, "pound") and a.form != "ordinal")
+    return [as_match(reading.text, amount, outer(amount)) for amount in plausible if abs(amount.value) < _LARGEST]
+
+
+def _in_any_language(finder: Callable[[Text], list[Match]]) -> Finder:
+    return lambda reading, context: finder(reading.text)
+
+
+_FINDERS: dict[str, Finder] = {
+    "number": _numbers,
+    "integer": _integers,
+    "money": _money,
+    "date": find_dates,
+    "time": find_times,
+    "datetime": find_datetimes,
+    "month": find_months,
+    "year": find_years,
+    "email": _in_any_language(identifiers.find_emails),
+    "phone": _in_any_language(identifiers.find_phones),
+    "cpf": _in_any_language(identifiers.find_cpfs),
+    "cnpj": _in_any_language(identifiers.find_cnpjs),
+    "cep": _in_any_language(identifiers.find_ceps),
+    "uf": _in_any_language(find_states),
+}
+KINDS = tuple(_FINDERS)
+
+
+def find(kind: str, text: str, context: Context) -> list[Match]:
+    """Every plausible value of a kind in the text, sorted by start."""
+    if kind not in _FINDERS:
+        raise ValueError(f"Unknown kind of value {kind!r}. Use one of: {', '.join(KINDS)}.")
+    return sorted(_FINDERS[kind](_reading(text, context.language), context), key=lambda match: match.start)
+
+
+@lru_cache(maxsize=8)  # one command is searched once for each requirement
+def _reading(text: str, language: str) -> Reading:
+    return Reading(Text.of(text), language_of(language))

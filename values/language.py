@@ -1,0 +1,100 @@
+"""What a language supplies. Words are folded, and plain strings are regular expressions over folded text."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+
+from .numeral import Numeral
+from .text import NEVER, Text, either
+
+
+def table(**groups: str) -> dict[str, str]:
+    """From `meaning="word other_word"` to {"word": "meaning", "other word": "meaning"}."""
+    return {word.replace("_", " "): meaning for meaning, words in groups.items() for word in words.split()}
+
+
+def numbered(words: str, first: int = 1, step: int = 1) -> dict[str, int]:
+    """From "um|uma dois|duas" to {"um": 1, "uma": 1, "dois": 2, "duas": 2}."""
+    groups = enumerate(words.split())
+    return {word.replace("_", " "): first + i * step for i, group in groups for word in group.split("|")}
+
+
+@dataclass(frozen=True)
+class NumberWords:
+    numerals: Callable[[Text], list[Numeral]]
+    units: Mapping[str, str]
+    unit_end: str  # what must follow a unit's name
+    amounts: Mapping[str, tuple[int | Fraction, str]]  # words that are a number and a unit at once: "quinzena"
+    point: str  # the gaps between two numerals...
+    over: str
+    plus: str
+    times: str
+    to: str
+    minus: str  # ...the cues before one...
+    between: str
+    half: str  # ...and after one
+    negative: str = NEVER
+    under: str = NEVER  # as `over`, with the denominator first
+    of: str = NEVER  # between a number and its unit: "um milhão de reais"
+    nths: str = NEVER  # turns a cardinal into a denominator: "avos"
+
+    @cached_property
+    def unit(self) -> str:
+        return rf"(?:{self.of}|[ -])?(?P<unit>{either(self.units)}){self.unit_end}"
+
+
+@dataclass(frozen=True)
+class DateWords:
+    """`patterns` read text whose numerals are digits (ordinals end in "º"); see phrases.py for their groups."""
+
+    patterns: Sequence[str]
+    day_first: bool
+    months: Mapping[str, int]
+    weekdays: Mapping[str, int]  # Monday is 0
+    days: Mapping[str, int]  # days from today
+    shifts: Mapping[str, int]  # last, this, next
+    periods: Mapping[str, str]
+    edges: Mapping[str, str]
+    holidays: Mapping[str, tuple[int, int]]
+    nths: Mapping[str, int]
+    glue: str  # the gap between two parts of one date
+    through: str  # the gap in a range
+    also: str  # the gap in a list
+    ahead: tuple[str, str]  # cues before and after a duration that count it from now...
+    ago: tuple[str, str]
+    later: str  # ...that count it from another date...
+    earlier: str
+    coming: tuple[str, str]  # ...and that make it a period which starts or ends today
+    past: tuple[str, str]
+    business: str
+    easter: Mapping[str, int] = field(default_factory=dict)  # days from Easter Sunday
+    next_is_next_week: bool = False  # "next Friday", said on a Wednesday
+
+
+@dataclass(frozen=True)
+class TimeWords:
+    """`patterns` read the same text as those of dates; see times.py for their groups."""
+
+    patterns: Sequence[str]
+    hours: Mapping[str, int]  # noon and midnight
+    minutes: Mapping[str, int]  # half and quarter
+    dayparts: Mapping[str, str]  # "am", "pm", "night" or "midday"
+    daypart_before: str
+    daypart_after: str
+    daypart_nearby: str
+    through: str
+    duration: str  # a cue before "2 hours" that rules out a time of day
+    now: str
+    glue: str  # the gap between a date and its time
+
+
+@dataclass(frozen=True)
+class Language:
+    numbers: NumberWords
+    dates: DateWords
+    times: TimeWords
+    common: frozenset[str]  # words that give the language away
+    future: str
+    past: str
+    asks_unit: str  # what stands before or after the unit in a question; has a {unit} slot
