@@ -12,7 +12,7 @@ def create_app(database: Path) -> FastAPI:
     prepare(database, today().year)
     app = FastAPI(
         title="Sistema da Companhia Exemplo",
-        description="Finanças, vendas e pessoal de uma empresa fictícia. Cada resposta é um objeto de títulos e linhas.",
+        description="Finanças, vendas e pessoal de uma empresa fictícia. Cada resposta traz títulos e suas linhas.",
         version="1.0",
         docs_url=None,  # both pages load scripts from the internet
         redoc_url=None,

@@ -9,17 +9,20 @@ _PORTUGUESE = re.compile(r"[ãõçáíóúâêô]|\b(?:qual|quais|quando|de|do|d
 _ENGLISH = re.compile(r"\b(?:the|of|for|to|and|which|what|is|in|with|from|by|an|or|on)\b")
 
 _LEAD_IN = re.compile(
-    r"^(?:(?:the|an?|your|please|specify|specifies|enter|provide|optional|required|is|was|list of|filters?(?: \w+){0,2} by"
+    r"^(?:(?:the|an?|your|please|specify|specifies|enter|provide|optional|required|is|was|list of"
+    r"|filters?(?: \w+){0,2} by"
     r"|o|os|as|e|sao|foi|sera|seus?|suas?|um|uma|nov[oa]|informe|digite|indique|opcional|lista de|filtrar? por) )+"
 )
 # Words that only wrap the noun: "número do CPF", "email address".
 _WRAPPERS = re.compile(
-    r"\b(?:numero|num|nr|nome|endereco|codigo|sigla)s? (?:d[eoa]s? )?(?=(?:cpf|cnpj|cep|uf|email|telefone|celular|mes)\b)"
+    r"\b(?:numero|num|nr|nome|endereco|codigo|sigla)s? (?:d[eoa]s? )?"
+    r"(?=(?:cpf|cnpj|cep|uf|email|telefone|celular|mes)\b)"
     r"|(?<=email) address\b|(?:(?<=phone)|(?<=cpf)|(?<=cnpj)|(?<=month)) (?:number|name)\b"
     r"|\b(?:name|number) of the (?=month\b)"
 )
 _CONNECTIVE = re.compile(
-    r" (?:of|for|to|in|on|at|by|per|as|from|with|that|which|when|where|whose|you|the|is|are|was|should|will|used|using|representing"
+    r" (?:of|for|to|in|on|at|by|per|as|from|with|that|which|when|where|whose|you|the|is|are|was|should"
+    r"|will|used|using|representing"
     r"|de|do|da|dos|das|para|em|no|na|por|com|que|a|o) "
 )
 _QUESTION_WORD = re.compile(

@@ -47,7 +47,7 @@ def parse(content: bytes) -> Any:
         # The line itself is left out, as it may hold a secret.
         mark = error.problem_mark
         place = f" at line {mark.line + 1}, column {mark.column + 1}" if mark else ""
-        cure = "Indent with spaces, keep one document a file, and quote text that holds any of : ? , # { }"
+        cure = "Use plain spaces (no tabs or no-break ones), one document a file, and quotes on text with : ? , # { }"
         raise CatalogError(f"not valid YAML{place} ({error.problem})", cure) from None
     except (yaml.YAMLError, ValueError, RecursionError):
         raise CatalogError("not readable as UTF-8 YAML text", "Save the file as UTF-8.") from None

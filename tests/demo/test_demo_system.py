@@ -112,7 +112,7 @@ def test_registration_outlives_the_server(tmp_path: Path, caplog: pytest.LogCapt
 
 def test_processes_that_start_together_seed_once(tmp_path: Path) -> None:
     database = tmp_path / "demo.db"
-    code = "import sys, pathlib, demo.database as d; print(flush=True); input(); d.prepare(pathlib.Path(sys.argv[1]), 2024)"
+    code = "import sys, demo.database as d; print(flush=True); input(); d.prepare(d.Path(sys.argv[1]), 2024)"
     command = [sys.executable, "-c", code, str(database)]
     with (
         subprocess.Popen(command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as first,
