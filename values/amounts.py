@@ -40,14 +40,19 @@ def _with_unit(text: Text, words: NumberWords, number: Numeral) -> Numeral:
     if number.form == "ordinal":
         return number
     start, end, unit = number.start, number.end, None
-    if sign := text.before(rf"{CURRENCY_SIGNS} ?", start):
-        start, unit = sign.start() + sign[0].startswith(" "), MONEY
+    if (sign := text.before(rf"{CURRENCY_SIGNS} ?", start)) and not _closes_amount(text, *sign.span()):
+        start, unit = sign.start(), MONEY
     if named := text.after(words.unit, end):
         if not unit or words.units[named["unit"]] == MONEY:
             end, unit = named.end(), words.units[named["unit"]]
-    elif sign := text.after(rf" ?{CURRENCY_SIGNS}(?! ?\d)", end):
-        end, unit = sign.end(), MONEY
+    elif (sign := text.after(rf" ?({CURRENCY_SIGNS} ?)", end)) and _closes_amount(text, *sign.span(1)):
+        end, unit = sign.end() - sign[0].endswith(" "), MONEY
     return replace(number, unit=unit, outer=(start, end)) if unit else number
+
+
+def _closes_amount(text: Text, start: int, end: int) -> bool:
+    """Whether a currency sign belongs to the number before it, as in "10 € 30 cents" but not "item 2 R$ 30"."""
+    return bool(text.before(r"\d ?", start) and text.after(r"(?!\d)|\d\d? cent", end))
 
 
 def _with_amount_words(text: Text, words: NumberWords, numbers: list[Numeral]) -> list[Numeral]:
@@ -75,7 +80,7 @@ def _compound(text: Text, words: NumberWords, found: list[Numeral], at: int) -> 
     elif small and small.value >= 0 and (gap := text.between(f"{words.plus}|,? ?", end, outer(small)[0])):
         unit, doubtful = small.unit, False
         if not unit:
-            spoken = len(gap[0]) > 2 and text.after(r" ?(?:$|[^ a-z\d])", small.end) or big.unit == "hour"
+            spoken = gap[0].strip() and text.after(r" ?(?:$|[^ a-z\d])", small.end) or big.unit == "hour"
             if gap[0] and not (spoken and "," not in gap[0]) or text.before(words.between, start):
                 return None
             unit, doubtful = _SMALLER.get(big.unit), bool(gap[0]) and (big.unit != "hour" or len(gap[0]) < 3)

@@ -125,7 +125,7 @@ def _multiple(text: Text, words: NumberWords, numerals: list[Numeral], at: int) 
     if at + 1 == len(numerals):
         return None
     factor, base = numerals[at : at + 2]
-    if factor.form == "ordinal" or not text.between(words.times, factor.end, base.start):
+    if factor.form == "ordinal" or not text.between(rf"{words.times}| ?{CURRENCY_SIGNS} ", factor.end, base.start):
         return None
     one = base.form == "words" and base.value == base.scale and factor.value < 1
     if one and at + 2 < len(numerals) and (group := _multiple(text, words, numerals[at + 1 : at + 3], 0)):

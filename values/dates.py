@@ -10,6 +10,7 @@ from .reading import Reading
 from .text import pattern
 
 Dated = tuple[Phrase, Placed | None]
+_STRAY = r"[ /]\d\d?(?:\.\d\d?)?[ .!?]*$"
 _REPLY = pattern(r" ?(\d\d?)[º일월년]?[ .!\n]*")
 
 
@@ -22,7 +23,8 @@ def dated(reading: Reading, context: Context) -> list[Dated]:
             chains[-1].append(phrase)
         else:
             chains.append([phrase])
-    return _contradicted(reading, [item for chain in chains for item in _place_chain(reading, chain, view)])
+    placed = [item for chain in chains for item in _place_chain(reading, chain, view)]
+    return _questioned(reading, placed)
 
 
 def find_dates(reading: Reading, context: Context) -> list[Match]:
@@ -42,6 +44,9 @@ def find_dates(reading: Reading, context: Context) -> list[Match]:
 
 def find_months(reading: Reading, context: Context) -> list[Match]:
     text, matches = reading.in_digits, []
+    name = reading.text.plain.strip(" .!\n")
+    if month := reading.language.dates.months.get(name):  # "dez" is also ten
+        return [text.match(0, len(text.plain.rstrip(" .!\n")), month, doubtful=name not in text.plain)]
     if reply := _REPLY.fullmatch(text.plain):
         return [_month(reading, reply.span(1), int(reply[1]), doubtful=False)]
     for phrase, placed in dated(reading, context):
@@ -93,6 +98,7 @@ def _place_chain(reading: Reading, chain: list[Phrase], view: Viewpoint) -> list
         chain = [p if p.year or p.month is None else replace(p, year=year) for p in chain]
     order = range(len(chain) - 1, -1, -1) if view.prefer == "past" else range(len(chain))
     anchor = max(order, key=lambda i: _completeness(chain[i]))
+    filled = list(chain)
     placed = {anchor: place(chain[anchor], view)}
     for at in (*range(anchor - 1, -1, -1), *range(anchor + 1, len(chain))):
         near = at + 1 if at < anchor else at - 1
@@ -104,8 +110,8 @@ def _place_chain(reading: Reading, chain: list[Phrase], view: Viewpoint) -> list
             seen = Viewpoint(known.first, "future") if at > near else Viewpoint(known.last or known.first, "past")
             result = place(replace(phrase, year=None) if phrase.loose else phrase, seen)
         else:
-            chain[at] = _inherit(phrase, chain[near], known)
-            result = place(chain[at], view)
+            filled[at] = _inherit(phrase, filled[near], known)
+            result = place(filled[at], view)
         placed[at] = result and replace(result, doubtful=result.doubtful or known.doubtful)
     return [(phrase, placed[at]) for at, phrase in enumerate(chain)]
 
@@ -121,15 +127,18 @@ def _inherit(phrase: Phrase, other: Phrase, known: Placed) -> Phrase:
     if phrase.weekday is not None and phrase.day is None:
         return replace(phrase, period=other.period) if other.weekday is not None else phrase
     if phrase.month is None and phrase.day is not None and other.day is not None:
-        return replace(phrase, year=known.first.year, month=known.first.month, said={})
+        return replace(phrase, year=known.first.year, month=known.first.month)
     return replace(phrase, year=other.year) if other.said or other.year and other.day is None else phrase
 
 
-def _contradicted(reading: Reading, found: list[Dated]) -> list[Dated]:
-    """ "amanhã, dia 25" when tomorrow is the 19th: one of the two is wrong."""
-    doubted = set()
+def _questioned(reading: Reading, found: list[Dated]) -> list[Dated]:
+    """Doubts a date beside something that didn't fit into it: "amanhã, dia 25" on the 18th, or a stray number."""
+    text = reading.in_digits
+    doubted = {at for at, (phrase, _) in enumerate(found) if text.after(_STRAY, phrase.end) and not phrase.offset}
     for at, ((left, _), (right, _)) in enumerate(pairwise(found)):
         named_once = bool(left.year and not left.said) != bool(right.year and not right.said)
-        if left.day and right.day and named_once and reading.in_digits.between(r",? \(?", left.end, right.start):
+        twice = left.day and right.day and named_once and text.between(r",? \(?", left.end, right.start)
+        unjoined = left.facts.keys() != right.facts.keys() and text.between("[ /]", left.end, right.start)
+        if twice or unjoined:
             doubted |= {at, at + 1}
     return [(p, replace(d, doubtful=True) if d and at in doubted else d) for at, (p, d) in enumerate(found)]

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from .numeral import Numeral
-from .text import Text, pattern
+from .text import NEVER, Text, pattern
 
 _RUN = pattern(r"(?:(?<![\w.,)\]%가-힣])\.)?\d+(?:[.,]\d+)*")
 _GROUPS = r"(?: \d{3}(?!\d)){1,6}(?P<decimals>[.,]\d+)?(?![\d/-]|[.,]\d)"
 _EXPONENT = r"(?:e| ?[x×*] ?10 ?(?:\^|\*\*) ?)(?P<exponent>[+-]?\d{1,3})(?![\da-z])"
 _POWER = r"\^(?P<exponent>[+-]?\d{1,2})(?![\d]|[.,]\d)"
 _BRACKETS = pattern(r"\[[^\[\]]*\]|\{[^{}]*\}|\([^()]*\)")
+_LAKHS = r"[1-9]\d?(?:,\d\d){1,3},\d{3}(?=\.\d)"  # 12,34,567.89; without decimals it could be a list
 _LONGEST = 100  # digits; more is not a quantity
 _LARGEST = Fraction(10) ** 200
 
@@ -48,7 +49,9 @@ def _read(written: str, decimal: str) -> Fraction | None:
         return Fraction(int(written))
     for mark in (decimal, "." if decimal == "," else ","):
         group = "." if mark == "," else ","
-        if pattern(rf"(?:\d*|[1-9]\d{{0,2}}(?:[{group}]\d{{3}})+)(?:[{mark}]\d+)?").fullmatch(written):
+        if pattern(
+            rf"(?:\d*|[1-9]\d{{0,2}}(?:[{group}]\d{{3}})+|{_LAKHS if mark == '.' else NEVER})(?:[{mark}]\d+)?"
+        ).fullmatch(written):
             return Fraction(written.replace(group, "").replace(mark, "."))
     return None
 

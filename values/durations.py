@@ -10,7 +10,7 @@ from .reading import Reading
 from .text import NEVER
 from .units import dimension
 
-Role = Literal["from_now", "from_date", "window"]
+Role = Literal["from_now", "from_date", "starting", "window"]
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,10 @@ class Duration:
     doubtful: bool
 
     @property
+    def anchored(self) -> bool:
+        return self.role in ("from_date", "starting")
+
+    @property
     def on_clock(self) -> bool:
         return self.unit in ("millisecond", "second", "minute", "hour")
 
@@ -35,13 +39,14 @@ def durations(reading: Reading) -> Iterator[Duration]:
     cues: list[tuple[tuple[str, str], int, Role]] = [
         (words.coming, 1, "window"),
         (words.past, -1, "window"),
-        ((NEVER, words.later), 1, "from_date"),
-        ((NEVER, words.earlier), -1, "from_date"),
         (words.ago, -1, "from_now"),
+        ((NEVER, words.starting), 1, "starting"),
+        (words.later, 1, "from_date"),
+        ((NEVER, words.earlier), -1, "from_date"),
         (words.ahead, 1, "from_now"),
     ]
     for amount in reading.amounts:
-        if not amount.unit or dimension(amount.unit) != "time":
+        if not amount.unit or dimension(amount.unit) != "time" or amount.unit == "year" and amount.value > 1000:
             continue
         start, end = text.locate(reading.text, *outer(amount))
         business = text.after(words.business, end)
@@ -53,3 +58,6 @@ def durations(reading: Reading) -> Iterator[Duration]:
                 span = lead.start() if lead else start, tail.end() if tail else end
                 yield Duration(*span, amount.value * sign, amount.unit, role, working, amount.doubtful)
                 break
+        else:
+            if text.is_all(start, end) and amount.value >= 1 and amount.unit in ("day", "week", "month"):
+                yield Duration(start, end, amount.value, amount.unit, "from_now", working, True)  # "Vence quando?"

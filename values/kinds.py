@@ -11,7 +11,7 @@ from .languages import language_of
 from .match import Context, Match
 from .reading import Reading
 from .states import find_states
-from .text import Text
+from .text import Text, pattern
 from .times import find_times
 from .units import MONEY
 
@@ -64,4 +64,11 @@ def find(kind: str, text: str, context: Context) -> list[Match]:
 
 @lru_cache(maxsize=8)  # one command is searched once for each requirement
 def _reading(text: str, language: str) -> Reading:
-    return Reading(Text.of(text), language_of(language))
+    folded = Text.of(text)
+    if (
+        language.startswith("ko")
+        and pattern("[a-z]{3}").search(folded.plain)
+        and not pattern("[가-힣]").search(folded.plain)
+    ):
+        language = "en"  # an English reply in a Korean conversation
+    return Reading(folded, language_of(language))

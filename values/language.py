@@ -1,6 +1,6 @@
 """What a language supplies. Words are folded, and plain strings are regular expressions over folded text."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -63,11 +63,14 @@ class DateWords:
     also: str  # the gap in a list
     ahead: tuple[str, str]  # cues before and after a duration that count it from now...
     ago: tuple[str, str]
-    later: str  # ...that count it from another date...
+    later: tuple[str, str]  # ...that count it from another date...
     earlier: str
     coming: tuple[str, str]  # ...and that make it a period which starts or ends today
     past: tuple[str, str]
     business: str
+    starting: str = NEVER  # as `later`, but the other date is a value too: "15 dias a partir de 10/07"
+    since: str = NEVER  # the gap between any duration and the date that it counts from
+    nth_holidays: Mapping[str, tuple[int, int, int]] = field(default_factory=dict)  # month, weekday, which one
     easter: Mapping[str, int] = field(default_factory=dict)  # days from Easter Sunday
     next_is_next_week: bool = False  # "next Friday", said on a Wednesday
 
@@ -87,6 +90,7 @@ class TimeWords:
     duration: str  # a cue before "2 hours" that rules out a time of day
     now: str
     glue: str  # the gap between a date and its time
+    half_past: str = NEVER  # after the part of the day: "8 da noite e meia"
 
 
 @dataclass(frozen=True)
@@ -94,7 +98,7 @@ class Language:
     numbers: NumberWords
     dates: DateWords
     times: TimeWords
-    common: frozenset[str]  # words that give the language away
+    common: Collection[str]  # words that give the language away
     future: str
     past: str
     asks_unit: str  # what stands before or after the unit in a question; has a {unit} slot

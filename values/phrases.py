@@ -9,6 +9,7 @@ A language's patterns name their groups after what they hold:
     nth, edge                   "2º", "last"; "end"
     workday                     the nth counts working days
     loose                       set on a bare number, which is a day only in a range
+    closest                     set when the shift means the very next one
     doubt                       set when the reading is a guess
 """
 
@@ -16,13 +17,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import cache
+from itertools import permutations
 from typing import Any
 
 from .almanac import DAY, Period, around
 from .durations import Duration, durations
 from .language import DateWords
 from .reading import Reading
-from .text import Text, captured, pattern
+from .text import Text, captured, either, pattern
 
 Span = tuple[int, int]
 _ALONE = r"(?<![\w/])(?<!\d[.,:-])"
@@ -31,10 +34,13 @@ _NUMERIC = (
     rf"{_ALONE}(?P<year>\d{{4}})(?P<mark>[-/.]) ?(?P<month>\d\d?)(?P=mark) ?(?P<day>\d\d?)(?![\d/])",
     rf"{_ALONE}(?P<year>(?:19|20)\d\d)(?P<month>0[1-9]|1[0-2])(?P<day>[0-2]\d|3[01]){_END}",
     rf"{_ALONE}(?P<year>(?:19|20)\d\d)[-/](?P<month>0?[1-9]|1[0-2]){_END}",
-    rf"(?<![\w/])(?<!\d[.,:])(?P<a>\d\d?)º? ?/ ?(?P<b>\d\d?)(?: ?/ ?(?P<year>\d{{4}}|\d\d))?(?![\d/%]|[.,]\d)",
+    r"(?<![\w/])(?<!\d[.,:])(?P<a>\d\d?)º? ?/ ?(?P<b>\d\d?)(?: ?/ ?(?P<year>\d{4}|\d\d))?(?![\d/%]|[.,]\d)",
     rf"{_ALONE}(?P<a>\d\d?)(?P<mark>[-.\\])(?P<b>\d\d?)(?P=mark)(?P<year>\d{{4}}|\d\d){_END}",
     rf"{_ALONE}(?P<a>\d\d?) (?P<b>\d\d?) (?P<year>(?:19|20)\d\d){_END}",
     rf"{_ALONE}(?P<month>\d\d?)(?:/|[-.](?=20))(?P<year>(?:19|20)\d\d){_END}",
+    rf"{_ALONE}(?P<year>(?:19|20)\d\d) (?P<month>0?[1-9]|1[0-2]) (?P<day>\d\d?){_END}",
+    rf"{_ALONE}(?P<year>20\d\d)(?=/20\d\d{_END})",
+    rf"(?<=\b20\d\d/)(?P<year>20\d\d){_END}",
     r"^ ?(?P<a>\d\d?)[-.](?P<b>\d\d?)[ .]*$",
     r"^ ?(?P<a>[0-3]\d)(?P<b>[0-3]\d)(?P<year>(?:19|20)\d\d)[ .]*$",
 )
@@ -59,6 +65,7 @@ class Phrase:
     offset: Duration | None = None
     said: dict[str, Span] = field(default_factory=dict)  # where the month and the year stand
     loose: bool = False
+    closest: bool = False  # "this coming Friday" is never next week's
     vague: bool = False  # "do mês": enough for "fim do mês", a guess on its own
     doubtful: bool = False
 
@@ -73,20 +80,38 @@ _FACTS = ("year", "month", "day", "easter", "weekday", "shift", "nth", "part", "
 def phrases(reading: Reading, today: date) -> list[Phrase]:
     """The date phrases of a text, in order, each with its neighbouring parts joined."""
     text, words = reading.in_digits, reading.language.dates
-    found = list(_counted(reading))
-    for expression in (*_NUMERIC, *words.patterns):
+    found = []
+    for expression in (*_NUMERIC, *_any_order(tuple(words.months)), *words.patterns):
         for match in pattern(expression).finditer(text.plain):
             try:
                 found.append(_phrase(match, words, today))
             except (ValueError, OverflowError):  # a clock set at the calendar's very end
                 continue
+    parts = _longest([*found, *_counted(reading)])
+    joined = _joined(text, words, parts)
+    counted = {p.start: p for p in joined if p.offset and p.offset.role == "starting"}
+    if not counted:
+        return joined
+    # The date that a stay starts from is a value of its own.
+    joined = _joined(text, words, [p for p in parts if p.start not in counted])
+    return sorted([*joined, *(replace(p, said={}) for p in counted.values())], key=lambda p: p.start)
+
+
+def _joined(text: Text, words: DateWords, parts: list[Phrase]) -> list[Phrase]:
     joined: list[Phrase] = []
-    for phrase in _longest(found):
+    for phrase in parts:
         if joined and (both := _join(text, words, joined[-1], phrase)):
             joined[-1] = both
         else:
             joined.append(phrase)
     return joined
+
+
+@cache
+def _any_order(months: tuple[str, ...]) -> list[str]:
+    """A month's name, a day and a full year tell themselves apart in any order: 2026-mar-18."""
+    parts = (rf"(?P<month>{either(months)})", r"(?P<day>\d\d?)", r"(?P<year>\d{4})")
+    return [rf"{_ALONE}{'[-/.]'.join(order)}\b" for order in permutations(parts)]
 
 
 def _longest(found: list[Phrase]) -> list[Phrase]:
@@ -109,7 +134,7 @@ def _phrase(match: re.Match[str], words: DateWords, today: date) -> Phrase:
     groups = captured(match)
     said = {name: match.span(name) for name in ("month", "year") if match.groupdict().get(name)}
     phrase = Phrase(*match.span(), said=said, loose="loose" in groups, doubtful="doubt" in groups)
-    facts: dict[str, Any] = {}
+    facts: dict[str, Any] = {"closest": "closest" in groups}
     if "year" in groups:
         facts["year"] = full_year(groups.get("century", "") + groups["year"], today)
         if "century" in groups:
@@ -125,6 +150,8 @@ def _phrase(match: re.Match[str], words: DateWords, today: date) -> Phrase:
         facts |= {"year": day.year, "month": day.month, "day": day.day}
     if (holiday := groups.get("holiday")) in words.easter:
         facts["easter"] = words.easter[groups["holiday"]]
+    elif holiday in words.nth_holidays:
+        facts["month"], facts["weekday"], facts["nth"] = words.nth_holidays[groups["holiday"]]
     elif holiday:
         facts["month"], facts["day"] = words.holidays[holiday]
     if "weekday" in groups:
@@ -174,11 +201,13 @@ def _day_and_month(match: re.Match[str], words: DateWords, today: date, said: di
 
 
 def _join(text: Text, words: DateWords, left: Phrase, right: Phrase) -> Phrase | None:
+    counted, anchor = (left, right) if left.offset else (right, left)
+    if counted.offset and not (anchor.offset or anchor.loose) and text.between(words.since, left.end, right.start):
+        offset = counted.offset if counted.offset.anchored else replace(counted.offset, role="from_date")
+        return replace(anchor, start=left.start, end=right.end, offset=offset, said={})
     if right.loose or not text.between(words.glue, left.end, right.start):
         return None
     ours, theirs = left.facts, right.facts
-    if right.vague and ours.keys() & theirs.keys() & {"year"} and "month" not in theirs:
-        return None
     repeated = ours.keys() & theirs.keys()
     if repeated:  # "amanhã, dia 19" says one day twice
         if "day" not in repeated or left.loose or any(ours[name] != theirs[name] for name in repeated):
@@ -197,7 +226,7 @@ def _narrows(part: Phrase, whole: Phrase) -> bool:
     """Whether `part` picks something out of `whole`."""
     known = whole.facts.keys()
     if part.offset:
-        return part.offset.role == "from_date" and not known & {"edge", "nth"} or known == {"weekday"}
+        return part.offset.anchored and known != {"edge"} or known == {"weekday"}
     if known == {"year"}:
         return part.period is None and (part.weekday is None or len(part.facts) > 1)
     is_period = not known & {"day", "weekday", "easter", "edge", "offset"}

@@ -37,7 +37,7 @@ def place(phrase: Phrase, view: Viewpoint) -> Placed | None:
 
 def _counted(phrase: Phrase, offset: Duration, view: Viewpoint) -> Placed:
     anchor = replace(phrase, offset=None)
-    from_date = offset.role == "from_date"
+    from_date = offset.anchored
     base = _placed(anchor, view) if anchor.facts and from_date else Placed(view.today, doubtful=from_date)
     if offset.business and offset.unit == "day":
         day = almanac.add_weekdays(base.first, int(offset.amount))
@@ -53,13 +53,15 @@ def _counted(phrase: Phrase, offset: Duration, view: Viewpoint) -> Placed:
 
 def _placed(phrase: Phrase, view: Viewpoint) -> Placed:
     if phrase.facts.keys() <= {"weekday", "shift"} and phrase.weekday is not None:
+        if phrase.closest:
+            return Placed(view.today + DAY * ((phrase.weekday - view.today.weekday() - 1) % 7 + 1))
         return _weekday(phrase.weekday, phrase.shift, view)
     if phrase.period or phrase.year is not None and (phrase.month is not None or phrase.day is None):
         return _within(phrase, view.today.year if phrase.year is None else phrase.year, phrase.month)
     # The year is missing, and perhaps the month: try those around today.
     options = []
     yearly = phrase.month is not None or phrase.easter is not None or phrase.part in MONTHS_IN
-    for step in range(-4, 5):
+    for step in range(-4, 5) if yearly or phrase.weekday is None else range(-14, 15):
         with suppress(ValueError, OverflowError):
             if yearly:
                 options.append((step, _within(phrase, view.today.year + step, phrase.month)))
@@ -80,10 +82,12 @@ def _choose(options: list[tuple[int, Placed]], phrase: Phrase, view: Viewpoint) 
     if phrase.shift:
         return min((o for o in options if distance(o) * phrase.shift > 0), key=lambda o: abs(distance(o)))[1]
     side = {"future": 1, "past": -1, "nearest": 0}[view.prefer]
-    step, placed = min((o for o in options if distance(o) * side >= 0), key=lambda o: (abs(distance(o)), -o[0]))
-    if placed.doubtful and phrase.weekday is not None:  # the weekday may tell which month or year was meant
-        agreeing = [p for s, p in options if abs(s) <= 1 and not p.doubtful]
-        return replace(agreeing[0], doubtful=True) if agreeing else placed
+    ranked = sorted((o for o in options if distance(o) * side >= 0), key=lambda o: (abs(distance(o)), -o[0]))
+    if not ranked:
+        raise ValueError("no such date near today")
+    step, placed = ranked[0]
+    if placed.doubtful and phrase.month is None:  # in "sexta-feira 13", the weekday tells the month
+        return replace(next((p for _, p in ranked if not p.doubtful), placed), doubtful=True)
     return replace(placed, doubtful=placed.doubtful or not side and step != 0)
 
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from .digits import literals
 from .numeral import Form, Numeral, Piece, compose
 from .text import NEVER, Text, pattern
-from .units import CURRENCY_SIGNS
+from .units import CURRENCY_CODES, CURRENCY_SIGNS
 
 _START = pattern(r"[a-z]+|\.?\d+|[½⅓⅔¼¾⅛]")
 _GLYPHS = {"½": "1/2", "⅓": "1/3", "⅔": "2/3", "¼": "1/4", "¾": "3/4", "⅛": "1/8"}
@@ -56,10 +56,10 @@ class Spelling:
             return replace(numeral, end=mark.end(), form="ordinal")
         if text.before(r"[a-z]", numeral.start) and not text.before(rf"{CURRENCY_SIGNS}|\d[a-z]+|\bno?", numeral.start):
             return replace(numeral, doubtful=True)  # part of a code, like the 3 of "mp3"
-        if letter := text.after(r" ?(k|mm?|b|t)\b(?![/²³'-])", numeral.end):
+        if letter := text.after(rf" ?(k|mm?|b|t)(?P<code> ?{CURRENCY_CODES})?\b(?![/²³'-])", numeral.end):
             # "5k" is always thousands; "5m" is metres, unless it is money or a capital
             capital = letter[0] in ("m", "b") and text.typed(*letter.span()).isupper()
-            if letter[1] == "k" or capital or text.before(rf"{CURRENCY_SIGNS} ?", numeral.start):
+            if letter[1] == "k" or capital or letter["code"] or text.before(rf"{CURRENCY_SIGNS} ?", numeral.start):
                 scale = _LETTERS[letter[1]]
                 return replace(numeral, end=letter.end(), value=numeral.value * scale, scale=scale)
         first = Piece(numeral.value, numeral.end)

@@ -22,7 +22,7 @@ from .text import Text, captured, pattern
 from .units import ratio
 
 _COLONS = (
-    r"(?<![\d:.,])(?<!:\d\d[+-](?=[01]\d:[03]0$))"
+    r"(?<![\d:.,])"
     r"(?P<hour>\d\d?) ?: ?(?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d{1,9})?)?(?![\d]|:\d)(?: ?h(?:rs?|s|oras)?\b)?"
 )
 _ZONE = r"z\b|(?<=:\d\d:\d\d)[+-]\d\d:?\d\d| ?\(?(?:utc|gmt|[ecmp][sd]?t|[kjib]st|cet|brt|eastern|pacific|central)\b"
@@ -60,7 +60,7 @@ def clocks(reading: Reading, context: Context) -> list[Clock]:
         found += [_clock(text, words, match) for match in pattern(expression).finditer(text.plain)]
     taken: set[int] = set()
     kept = []
-    for clock in sorted(found, key=lambda c: (not c.moment, c.loose and not c.daypart, c.start - c.end)):
+    for clock in sorted(found, key=_rank):
         if taken.isdisjoint(span := range(clock.start, clock.end)):
             taken.update(span)
             kept.append(clock)
@@ -89,7 +89,7 @@ def _from_now(reading: Reading, now: datetime) -> Iterator[Clock]:
         if duration.on_clock:
             with suppress(OverflowError):
                 moment = now + timedelta(seconds=round(duration.amount * (ratio(duration.unit, "second") or 0)))
-                doubtful = duration.doubtful or duration.business or duration.role == "from_date"
+                doubtful = duration.doubtful or duration.business or duration.anchored
                 yield at(duration.start, duration.end, moment, doubtful)
 
 
@@ -104,6 +104,8 @@ def _clock(text: Text, words: TimeWords, match: re.Match[str]) -> Clock:
         daypart, end = after["daypart"], after.end()
     elif not daypart and (before := text.before(words.daypart_before, start)):
         daypart, start = before["daypart"], before.start()
+    if daypart and not minute and (late := text.after(words.half_past, end)):
+        minute, end = 30, late.end()
     zone = text.after(_ZONE, end)
     return Clock(
         start,
@@ -148,6 +150,11 @@ def _settled(text: Text, words: TimeWords, found: list[Clock]) -> list[Clock]:
         stray = not following and text.after(r" \d\d?[ .!?]*$", clock.end)
         settled.append(replace(clock, doubtful=True) if stray else clock)
     return settled
+
+
+def _rank(clock: Clock) -> tuple[bool, bool, int]:
+    """Of readings that overlap, the longest wins; but "após 14h" is an hour before it is a wait."""
+    return _is_bare(clock), bool(clock.moment and clock.doubtful), clock.start - clock.end
 
 
 def _is_bare(clock: Clock) -> bool:

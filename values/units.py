@@ -13,8 +13,14 @@ _DAYS = {"month": 30, "quarter": 90, "semester": 180, "year": 365}
 _DIMENSIONS = {
     "time": _CLOCK | {unit: str(days * 86400) for unit, days in _DAYS.items()},
     "length": {
-        **{"mm": "0.001", "cm": "0.01", "m": "1", "km": "1000"},
-        **{"inch": "0.0254", "foot": "0.3048", "yard": "0.9144", "mile": "1609.344"},
+        "mm": "0.001",
+        "cm": "0.01",
+        "m": "1",
+        "km": "1000",
+        "inch": "0.0254",
+        "foot": "0.3048",
+        "yard": "0.9144",
+        "mile": "1609.344",
     },
     "mass": {"mg": "0.001", "g": "1", "kg": "1000", "tonne": "1000000", "ounce": "28.349523125", "pound": "453.59237"},
     "volume": {"ml": "0.001", "liter": "1", "m3": "1000", "gallon": "3.785411784"},
@@ -45,9 +51,8 @@ SYMBOLS = table(
     percent="%",
     **{"km/h": "km/h kmh kph", "m/s": "m/s", "m/s2": "m/s2 m/s² m/s^2", "mph": "mph"},
 )
-CURRENCY_SIGNS = (
-    r"(?:\b(?:r|us|u|a|au|c|ca|hk|nz)? ?\$|[$€£¥₩₹]|\b(?:brl|usd|eur|gbp|jpy|krw|cny|cad|aud|chf|inr)(?![a-z]))"
-)
+CURRENCY_CODES = "(?:brl|usd|eur|gbp|jpy|krw|cny|cad|aud|chf|inr)"
+CURRENCY_SIGNS = rf"(?:\b(?:r|us|u|a|au|c|ca|hk|nz)\$|[$€£¥₩₹]|\b{CURRENCY_CODES}(?![a-z]))"
 
 
 def dimension(unit: str | None) -> str | None:

@@ -2,9 +2,10 @@
 
 from ..language import Language
 from .en import ENGLISH
+from .ko import KOREAN
 from .pt import PORTUGUESE
 
-LANGUAGES = {"pt": PORTUGUESE, "en": ENGLISH}
+LANGUAGES = {"pt": PORTUGUESE, "en": ENGLISH, "ko": KOREAN}
 
 
 def language_of(code: str) -> Language:

@@ -102,7 +102,9 @@ _DAYS = numbered(
     "tomorrow|tmr|tmrw|tomorow|tommorow|next_day|following_day|the_day_after day_after_tomorrow|day_after_tmr",
     -2,
 )
-_BEFORE = numbered("last|past|previous|prior|this_past this|current next|following|coming|upcoming|this_coming", -1)
+_BEFORE = numbered(
+    "last|past|previous|prior|this_past this|current next|following|coming|upcoming|this_coming|this_upcoming", -1
+)
 _AFTER = {"before last": -2, "after next": 2}
 _PERIODS = table(week="week", weekend="weekend", month="month", quarter="quarter q", semester="half h", year="year")
 _EDGES = table(start="start beginning 1º_day", early="early", middle="mid middle", late="late", end="end last_day")
@@ -118,14 +120,32 @@ _HOLIDAYS = {
     "valentine's day": (2, 14),
     "valentines day": (2, 14),
     "independence day": (7, 4),
+    "new year": (1, 1),
+    "new year's": (1, 1),
+    "st patrick's day": (3, 17),
+    "may day": (5, 1),
+    "juneteenth": (6, 19),
+    "veterans day": (11, 11),
+    "boxing day": (12, 26),
     "halloween": (10, 31),
+}
+_NTH_HOLIDAYS = {
+    "mother's day": (5, 6, 2),
+    "mothers day": (5, 6, 2),
+    "memorial day": (5, 0, -1),
+    "father's day": (6, 6, 3),
+    "fathers day": (6, 6, 3),
+    "labor day": (9, 0, 1),
+    "thanksgiving": (11, 3, 4),
 }
 _EASTER = {"good friday": -2, "easter": 0, "easter sunday": 0, "easter monday": 1}
 
 _MONTH = rf"(?P<month>{either(_MONTHS)})(?![a-z])"
 _COUNTED = rf"(?! ?(?:{either(_UNITS)}|[ap]\.?m|o'?clock|people|items|units|times|guests)(?![a-z])|[\d:%]|[.,]\d\d?\b)"
 _ALONE = r"(?<![\w$/])(?<!\$ )(?<!\d[.,:])"
-_YEAR = rf"(?:(?:[/.-]|,? '|,? ?(?=\d{{4}})|, (?=\d\d[ .]*$)| (?P<century>19|20) )(?P<year>[12]\d{{3}}|\d\d){_COUNTED})"
+_YEAR = (
+    rf"(?:(?:[/.-]|,? '| ?,? ?(?=\d{{4}})|, (?=\d\d[ .]*$)| (?P<century>19|20) )(?P<year>[12]\d{{3}}|\d\d){_COUNTED})"
+)
 _WEEKDAY = rf"(?P<weekday>{either(_WEEKDAYS)})\b"
 _PERIOD = r"(?:calendar )?(?P<period>weekend|week|month|quarter|year)\b"
 _OF_MONTH = rf"(?=(?:of|in) (?:{either(_MONTHS)}|(?:the|this|next|last) (?:month|year)|\d{{4}})\b)"
@@ -136,7 +156,10 @@ _CLOSES = (
 )
 _DATES = DateWords(
     patterns=(
-        rf"\b{_MONTH}(?:\.? ?|[/-]| the )(?P<day>\d\d?)(?:º|(?!º)(?:{_COUNTED}|(?=,\d{{4}}))){_YEAR}?",
+        (
+            rf"\b{_MONTH}(?:\.? ?|[/-]| the )(?P<day>\d\d?)(?:º|(?!º)(?:{_COUNTED}|(?=,\d{{4}})))"
+            rf"(?:{_YEAR}|(?<=º) (?P<year2>\d\d)[ .]*$)?"
+        ),
         rf"{_ALONE}(?P<day>\d\d?)º?(?: (?:day )?of |[ /.-]?){_MONTH}(?:{_YEAR}| (?P<year2>\d\d)[ .]*$)?",
         rf"\b(?P<year>(?:19|20)\d\d)[ ,/-]+{_MONTH}[ /-](?P<day>\d\d?)º?{_COUNTED}",
         rf"{_ALONE}(?P<day>\d\d?)º(?: day(?= of))?{_CLOSES}",
@@ -150,9 +173,10 @@ _DATES = DateWords(
         rf"(?:\b(?:year|fy) ?|{_ALONE})(?P<year>1[5-9]\d\d|2[01]\d\d)(?![a-z]){_COUNTED}",
         rf"{_ALONE}(?P<doubt>)(?P<century>19|20) (?P<year>\d\d){_COUNTED}",
         rf"\b(?P<named>{either(_DAYS)})\b",
-        rf"\b(?P<holiday>{either({**_HOLIDAYS, **_EASTER})})\b",
+        rf"\b(?P<holiday>{either({**_HOLIDAYS, **_NTH_HOLIDAYS, **_EASTER})})\b",
         rf"\b(?P<weekday>{either(_WEEKDAY_NAMES)})s?\b",
         rf"\b{_WEEKDAY}(?P<doubt>(?<!on ...)(?= [a-z]))?",
+        rf"\b(?:this )?(?P<shift>(?:up)?coming)(?P<closest>) {_WEEKDAY}",
         rf"\b(?P<shift>{either(_BEFORE)}) {_WEEKDAY}",
         rf"\b{_WEEKDAY} (?P<shift>{either(_AFTER)})\b",
         rf"\b(?P<shift>{either(_BEFORE)}) {_PERIOD}",
@@ -174,14 +198,17 @@ _DATES = DateWords(
     periods=_PERIODS,
     edges=_EDGES,
     holidays=_HOLIDAYS,
+    nth_holidays=_NTH_HOLIDAYS,
     easter=_EASTER,
     nths={"last": -1},
-    glue=r"\.?,? ?[(-]?(?:(?:of|in|on) )?(?:the )?",
+    glue=r"\.? ?,? ?[(-]?(?:(?:of|in|on) )?(?:the )?",
     through=r" (?:to|till|until|through|thru)(?: the)? | ?[-~] ?",
     also=r"(?:,|,? and|,? or)(?: on| in)?(?: the)? ",
-    ahead=(r"\b(?:in|within|after) (?:about |another )?", r" (?:from now|later|hence|ahead)\b"),
+    ahead=(r"\b(?:in|within) (?:about |another )?", r" (?:from now|later|hence|ahead)\b"),
     ago=(NEVER, r" (?:ago|back|earlier)\b"),
-    later=r" (?:after|from(?! now))\b",
+    later=(r"\bafter ", r" after\b"),
+    starting=r" (?:from(?! now)|starting)\b",
+    since=r" (?:since|from|starting) (?:the )?",
     earlier=r" (?:before|prior to)\b",
     coming=(r"\b(?:next|coming|upcoming) ", NEVER),
     past=(r"\b(?:last|past|previous) ", NEVER),
@@ -195,7 +222,17 @@ _DAYPARTS = table(
     night="night tonight",
     midday="lunch lunchtime noon",
 )
-_HOURS = {"noon": 12, "midday": 12, "12 noon": 12, "midnight": 0, "12 midnight": 0}
+_HOURS = {
+    "noon": 12,
+    "midday": 12,
+    "12 noon": 12,
+    "midnight": 0,
+    "mid night": 0,
+    "mid-night": 0,
+    "mid day": 12,
+    "mid-day": 12,
+    "12 midnight": 0,
+}
 _MINUTES = {"half": 30, "quarter": 15, "1 quarter": 15, "3 quarters": 45}
 _HOUR = rf"(?P<hour>{either(_HOURS)}|\d\d?)"
 _OCLOCK = r" ?o'? ?clock\b"
@@ -203,15 +240,20 @@ _AT = r"(?:(?<=\bat )|(?<=\baround )|(?<=\bit's )|(?<=\bit is )|(?<=@))"
 _AND_MINUTES = r"(?:[ .-](?P<minute>[0-5]\d)| oh? (?P<minute2>\d))"
 _TIMES = TimeWords(
     patterns=(
-        rf"\b(?P<hour>{either(_HOURS)})\b",
+        rf"\b(?P<hour>{either(_HOURS)})(?:-?ish)?\b",
         rf"{_ALONE}(?P<hour>\d\d?)(?:{_OCLOCK}|h(?P<minute>\d\d)\b| ?ish\b)",
         rf"{_AT}(?P<hour>\d\d?){_AND_MINUTES}?(?![\d/º%]|[.,]\d){_CLOSES}",
-        rf"{_ALONE}(?P<loose>)(?P<hour>\d\d?)(?:[ .](?P<minute>[0-5]\d)| oh? (?P<minute2>\d))?(?![\d/º%]|[.,]\d)"
-        rf"(?:{_CLOSES}|(?= ?[ap][. ]?m\b|[ap]\b))",
+        (
+            rf"{_ALONE}(?P<loose>)(?P<hour>\d\d?)(?:[ .](?P<minute>[0-5]\d)| oh? (?P<minute2>\d))?(?![\d/º%]|[.,]\d)"
+            rf"(?:{_CLOSES}|(?= ?[ap][. ]?m\b|[ap]\b))"
+        ),
         rf"{_ALONE}(?P<hour>[01]?\d|2[0-3])(?P<minute>[0-5]\d)(?= ?(?:[ap]\.?m|hours|hrs)\b)",
         rf"{_ALONE}(?P<minute>{either(_MINUTES)}|\d\d?)(?: min(?:ute)?s?)? (?:past|after) {_HOUR}(?:{_OCLOCK})?(?![\d:])",
-        rf"{_ALONE}(?<!from )(?P<minute>(?:1 )?quarter|\d\d?(?= min)|2[05]|(?<=at )(?:5|10))(?: min(?:ute)?s?)? "
-        rf"(?P<to>to|till|before|of) {_HOUR}(?:{_OCLOCK})?(?![\d:])",
+        (
+            rf"{_ALONE}(?<!from )(?P<minute>(?:1 )?quarter|\d\d?(?= min)|2[05]|(?<=at )(?:5|10))(?: min(?:ute)?s?)? "
+            rf"(?P<to>to|till|before|of) {_HOUR}(?:{_OCLOCK})?(?![\d:])"
+        ),
+        rf"(?<=\bat )(?P<doubt>)(?P<hour>1?\d|2[0-3]){_AND_MINUTES}?(?= [a-z]*[a-rt-z]\b)",  # not "at 3 stores"
         rf"^(?P<doubt>)(?P<minute>5|10) (?P<to>to) {_HOUR}[ .]*$",
     ),
     hours=_HOURS,
@@ -228,17 +270,17 @@ _TIMES = TimeWords(
     r"(?:(?:at|on|from|by|around|between|of|for) )?(?:the )?",
 )
 
+_COMMON = (
+    "the of and to in is are was what which how when where who with from this that my your please can could would "
+    "you i it on at by an get find show list create send cancel book calculate give tell want need yes not today "
+    "tomorrow yesterday next last week month year day days name order report weather hello hi thanks many much "
+    "about all one two three hundred thousand dollars for"
+)
 ENGLISH = Language(
     numbers=_NUMBERS,
     dates=_DATES,
     times=_TIMES,
-    common=frozenset(
-        "the of and to in is are was what which how when where who with from this that my your please can could would "
-        "you i it on at by an get find show list create send cancel book calculate give tell want need yes not today "
-        "tomorrow yesterday next last week month year day days name order report weather hello hi thanks many much "
-        "about all one two three hundred thousand dollars for".split()
-    )
-    | frozenset(_MONTH_NAMES),
+    common={*_COMMON.split(), *_MONTH_NAMES},
     future=r"\b(?:will|(?:re)?schedule|book|reserv(?:e|ation)|remind(?:er)?|due|deadline|upcoming|next|forecast|plan"
     r"|appointment|depart(?:ure|ing)?|arriv(?:al|ing)|return(?:ing)?|check[ -]?(?:in|out)|expir\w+|deliver|postpone)\b",
     past=r"\b(?:was|were|did|had|ago|since|last|past|history|historical|born|birth|issued|paid|spent|sold|bought"

@@ -148,6 +148,7 @@ _HOLIDAYS = {
     "proclamacao da republica": (11, 15),
     "consciencia negra": (11, 20),
 }
+_NTH_HOLIDAYS = {"dia das maes": (5, 6, 2), "dia dos pais": (8, 6, 2)}
 _EASTER = {
     "carnaval": -47,
     "quarta-feira de cinzas": -46,
@@ -178,10 +179,15 @@ _ORDINAL_NOUNS = (
 )
 _DATES = DateWords(
     patterns=(
-        rf"(?:\bdia )?{_ALONE}(?P<day>\d\d?)º?(?: de | do mes de | ?[/-] ?| ?){_MONTH}{_YEAR}?",
+        (
+            rf"(?:\bdia )?{_ALONE}(?P<day>\d\d?)º?(?: de | do mes de | ?[/-] ?| ?){_MONTH}"
+            rf"(?:{_YEAR}| (?P<year2>\d\d)[ .]*$)?"
+        ),
         rf"\bdia (?P<day>\d\d?)º? (?:do mes|do|de) (?P<month>\d\d?){_COUNTED}{_YEAR}?",
         rf"{_ALONE}(?P<day>\d\d?)º? do (?P<month>\d\d?){_COUNTED}{_YEAR}?",
-        rf"\bdias? (?P<day>\d\d?)º?(?![\d/]|[.:-]\d\d?[.-]\d|[a-z])",
+        r"\b(?P<shift>proximo|ultimo) dia (?P<day>\d\d?)º?(?![\w/]| d[eo] )",
+        r"\bdia (?P<day>\d\d?)º? (?P<shift>passado|que vem)\b",
+        r"\bdias? (?P<day>\d\d?)º?(?![\d/]|[.:-]\d\d?[.-]\d|[a-z])",
         rf"{_ALONE}(?P<day>\d\d?)º?(?= d[oe](?:s[st]e)? (?:proximo )?mes\b)",
         rf"{_ALONE}(?P<loose>)(?P<day>\d\d?)º?{_CLOSES}{_COUNTED}",
         rf"\b(?:mes de )?(?<!rio de )(?P<month>{either(_MONTH_NAMES)})\b{_YEAR}?",
@@ -195,10 +201,12 @@ _DATES = DateWords(
         rf"(?:\bano de |\bano )?{_ALONE}(?P<year>1[5-9]\d\d|2[01]\d\d)(?![a-z]){_COUNTED}",
         rf"\b(?:ano|exercicio) (?:de )?(?P<year>\d\d){_COUNTED}",
         rf"\b(?P<named>{either(_DAYS)})\b",
-        rf"\b(?P<holiday>{either({**_HOLIDAYS, **_EASTER})})\b",
+        rf"\b(?P<holiday>{either({**_HOLIDAYS, **_NTH_HOLIDAYS, **_EASTER})})\b",
         rf"\b(?P<weekday>{either(_WEEKDAY_NAMES)})\b",
         rf"\b{_WEEKDAY}{_CLOSES}",
         rf"\b{_WEEKDAY}(?= \d)",
+        rf"\b{_WEEKDAY},? (?P<day>\d\d?)(?= ?(?:$|[,.!?](?!\d)|as ))",
+        r"^ ?(?P<weekday>[2-6]º)(?P<doubt>)[ .]*$",
         rf"\b(?P<doubt>){_WEEKDAY}{_ORDINAL_NOUNS}",
         r"\b(?P<weekday>seg|qua|qui|sex|sab|dom)\b(?<!\d seg)(?P<doubt>(?= [a-z]{4}))?",
         rf"\b(?:n?es[st][ae] )?(?P<shift>{either(_BEFORE)}) {_WEEKDAY}{_ORDINAL_NOUNS}",
@@ -212,7 +220,7 @@ _DATES = DateWords(
         rf"\b(?P<nth>ultim[oa]) {_PERIOD} (?=d[eo]\w* (?:{either(_MONTHS)}|mes|ano|\d{{4}})\b)",
         r"\b(?P<nth>[1-4])º? ?(?P<period>tri|t(?=\d))(?:/?(?P<year>\d{4}|\d\d))?\b",
         r"\b(?P<period>[qt])(?P<nth>[1-4])(?:/(?P<year>\d{4}|\d\d))?\b",
-        rf"\b(?P<nth>\d\d?º|ultimo) (?P<workday>dia util)\b",
+        r"\b(?P<nth>\d\d?º|ultimo) (?P<workday>dia util)\b",
         rf"\b(?P<edge>{either(_EDGES)})(?= d(?:[eoa]|es[st][ea]) )",
     ),
     day_first=True,
@@ -223,17 +231,19 @@ _DATES = DateWords(
     periods=_PERIODS,
     edges=_EDGES,
     holidays=_HOLIDAYS,
+    nth_holidays=_NTH_HOLIDAYS,
     easter=_EASTER,
     nths=_NTHS,
     glue=r"\.?,? ?[(/]?(?:(?:d[eoa]|em|n[oa]) )?(?:dia )?",
     through=r" (?:a|ao|ate)(?: [oa])?(?: dia)? | ?[-~] ?",
     also=r"(?:,| e| ou)(?: [nd]?[oa]| de| em)?(?: dia)? ",
     ahead=(
-        r"\b(?:daqui(?: a| ha)?|dentro de|em(?: ate)?|prazo de|apos|depois de) (?:uns |umas )?",
+        r"\b(?:daqui(?: a| ha)?|dentro de|em(?: ate)?|prazo de) (?:uns |umas )?",
         r" (?:a|pra) frente\b",
     ),
     ago=(r"\b(?:ha|faz|fazem) (?:uns |umas )?", r" atras\b"),
-    later=r" (?:depois|apos|a partir|a contar)\b",
+    later=(r"\b(?:apos|depois de) ", r" (?:depois|apos)\b"),
+    starting=r" a (?:partir|contar)\b",
     earlier=r" antes\b",
     coming=(r"\bproxim[oa]s ", NEVER),
     past=(r"\bultim[oa]s ", NEVER),
@@ -247,7 +257,7 @@ _HOURS = dict.fromkeys(("meio-dia", "meio dia", "meiodia"), 12) | dict.fromkeys(
 _MINUTES = {"meia": 30, "meio": 30, "1 4º": 15, "3 quartos": 45}
 _H = r" ?(?:horas?|hrs?|hs|h)"
 _MIN = r"(?: ?(?:minutos?|mins?|m)\b)"
-_AND_MINUTES = rf" e (?P<minute>{either(_MINUTES)}|\d\d?(?![\d:/h])(?! horas)){_MIN}?"
+_AND_MINUTES = rf" e (?P<minute>{either(_MINUTES)}|\d\d?(?={_MIN}|{_CLOSES})(?![:/])){_MIN}?"
 _AT = (
     r"(?:(?<=\bas )|(?<=\bdas )|(?<=\bpelas )|(?<=\bumas )|(?<=\bpras )|(?<=\bsao )|(?<=\ba (?=1\b))|(?<=\bda (?=1\b)))"
 )
@@ -260,9 +270,12 @@ _TIMES = TimeWords(
         rf"{_AT}(?<!entre as )(?P<hour>\d\d?)(?:{_AND_MINUTES}|[. ](?P<minute2>\d\d))?(?![\d/º]|[.,]\d){_CLOSES}",
         rf"{_ALONE}(?<!entre )(?<!entre as )(?P<loose>)(?P<hour>\d\d?)(?:{_AND_MINUTES}|[. ](?P<minute2>\d\d))\b",
         rf"{_ALONE}(?<!dia )(?P<loose>)(?P<hour>\d\d?)(?![\d/º]|[.,]\d)(?:{_CLOSES}|(?= ?[ap]\.?m\b))",
+        rf"(?<=\bas )(?P<doubt>)(?P<hour>1?\d|2[0-3])(?:{_AND_MINUTES})?(?= [a-z]*[a-rt-z]\b)",  # not "as 3 filiais"
         rf"{_ALONE}(?P<hour>\d\d?)(?: e (?P<minute>meia)\b| em ponto\b)",
-        rf"{_ALONE}(?P<minute>5|10|15|20|25|1 4º|\d\d?(?= min)){_MIN}? (?P<to>para [oa]s?|pr[oa]s?|para(?= mei)) "
-        rf"(?P<hour>\d\d?|{either(_HOURS)})(?:{_H})?(?![\w:/])",
+        (
+            rf"{_ALONE}(?P<minute>5|10|15|20|25|1 4º|\d\d?(?= min)){_MIN}? (?P<to>para [oa]s?|pr[oa]s?|para(?= mei)) "
+            rf"(?P<hour>\d\d?|{either(_HOURS)})(?:{_H})?(?![\w:/])"
+        ),
         rf"{_ALONE}(?P<hour>\d\d?)(?:{_H})? (?P<to>menos) (?P<minute>1 4º|\d\d?){_MIN}?",
     ),
     hours=_HOURS,
@@ -273,24 +286,25 @@ _TIMES = TimeWords(
     r"(?P<daypart>manha|madrugada|tardinha|tarde|noite|[ap]\.?m)\b",
     daypart_nearby=r"(?<!boa )(?<!mais )\b(?P<daypart>manha|madrugada|tarde|noite)\b",
     through=r" (?:as?|ao|ate(?: as?| o)?|e(?: as)?|ou(?: as)?) | ?[-~] ?",
+    half_past=r" e meia\b",
     duration=r"\b(?:por|durante|duracao de|dura|durou|cada) ",
     now=r"\b(?:agora(?: mesmo)?|neste momento)\b",
     glue=r"t|\)?,? ?-? ?(?:(?:de|a|pela|na) (?:manha|tarde|noite),? |cedo )?"
     r"(?:(?:as?|ao|das|d[eoa]|n[oa]|em|pelas|la pelas|por volta das|a partir das|ate as|entre(?: as)?) )?(?:dia )?",
 )
 
+_COMMON = (
+    "de da das dos e em um uma para pra pro com que qual quais quanto quantos quantas quando como onde quem por "
+    "nao sim na nas nos ao os meu minha seu sua esse essa este esta isso hoje amanha ontem mes ano dia dias semana "
+    "reais quero preciso gere gerar mostre mostra cadastre cadastrar liste listar cancele cancelar consulte "
+    "consultar envie enviar manda crie criar agende agendar pedido cliente vendas nome valor obrigado obrigada ola "
+    "oi foi tem ate sem mais eu voce pode faz faca sobre dois duas tres mil horas"
+)
 PORTUGUESE = Language(
     numbers=_NUMBERS,
     dates=_DATES,
     times=_TIMES,
-    common=frozenset(
-        "de da das dos e em um uma para pra pro com que qual quais quanto quantos quantas quando como onde quem por "
-        "nao sim na nas nos ao os meu minha seu sua esse essa este esta isso hoje amanha ontem mes ano dia dias semana "
-        "reais quero preciso gere gerar mostre mostra cadastre cadastrar liste listar cancele cancelar consulte "
-        "consultar envie enviar manda crie criar agende agendar pedido cliente vendas nome valor obrigado obrigada ola "
-        "oi foi tem ate sem mais eu voce pode faz faca sobre dois duas tres mil horas".split()
-    )
-    | frozenset(_MONTH_NAMES),
+    common={*_COMMON.split(), *_MONTH_NAMES},
     future=r"\b(?:agend(?:ar|e|a|amento)|(?:re)?mar(?:car|que|ca)|reagend\w+|reserv(?:ar|e|a)|venc(?:e|em|er|era|imento)"
     r"|prazo|previs\w+|lembr(?:ar|e|a|ete)|program(?:ar|e)|entreg(?:ar|a)|validade|adi(?:ar|e|a)|prorrog\w+|sera|serao"
     r"|vai|vou|vamos|ida|volta|partida|check-?in|check-?out|ferias|proxim[oa]s?)\b",
