@@ -47,12 +47,14 @@ class Part:
 
     form: Form
     pieces: list[Piece]
+    unplaced: dict[str, str | None] = field(default_factory=dict)  # said, but not known where; with its option
 
 
 @dataclass
 class Example:
     parts: list[Part]
     served: bool | None = True  # None: a turn from mid-dialogue, which says nothing on whether the tool fits
+    parts_known: bool = True  # False: one part may hold several requests
 
     @property
     def text(self) -> str:

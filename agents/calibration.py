@@ -1,0 +1,33 @@
+"""Turns scores into probabilities. `training.calibrate` fits the weights, which are stored beside a reader's."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from models.hub import ModelError
+
+FILE = "calibration.json"
+Signs = dict[str, float]
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """The defaults are cautious, and set by judgement: they serve readers that have no fitted weights."""
+
+    which: Signs = field(default_factory=lambda: {"vector": 10, "keyword": 5, "glance": 0.4, "fit": 0.5, "missing": -1})
+    whether: Signs = field(default_factory=lambda: {"bias": -3.5, "vector": 8, "keyword": 3, "glance": 0.4, "fit": 0.5})
+    right: Signs = field(default_factory=lambda: {"bias": -3.5, "which": 0.4, "whether": 0.4, "values": 0.5})
+    ready: float = 0.9  # the confidence that `ready` needs
+
+
+def weigh(weights: Mapping[str, float], signs: Mapping[str, float]) -> float:
+    return sum(weight * (1.0 if name == "bias" else signs.get(name, 0.0)) for name, weight in weights.items())
+
+
+def load_calibration(reader: str) -> Calibration:
+    path = Path(reader, FILE)
+    try:
+        return Calibration(**json.loads(path.read_bytes())) if path.is_file() else Calibration()
+    except (ValueError, TypeError) as error:
+        raise ModelError(f"{path} is damaged ({error}). Copy it again.") from error

@@ -1,0 +1,55 @@
+"""A command as the agent reads it: checked, composed, and with its language and clock."""
+
+import unicodedata
+from dataclasses import dataclass, replace
+from datetime import datetime
+from itertools import accumulate
+
+import regex
+
+from agents.calls import Evidence
+from values import Context, Match, find
+from values.match import Prefer
+
+LONGEST = 8000
+
+
+class CommandError(ValueError):
+    """The request can't be read at all."""
+
+
+def check_command(text: str) -> str:
+    if not any(unicodedata.category(letter)[0] not in "CZ" for letter in text):
+        raise CommandError("The command is empty. Type what you want done.")
+    if len(text) > LONGEST:
+        raise CommandError(f"The command has {len(text):,} characters, and the limit is {LONGEST:,}. Shorten it.")
+    if regex.search(r"\p{Surrogate}", text):
+        raise CommandError("The command is not valid Unicode text. Send it as UTF-8.")
+    return text
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str  # NFC, as the models and the catalog's options expect
+    language: str
+    now: datetime
+    sent: str
+    origins: tuple[int, ...]  # where each character of `text`, and its end, lies in `sent`
+
+    @classmethod
+    def of(cls, sent: str, language: str, now: datetime) -> "Command":
+        letters = regex.findall(r"\X", check_command(sent))
+        composed = [unicodedata.normalize("NFC", letter) for letter in letters]
+        starts = accumulate(map(len, letters), initial=0)
+        origins = [start for start, letter in zip(starts, [*composed, " "], strict=True) for _ in letter]
+        return cls("".join(composed), language, now, sent, tuple(origins))
+
+    def part(self, start: int, end: int) -> "Command":
+        return replace(self, text=self.text[start:end], origins=self.origins[start : end + 1])
+
+    def evidence(self, start: int, end: int) -> Evidence:
+        start, end = self.origins[start], self.origins[end]
+        return Evidence(self.sent[start:end], start, end)
+
+    def find(self, kind: str, prefer: Prefer = "nearest") -> list[Match]:
+        return find(kind, self.text, Context(self.language, self.now, prefer))

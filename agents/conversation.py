@@ -1,0 +1,69 @@
+"""What goes into a turn and what comes out of it. The state is plain data, so it can be stored between turns."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal
+
+from agents.calls import Call, Evidence
+
+Status = Literal["ready", "done", "failed", "needs_confirmation", "needs_input", "unsure", "no_tool"]
+
+
+@dataclass(frozen=True)
+class Caller:
+    name: str = "local"
+    roles: frozenset[str] | None = None  # None: the machine's operator, who may use every tool
+
+    def may_use(self, roles: tuple[str, ...]) -> bool:
+        return self.roles is None or not roles or not self.roles.isdisjoint(roles)
+
+
+@dataclass(frozen=True)
+class Message:
+    """Typed text or, from a page, a choice of tool, edited arguments or a confirmation."""
+
+    command: str | None = None
+    tool: str | None = None
+    arguments: dict[str, Any] | None = None
+    confirm: str | None = None
+    now: datetime | None = None
+    locale: str | None = None
+
+
+@dataclass
+class State:
+    calls: list[Call] = field(default_factory=list)  # waiting for a value or for a yes
+    pending: str | None = None  # names exactly the calls that were shown; None while a value is missing
+    command: str | None = None  # that the calls came from
+    language: str | None = None
+
+
+@dataclass
+class ShownCall:
+    name: str
+    arguments: dict[str, Any]
+    missing: list[str]
+    confidence: float
+    evidence: dict[str, Evidence]
+    request: str | None = None  # method and URL, with secrets masked
+
+
+@dataclass
+class Result:
+    name: str
+    status: Literal["done", "failed"]
+    message: str
+    request: str | None = None
+    http_status: int | None = None
+    data: Any = None
+
+
+@dataclass
+class Reply:
+    status: Status
+    message: str
+    language: str
+    calls: list[ShownCall] = field(default_factory=list)
+    results: list[Result] = field(default_factory=list)
+    pending: str | None = None
+    trace: dict[str, Any] = field(default_factory=dict)

@@ -1,0 +1,32 @@
+"""Values that a command states and that no requirement took."""
+
+import re
+
+from agents.resolve import Resolution
+from values import fold
+
+
+def leftovers(resolution: Resolution) -> list[str]:
+    command, tool = resolution.command, resolution.tool
+    used = [one for slot in resolution.slots for one in slot.taken]
+    today = command.now.date().isoformat()  # "today" is what a tool with no date does anyway
+    stated = [m for m in command.find("date") if m.value != today and not m.doubtful]
+    stated += command.find("email") + [m for m in command.find("time") if not m.doubtful]
+    # "One" is also an article, and a spelled ordinal or a syllable is seldom meant as a value.
+    stated += [m for m in command.find("number") if re.search(r"\d", m.text) or (m.value != 1 and not m.doubtful)]
+    own_words = fold(" ".join([tool.description, *tool.keywords, *(one.question for one in tool.requirements)]))
+    found: list[str] = []
+    end = 0
+    for match in sorted(stated, key=lambda match: (match.start, -match.end)):
+        if match.start >= end and not any(candidate.overlaps(match) for candidate in used):
+            if not re.search(rf"(?<!\w){re.escape(fold(match.text))}(?![\d])", own_words):
+                found.append(match.text)
+        end = max(end, match.end)
+    return found
+
+
+def untaken_names(resolution: Resolution) -> int:
+    """Capitalised words inside a sentence that no value covers: a weaker sign of the same."""
+    used = [(one.start, one.end) for slot in resolution.slots for one in slot.taken]
+    names = re.finditer(r"(?<=[a-zà-ÿ,] )[A-ZÀ-Ý][a-zà-ÿ]{2,}", resolution.command.text)
+    return sum(not any(start < name.end() and name.start() < end for start, end in used) for name in names)

@@ -1,0 +1,37 @@
+"""The sentences that each language has to supply."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Phrasebook:
+    # Patterns over folded text. Only a message made of nothing else counts.
+    yes: str
+    no: str
+    cancel: str
+    courtesy: str
+
+    true: str
+    false: str
+    date: str  # for strftime
+    decimal_comma: bool
+
+    understood: str
+    confirm: str
+    check: str
+    ask: str
+    options: str
+    not_understood: str
+    nothing_pending: str
+    stale: str
+    cancelled: str
+    no_tool: str
+    no_tools: str
+    more_tools: str
+    done: str
+    no_endpoint: str
+    writes_refused: str
+    problems: dict[str, str]  # why a value is refused
+    doubts: dict[str, str]
+    failures: dict[str, str]  # why a call failed
+    labels: dict[str, str]  # for the console

@@ -1,0 +1,132 @@
+"""Reads a command against one tool, and builds its calls."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from agents.assignment import CHOICES, Slot, assign
+from agents.calls import Call, Doubt, Problem
+from agents.candidates import Candidate, checked, span_candidates
+from agents.choices import choice_candidates
+from agents.command import Command
+from agents.grouping import group
+from agents.periods import is_end, partner
+from agents.sheets import offers_for, sheet
+from models.embedder import Embedder
+from models.reading import Reader, Reading
+from tools.arguments import missing, spell
+from tools.errors import Invalid
+from tools.tool import Requirement, Tool
+
+# Log-odds towards an answer. A date or a CPF is unmistakable, so a required one seldom belongs elsewhere.
+REQUIRED, REQUIRED_UNMISTAKABLE, OPTIONAL = 1.5, 3.5, 0.3
+MISTAKABLE = {"text", "object", "integer", "number", "money", "enum", "boolean", "uf"}
+
+
+@dataclass
+class Resolution:
+    tool: Tool
+    command: Command
+    reading: Reading
+    slots: list[Slot]
+    calls: list[Call]
+
+
+class Resolver:
+    def __init__(self, reader: Reader, embedder: Embedder) -> None:
+        self._reader = reader
+        self._embedder = embedder
+
+    def resolve(self, command: Command, tool: Tool, leanings: Mapping[str, float] | None = None) -> Resolution:
+        """`leanings` replaces the usual lean towards an answer, for the requirements that it names."""
+        offers = [offers_for(requirement, command, self._embedder) for requirement in tool.requirements]
+        [reading] = self._reader.read(command.text, [sheet(tool, offers)])
+        slots = []
+        for requirement, offered, answer in zip(tool.requirements, offers, reading.answers, strict=True):
+            if requirement.type in CHOICES:
+                candidates = choice_candidates(requirement, offered, answer, command, self._embedder)
+            else:
+                candidates = span_candidates(requirement, answer.spans, command)
+            slots.append(Slot(requirement, candidates, (leanings or {}).get(requirement.name, _leaning(requirement))))
+        assign(slots)
+        _complete_periods(tool, slots, command)
+        calls: list[Call] = []
+        for call in (build_call(tool, taken, command) for taken in group(slots)):
+            if all((call.values, call.problems) != (other.values, other.problems) for other in calls):
+                calls.append(call)
+        return Resolution(tool, command, reading, slots, calls)
+
+
+def build_call(tool: Tool, taken: Mapping[str, Sequence[Candidate]], command: Command) -> Call:
+    call = Call(tool.name)
+    for requirement in (one for one in tool.requirements if one.name in taken):
+        name, candidates = requirement.name, taken[requirement.name]
+        evidence = command.evidence(candidates[0].start, max(candidate.end for candidate in candidates))
+        problem = next((candidate.problem for candidate in candidates if candidate.problem), None)
+        if problem is None:
+            try:
+                values = [candidate.value for candidate in candidates]
+                call.values[name] = spell(requirement, values) if requirement.many else values[0]
+                call.evidence[name] = evidence
+            except Invalid as refusal:
+                problem = Problem(refusal.reason, evidence.text, refusal.limit)
+        if problem and problem.reason == "type" and not requirement.required:
+            call.doubts.append(Doubt("unused", problem.text))  # more likely a misreading than a mistake of the user's
+        elif problem:
+            call.problems[name] = problem
+        elif any(one.doubtful or _period_for_a_day(tool, requirement, one) for one in candidates):
+            call.doubts.append(Doubt("value", evidence.text))
+    return settle(call, tool)
+
+
+def settle(call: Call, tool: Tool) -> Call:
+    """Brings `missing` up to date with the values."""
+    call.problems = {name: problem for name, problem in call.problems.items() if name not in call.values}
+    for requirement in missing(tool, call.values):
+        if requirement.schema.get("default") is not None and requirement.name not in call.problems:
+            default = checked(replace(requirement, type="text", many=False), Candidate(requirement.schema["default"], 0, 0, 0), "")
+            if not default.problem:
+                call.values[requirement.name] = default.value
+    needed = {requirement.name for requirement in missing(tool, call.values)} | call.problems.keys()
+    call.missing = [requirement.name for requirement in tool.requirements if requirement.name in needed]
+    for start in tool.requirements:
+        if start.type == "date" and (end := partner(tool, start)):
+            first, last = (str(call.values.get(one.name)) for one in (start, end))
+            if re.fullmatch(r"(\d{4}-\d\d-\d\d){2}", first + last) and first > last:
+                call.doubts.append(Doubt("value", f"{first} – {last}"))
+    return call
+
+
+def _leaning(requirement: Requirement) -> float:
+    if not requirement.required:
+        return OPTIONAL
+    return REQUIRED if requirement.type in MISTAKABLE else REQUIRED_UNMISTAKABLE
+
+
+def _period_for_a_day(tool: Tool, requirement: Requirement, candidate: Candidate) -> bool:
+    is_period = requirement.type == "date" and candidate.match is not None and candidate.match.last is not None
+    return is_period and not is_end(requirement) and partner(tool, requirement) is None
+
+
+def _complete_periods(tool: Tool, slots: Sequence[Slot], command: Command) -> None:
+    """Where the reader gave "last month" to one of a pair, the other gets it too."""
+    by_name = {slot.requirement.name: slot for slot in slots}
+    for first in slots:
+        if other := partner(tool, first.requirement):
+            second = by_name[other.name]
+            for giver, taker in ((first, second), (second, first)):
+                if not taker.taken and not (taker is first and _only_an_end(giver, command)):
+                    taker.taken = [c for pick in giver.taken for c in taker.candidates if _completes(c, pick, taker)]
+                    taker.certainty = giver.certainty if taker.taken else taker.certainty
+
+
+def _completes(candidate: Candidate, pick: Candidate, taker: Slot) -> bool:
+    if candidate.match is None or not candidate.overlaps(pick):
+        return False
+    return taker.requirement.type != "date" or candidate.match.last is not None
+
+
+def _only_an_end(slot: Slot, command: Command) -> bool:
+    """ "Until March" says nothing of a start."""
+    before = command.text[: slot.taken[0].start] if slot.taken else ""
+    return bool(re.search(r"\b(at[eé]|until|through|by|before|antes de)( \w{1,3})? $", before, re.IGNORECASE))

@@ -1,0 +1,99 @@
+"""Which tool serves a request, if any: the router's short list, reranked by the reader."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from cachetools import LRUCache
+
+from agents.assignment import sigmoid
+from agents.calibration import Calibration, Signs, weigh
+from agents.command import Command
+from agents.leftovers import leftovers
+from agents.resolve import Resolution, Resolver
+from agents.sheets import entry, sheet
+from models.embedder import Embedder
+from models.reading import Reader
+from models.router import Router
+from tools.tool import Tool
+
+SHORT_LIST, ROUTER_MARGIN = 8, 0.4  # tools whose description the reader weighs
+READ_IN_FULL, READER_MARGIN = 3, 4.0  # tools whose questions it then answers
+ROUTER_WEIGHT = 6.0  # log-odds for a unit of the router's score, before the questions are read
+
+
+@dataclass
+class Contender:
+    tool: Tool
+    signs: Signs
+    resolution: Resolution | None = None  # None: dropped before its questions were read
+    probability: float = 0.0  # that it is the best of the tools
+
+
+@dataclass
+class Route:
+    contenders: list[Contender]  # the best first
+    served: float  # the probability that the best tool serves the request at all
+    breaks: dict[int, float] = field(default_factory=dict)
+
+    @property
+    def resolution(self) -> Resolution:
+        assert self.contenders[0].resolution
+        return self.contenders[0].resolution
+
+
+class Dispatcher:
+    def __init__(self, embedder: Embedder, reader: Reader, calibration: Calibration) -> None:
+        self._embedder = embedder
+        self._reader = reader
+        self._calibration = calibration
+        self._resolver = Resolver(reader, embedder)
+        self._routers: LRUCache[tuple[str, ...], Router] = LRUCache(32)
+
+    def router(self, tools: Sequence[Tool]) -> Router:
+        key = tuple(tool.fingerprint for tool in tools)
+        if key not in self._routers:
+            self._routers[key] = Router(self._embedder, [entry(tool) for tool in tools])
+        return self._routers[key]
+
+    def route(self, command: Command, tools: Sequence[Tool]) -> Route:
+        hits = self.router(tools).search(command.text, SHORT_LIST)
+        hits = [hit for hit in hits if hit.score >= hits[0].score - ROUTER_MARGIN]
+        contenders = [
+            Contender(tools[hit.index], {"vector": hit.vector, "keyword": hit.keyword, "lag": hits[0].score - hit.score})
+            for hit in hits
+        ]
+        if self._reader.judges_fit:
+            readings = self._reader.read(command.text, [sheet(contender.tool) for contender in contenders])
+            for contender, reading in zip(contenders, readings, strict=True):
+                contender.signs["glance"] = reading.fit or 0.0
+        contenders.sort(key=_promise, reverse=True)
+        close = [one for one in contenders[:READ_IN_FULL] if _promise(one) >= _promise(contenders[0]) - READER_MARGIN]
+        for contender in close:
+            contender.resolution = self._resolver.resolve(command, contender.tool)
+            contender.signs |= _signs(contender.resolution) | {"catalog": math.log(min(len(tools), 200))}
+        scores = [weigh(self._calibration.which, contender.signs) for contender in close]
+        weights = [math.exp(score - max(scores)) for score in scores]
+        for contender, weight in zip(close, weights, strict=True):
+            contender.probability = weight / sum(weights)
+        contenders.sort(key=lambda contender: -contender.probability)
+        route = Route(contenders, sigmoid(weigh(self._calibration.whether, contenders[0].signs)))
+        route.breaks = route.resolution.reading.breaks
+        return route
+
+
+def _promise(contender: Contender) -> float:
+    return contender.signs.get("glance", 0.0) - ROUTER_WEIGHT * contender.signs["lag"]
+
+
+def _signs(resolution: Resolution) -> Signs:
+    required = [slot for slot in resolution.slots if slot.requirement.required]
+    answered = [sigmoid(slot.mass(slot.taken[0])) for slot in resolution.slots if slot.taken]
+    return {
+        "fit": resolution.reading.fit or 0.0,
+        "missing": sum(not slot.taken for slot in required) / max(len(required), 1),
+        "incomplete": float(any(not slot.taken for slot in required)),
+        "answered": math.log1p(sum(answered)),
+        "unused": math.log1p(len(leftovers(resolution))),
+        "bare": float(not resolution.slots),
+    }

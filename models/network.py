@@ -1,0 +1,122 @@
+"""The one-pass reader's network, and how its weights are stored."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+from safetensors import safe_open
+from safetensors.torch import save_file
+from torch import Tensor, nn
+from transformers import AutoModel
+
+from models.hub import READER_FORMAT, READER_WEIGHTS, Source
+from models.layout import MARKS, ROLES
+
+HIDDEN = 192
+FROZEN_LAYERS = 3
+
+
+class Scores(NamedTuple):
+    spans: Tensor  # batch, segment, token, (start, inside, end): a span's log-odds is their sum
+    choices: Tensor  # batch, segment
+    fit: Tensor  # batch
+    breaks: Tensor  # batch, token
+    tails: Tensor  # batch, token, 3: how many last characters of a span's last token are a Korean particle
+
+
+def _head(inputs: int, outputs: int) -> nn.Module:
+    return nn.Sequential(nn.Linear(inputs, HIDDEN), nn.GELU(), nn.Linear(HIDDEN, outputs))
+
+
+class Network(nn.Module):
+    def __init__(self, encoder_folder: Path) -> None:
+        super().__init__()
+        self.encoder = AutoModel.from_pretrained(
+            encoder_folder,
+            add_pooling_layer=False,
+            hidden_dropout_prob=0.0,
+            attention_probs_dropout_prob=0.0,
+            attn_implementation="eager",  # on a CPU, the fused kernel's backward pass is several times slower
+        )
+        self.encoder.embeddings.requires_grad_(False)
+        self.encoder.encoder.layer[:FROZEN_LAYERS].requires_grad_(False)
+        config = self.encoder.config
+        width = config.hidden_size
+        self.first_position = 2 if "roberta" in config.model_type else 0
+        self.roles = nn.Embedding(len(ROLES), width)
+        self.marks = nn.Embedding(MARKS, width)
+        nn.init.normal_(self.roles.weight, std=0.005)
+        nn.init.normal_(self.marks.weight, std=0.005)
+        self.norm = nn.LayerNorm(width)
+        self.token, self.question, self.pair = (nn.Linear(width, HIDDEN) for _ in range(3))
+        self.span = nn.Linear(HIDDEN, 3)
+        self.choice = _head(2 * width, 1)
+        self.fit = _head(2 * width, 1)
+        self.breaks = _head(width, 1)
+        self.tails = _head(width, 3)
+        nn.init.constant_(self.span.bias, -1.5)  # most tokens answer nothing
+
+    def forward(
+        self,
+        ids: Tensor,
+        positions: Tensor,
+        roles: Tensor,
+        marks: Tensor,
+        segments: Tensor,
+        parents: Tensor,
+        sees: Tensor,
+        command: Tensor,
+    ) -> Scores:
+        mask = (~sees[:, None]).to(torch.bfloat16) * -1e4
+        states = self.encoder.embeddings(
+            ids, position_ids=positions + self.first_position, token_type_ids=torch.zeros_like(ids)
+        )
+        for depth, layer in enumerate(self.encoder.encoder.layer):
+            if depth == FROZEN_LAYERS:  # joining here spares training the way back through the frozen layers
+                states = states + 8 * (self.roles(roles) + self.marks(marks))
+            states = layer(states, mask)
+        states = self.norm(states)
+        members = (segments[:, None, :] == torch.arange(parents.shape[1])[None, :, None]).to(states.dtype)
+        means = members @ states / members.sum(2, keepdim=True).clamp(min=1)
+        tokens = states[:, command]
+        pairs = self.pair(means[:, :, None] * tokens[:, None])
+        spans = self.span(nn.functional.gelu(pairs + self.token(tokens)[:, None] + self.question(means)[:, :, None]))
+        asked = means.gather(1, parents[:, :, None].expand_as(means))
+        return Scores(
+            spans.float(),
+            self.choice(torch.cat([means, asked], 2))[..., 0].float(),
+            self.fit(torch.cat([states[:, 0], means[:, 1]], 1))[..., 0].float(),
+            self.breaks(tokens)[..., 0].float(),
+            self.tails(tokens).float(),
+        )
+
+    def trained(self) -> dict[str, Tensor]:
+        return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
+
+
+def save_weights(network: Network, base: Source, encoder_folder: Path, folder: Path) -> None:
+    """Stores the encoder's matrices as int8 differences from the base: a quarter of the size, at next to no loss."""
+    original = Network(encoder_folder).trained()
+    tensors = {}
+    for name, weight in network.trained().items():
+        if name.startswith("encoder.") and weight.dim() == 2:
+            change = (weight - original[name]).detach()
+            scale = change.abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
+            tensors |= {name: (change / scale).round().to(torch.int8), f"{name}.scale": scale}
+        else:
+            tensors[name] = weight.detach()
+    folder.mkdir(parents=True, exist_ok=True)
+    partial = folder / f"{READER_WEIGHTS}.partial"
+    save_file(tensors, partial, {"reader": json.dumps({"format": READER_FORMAT, "base": asdict(base)})})
+    partial.replace(folder / READER_WEIGHTS)
+
+
+def load_weights(folder: Path, encoder_folder: Path) -> Network:
+    network = Network(encoder_folder)
+    with safe_open(folder / READER_WEIGHTS, "pt") as stored, torch.no_grad():
+        for name, weight in network.trained().items():
+            tensor = stored.get_tensor(name)
+            weight.copy_(weight + tensor * stored.get_tensor(f"{name}.scale") if tensor.dtype == torch.int8 else tensor)
+    return network.eval()

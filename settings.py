@@ -1,0 +1,56 @@
+"""Settings, from `DESPACHANTE_*` environment variables or a `.env` file in the working folder."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any
+
+from dotenv import dotenv_values
+from platformdirs import user_data_path
+from pydantic import Field, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+READER = Path(__file__).parent / "models" / "reader"
+LOCALE = r"^(?i:pt|en|ko)([-_]\w+)*$"
+
+
+class SettingsError(Exception):
+    pass
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="DESPACHANTE_", env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore"
+    )
+
+    catalog: Annotated[list[Path], NoDecode] = []  # none: the demo
+    embedder: str = EMBEDDER
+    reader: str = str(READER)
+    locale: str = Field("pt-BR", pattern=LOCALE)
+    host: str = "127.0.0.1"
+    port: int = Field(8000, ge=1, le=65535)
+    timeout_seconds: float = Field(15, gt=0)
+    max_reply_bytes: int = Field(5_000_000, gt=0)
+    conversation_minutes: float = Field(30, gt=0)
+    data_dir: Path = Field(default_factory=lambda: user_data_path("despachante"))
+
+    @field_validator("catalog", mode="before")
+    @classmethod
+    def _paths(cls, value: Any) -> Any:
+        return value.split(os.pathsep) if isinstance(value, str) else value
+
+
+def load_settings(**overrides: Any) -> Settings:
+    try:
+        return Settings(**{name: value for name, value in overrides.items() if value is not None})
+    except ValidationError as error:
+        problems = (f"DESPACHANTE_{str(e['loc'][0]).upper()} is {e['input']!r}: {e['msg']}." for e in error.errors())
+        raise SettingsError(" ".join(problems)) from error
+    except UnicodeDecodeError as error:
+        raise SettingsError("The file .env is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def environment() -> dict[str, str]:
+    """What `${NAME}` in a catalog can refer to."""
+    saved = dotenv_values(".env", encoding="utf-8-sig")
+    return {name: value for name, value in saved.items() if value is not None} | dict(os.environ)
