@@ -47,6 +47,8 @@ def _with_unit(text: Text, words: NumberWords, number: Numeral) -> Numeral:
             end, unit = named.end(), words.units[named["unit"]]
     elif (sign := text.after(rf" ?({CURRENCY_SIGNS} ?)", end)) and _closes_amount(text, *sign.span(1)):
         end, unit = sign.end() - sign[0].endswith(" "), MONEY
+    if unit == MONEY and number.value < 1000 and text.before(r"(?<![\d.,])[1-9]\d{0,2}[.,]\d\d0", number.end):
+        number = replace(number, doubtful=True)  # "R$ 1,500" is likelier thousands written the foreign way
     return replace(number, unit=unit, outer=(start, end)) if unit else number
 
 
@@ -80,8 +82,8 @@ def _compound(text: Text, words: NumberWords, found: list[Numeral], at: int) -> 
     elif small and small.value >= 0 and (gap := text.between(f"{words.plus}|,? ?", end, outer(small)[0])):
         unit, doubtful = small.unit, False
         if not unit:
-            spoken = gap[0].strip() and text.after(r" ?(?:$|[^ a-z\d])", small.end) or big.unit == "hour"
-            if gap[0] and not (spoken and "," not in gap[0]) or text.before(words.between, start):
+            spoken = (gap[0].strip() and text.after(r" ?(?:$|[^ a-z\d])", small.end)) or big.unit == "hour"
+            if (gap[0] and not (spoken and "," not in gap[0])) or text.before(words.between, start):
                 return None
             unit, doubtful = _SMALLER.get(big.unit), bool(gap[0]) and (big.unit != "hour" or len(gap[0]) < 3)
         elif dimension(unit) not in ("time", "money") or text.before(words.between, start):

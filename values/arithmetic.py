@@ -39,7 +39,9 @@ def _decimal(text: Text, words: NumberWords, numerals: list[Numeral], at: int) -
     first, rest = numerals[at], numerals[at + 1 : at + LONGEST]
     if rest and first.form in _CARDINAL and text.between(words.point, first.end, rest[0].start):
         whole, start, taken = first.value, first.start, 1
-    elif (point := text.before(words.point, first.start)) and text.between(" ?", 0, point.start()):
+    elif point := text.before(words.point, first.start):
+        if not text.between(" ?", 0, point.start()):  # "bullet point five", or "is point five"?
+            return replace(first, doubtful=first.doubtful or first.form == "words"), 1
         whole, start, taken, rest = Fraction(0), point.start(), 0, [first, *rest]
     else:
         return None
@@ -111,7 +113,7 @@ def _mixed(text: Text, words: NumberWords, numerals: list[Numeral], at: int) -> 
     if whole.form not in _CARDINAL or whole.value.denominator > 1 or not 0 < part.value < 1:
         return None
     written = text.plain[part.start : part.end]
-    if written[-1] in "0123456789" and "/" not in written or part.form == "part" and part.value != _HALF:
+    if (written[-1] in "0123456789" and "/" not in written) or (part.form == "part" and part.value != _HALF):
         return None
     gap = words.plus if written[-1].isalpha() else f"{words.plus}| ?"
     if not text.between(gap, whole.end, part.start) or text.before(words.between, whole.start):
@@ -130,14 +132,14 @@ def _multiple(text: Text, words: NumberWords, numerals: list[Numeral], at: int) 
     one = base.form == "words" and base.value == base.scale and factor.value < 1
     if one and at + 2 < len(numerals) and (group := _multiple(text, words, numerals[at + 1 : at + 3], 0)):
         return replace(group[0], start=factor.start, value=factor.value * group[0].value), 3
-    if one or base.form == "scale" and factor.scale <= max(base.scale - 1, 1000 * (base.scale < 100)):
+    if one or (base.form == "scale" and factor.scale <= max(base.scale - 1, 1000 * (base.scale < 100))):
         return Numeral(factor.start, base.end, factor.value * base.value, "words", base.scale), 2
     return None
 
 
 def _suspect(text: Text, words: NumberWords, numerals: list[Numeral]) -> list[Numeral]:
     """Marks numerals that may be parts of one number that wasn't understood."""
-    numerals = list(numerals)
+    numerals = [replace(n, doubtful=True) if text.after(f"{words.nths}|[²³]", n.end) else n for n in numerals]
     for at in range(len(numerals) - 1):
         left, right = numerals[at : at + 2]
         ranged = text.between(words.to, left.end, right.start)

@@ -51,7 +51,7 @@ def find_months(reading: Reading, context: Context) -> list[Match]:
         return [_month(reading, reply.span(1), int(reply[1]), doubtful=False)]
     for phrase, placed in dated(reading, context):
         if "month" in phrase.said and phrase.month is not None:
-            doubtful = phrase.vague or phrase.doubtful and phrase.year is None
+            doubtful = phrase.vague or (phrase.doubtful and phrase.year is None)
             matches.append(_month(reading, phrase.said["month"], phrase.month, doubtful))
         elif placed and phrase.offset and phrase.offset.unit == "month" and not placed.last:  # "há dois meses"
             matches.append(_month(reading, (phrase.start, phrase.end), placed.first.month, placed.doubtful))
@@ -63,9 +63,9 @@ def find_years(reading: Reading, context: Context) -> list[Match]:
     if (reply := _REPLY.fullmatch(text.plain)) and len(reply[1]) == 2 and "월" not in reply[0]:
         return [text.match(*reply.span(1), full_year(reply[1], context.now.date()))]
     for phrase, placed in dated(reading, context):
-        if "year" in phrase.said and (year := phrase.year or placed and placed.first.year):
+        if "year" in phrase.said and (year := phrase.year or (placed and placed.first.year)):
             short = phrase.said["year"][1] - phrase.said["year"][0] < 4
-            doubtful = phrase.vague or phrase.doubtful and (short or phrase.month is None)
+            doubtful = phrase.vague or (phrase.doubtful and (short or phrase.month is None))
             matches.append(text.match(*phrase.said["year"], year, doubtful=doubtful))
         elif placed and phrase.offset and phrase.offset.unit in ("month", "year") and not placed.last:
             matches.append(text.match(phrase.start, phrase.end, placed.first.year, doubtful=placed.doubtful))
@@ -117,7 +117,7 @@ def _place_chain(reading: Reading, chain: list[Phrase], view: Viewpoint) -> list
 
 
 def _completeness(phrase: Phrase) -> int:
-    if phrase.period or phrase.offset or phrase.year is not None and not phrase.loose:
+    if phrase.period or phrase.offset or (phrase.year is not None and not phrase.loose):
         return 3
     return 2 if phrase.month is not None or phrase.shift is not None else 0 if phrase.loose else 1
 
@@ -128,7 +128,7 @@ def _inherit(phrase: Phrase, other: Phrase, known: Placed) -> Phrase:
         return replace(phrase, period=other.period) if other.weekday is not None else phrase
     if phrase.month is None and phrase.day is not None and other.day is not None:
         return replace(phrase, year=known.first.year, month=known.first.month)
-    return replace(phrase, year=other.year) if other.said or other.year and other.day is None else phrase
+    return replace(phrase, year=other.year) if other.said or (other.year and other.day is None) else phrase
 
 
 def _questioned(reading: Reading, found: list[Dated]) -> list[Dated]:

@@ -53,7 +53,7 @@ def _match(
 ) -> Match:
     text, now = reading.in_digits, context.now
     placed, hour = day[1] if day else None, clock.time if clock else time()
-    if day and not placed or hour is None:
+    if (day and not placed) or hour is None:
         return text.match(*span, None, problem="no_such_time" if hour is None else "no_such_date")
     moment = datetime.combine(placed.first if placed else now.date(), hour, now.tzinfo)
     sure = sure and bool(placed and clock and not (placed.doubtful or placed.last or clock.doubtful))

@@ -9,7 +9,7 @@ from .text import NEVER, Text, pattern
 
 _RUN = pattern(r"(?:(?<![\w.,)\]%가-힣])\.)?\d+(?:[.,]\d+)*")
 _GROUPS = r"(?: \d{3}(?!\d)){1,6}(?P<decimals>[.,]\d+)?(?![\d/-]|[.,]\d)"
-_EXPONENT = r"(?:e| ?[x×*] ?10 ?(?:\^|\*\*) ?)(?P<exponent>[+-]?\d{1,3})(?![\da-z])"
+_EXPONENT = r"(?:e| ?[x\xd7*] ?10 ?(?:\^|\*\*) ?)(?P<exponent>[+-]?\d{1,3})(?![\da-z])"
 _POWER = r"\^(?P<exponent>[+-]?\d{1,2})(?![\d]|[.,]\d)"
 _BRACKETS = pattern(r"\[[^\[\]]*\]|\{[^{}]*\}|\([^()]*\)")
 _LAKHS = r"[1-9]\d?(?:,\d\d){1,3},\d{3}(?=\.\d)"  # 12,34,567.89; without decimals it could be a list
@@ -23,7 +23,7 @@ def literals(text: Text, decimal: str) -> Iterator[Numeral]:
     done = 0
     for run in _RUN.finditer(text.plain):
         start, end = run.span()
-        if start < done or end - start > _LONGEST and "," not in run[0]:
+        if start < done or (end - start > _LONGEST and "," not in run[0]):
             continue
         end = _spaced_end(text, run)
         written = text.plain[start:end].replace(" ", "")

@@ -46,12 +46,12 @@ def durations(reading: Reading) -> Iterator[Duration]:
         (words.ahead, 1, "from_now"),
     ]
     for amount in reading.amounts:
-        if not amount.unit or dimension(amount.unit) != "time" or amount.unit == "year" and amount.value > 1000:
+        if not amount.unit or dimension(amount.unit) != "time" or (amount.unit == "year" and amount.value > 1000):
             continue
         start, end = text.locate(reading.text, *outer(amount))
         business = text.after(words.business, end)
         end = business.end() if business else end
-        working = bool(business and business["working"] or text.before(words.business, end))
+        working = bool((business and business["working"]) or text.before(words.business, end))
         for (before, after), sign, role in cues:
             lead, tail = text.before(before, start), text.after(after, end)
             if lead or tail:

@@ -212,7 +212,7 @@ def _join(text: Text, words: DateWords, left: Phrase, right: Phrase) -> Phrase |
     if repeated:  # "amanhã, dia 19" says one day twice
         if "day" not in repeated or left.loose or any(ours[name] != theirs[name] for name in repeated):
             return None
-    elif not (_narrows(left, right) or _narrows(right, left)) or left.loose and theirs.keys() != {"year"}:
+    elif not (_narrows(left, right) or _narrows(right, left)) or (left.loose and theirs.keys() != {"year"}):
         return None
     doubtful = left.doubtful or right.doubtful
     if {"weekday", "day"} <= {*ours, *theirs} or {"month", "year"} <= {*ours, *theirs}:
@@ -226,14 +226,14 @@ def _narrows(part: Phrase, whole: Phrase) -> bool:
     """Whether `part` picks something out of `whole`."""
     known = whole.facts.keys()
     if part.offset:
-        return part.offset.anchored and known != {"edge"} or known == {"weekday"}
+        return (part.offset.anchored and known != {"edge"}) or known == {"weekday"}
     if known == {"year"}:
         return part.period is None and (part.weekday is None or len(part.facts) > 1)
     is_period = not known & {"day", "weekday", "easter", "edge", "offset"}
     if part.facts.keys() == {"edge"}:
         return is_period
     if part.weekday is not None and part.nth is None and part.day is None:
-        is_week = whole.part == "week" or whole.period is not None and (whole.period[1] - whole.period[0]).days < 7
+        is_week = whole.part == "week" or (whole.period is not None and (whole.period[1] - whole.period[0]).days < 7)
         return is_week or whole.day is not None
     if part.day is not None or part.nth is not None:
         return is_period and "month" in known and "nth" not in known

@@ -56,7 +56,7 @@ def _placed(phrase: Phrase, view: Viewpoint) -> Placed:
         if phrase.closest:
             return Placed(view.today + DAY * ((phrase.weekday - view.today.weekday() - 1) % 7 + 1))
         return _weekday(phrase.weekday, phrase.shift, view)
-    if phrase.period or phrase.year is not None and (phrase.month is not None or phrase.day is None):
+    if phrase.period or (phrase.year is not None and (phrase.month is not None or phrase.day is None)):
         return _within(phrase, view.today.year if phrase.year is None else phrase.year, phrase.month)
     # The year is missing, and perhaps the month: try those around today.
     options = []
@@ -88,7 +88,7 @@ def _choose(options: list[tuple[int, Placed]], phrase: Phrase, view: Viewpoint) 
     step, placed = ranked[0]
     if placed.doubtful and phrase.month is None:  # in "sexta-feira 13", the weekday tells the month
         return replace(next((p for _, p in ranked if not p.doubtful), placed), doubtful=True)
-    return replace(placed, doubtful=placed.doubtful or not side and step != 0)
+    return replace(placed, doubtful=placed.doubtful or (not side and step != 0))
 
 
 def _within(phrase: Phrase, year: int, month: int | None) -> Placed:

@@ -48,7 +48,8 @@ class Spelling:
                 if not text.after(self.idioms, start):
                     found.append(self._from_word(text, start, words[start], digits))
             elif article := text.after(self.article, start):
-                found.append(Numeral(start, article.end(), Fraction(1), "words"))
+                value, last = compose(self._pieces(text, Piece(Fraction(1), article.end()), digits))[-1]
+                found.append(Numeral(start, last.end, value, "words", int(last.value) if last.is_scale else 1))
         return found
 
     def _from_digits(self, text: Text, numeral: Numeral, digits: Mapping[int, Numeral]) -> Numeral:
@@ -64,7 +65,10 @@ class Spelling:
                 return replace(numeral, end=letter.end(), value=numeral.value * scale, scale=scale)
         first = Piece(numeral.value, numeral.end)
         value, last = compose(self._pieces(text, first, digits))[-1]
-        return replace(numeral, end=last.end, value=value, scale=int(last.value) if last.is_scale else 1)
+        # "3 mil e 200 horas" may be a salary and a workload
+        split = last is not first and not last.is_scale and text.after(r" (?!reais|dollars)[a-z]+s\b", last.end)
+        scale, doubtful = int(last.value) if last.is_scale else 1, numeral.doubtful or bool(split)
+        return replace(numeral, end=last.end, value=value, scale=scale, doubtful=doubtful)
 
     def _from_word(self, text: Text, start: int, word: str, digits: Mapping[int, Numeral]) -> Numeral:
         end = start + len(word)

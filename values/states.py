@@ -36,7 +36,7 @@ def _doubt(text: Text, found: re.Match[str]) -> bool | None:
     start, end = found.span()
     typed = unicodedata.normalize("NFC", text.typed(start, end))
     closes = bool(text.after(r" ?(?:$|[\n,.;)!?]|e\b|cep\b|\d{5})", end))
-    if text.is_all(start, end) or typed.lower() == "pará" or closes and text.before(_NAMED, start):
+    if text.is_all(start, end) or typed.lower() == "pará" or (closes and text.before(_NAMED, start)):
         return False
     if text.before(r"\d ?", start) and found[0] in ("am", "mg", "ms", "mt"):
         return None
@@ -46,4 +46,4 @@ def _doubt(text: Text, found: re.Match[str]) -> bool | None:
         if closes and not text.before("[a-z]-", start):  # but "cadastre-se"
             return False
         return True if found[0] != "se" or closes else None
-    return True if text.before(_NAMED, start) or closes and len(typed) == 2 else None
+    return True if text.before(_NAMED, start) or (closes and len(typed) == 2) else None

@@ -10,7 +10,8 @@ from typing import Any
 
 from .match import Match
 
-_PLAIN = dict.fromkeys("‐‑‒–—−", "-") | dict.fromkeys("‘’´`", "'") | {"⁄": "/"}
+_PLAIN = dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-") | dict.fromkeys("\u2018\u2019\u00b4`", "'")
+_PLAIN["\u2044"] = "/"
 _REACH = 48  # how far a cue may stand before a value; a bound keeps every search linear
 
 

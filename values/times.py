@@ -47,7 +47,7 @@ class Clock:
 
     @property
     def time(self) -> time | None:
-        if self.hour > 24 or abs(self.minute) > 59 or self.second > 59 or self.hour == 24 and self.minute > 0:
+        if self.hour > 24 or abs(self.minute) > 59 or self.second > 59 or (self.hour == 24 and self.minute > 0):
             return None
         hour, minute = divmod((self.hour * 60 + self.minute) % 1440, 60)
         return time(hour, minute, self.second)

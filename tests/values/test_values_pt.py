@@ -37,6 +37,7 @@ UTTERANCES = [
     ("integer", "2,5 ou 3", "3"),
     ("money", "R$ 1.234,56", "1234.56 money"),
     ("money", "3 reais e 50 centavos", "3.5 money"),
+    ("money", "R$ 1,500", "1.5 money?"),
     ("money", "50 conto", "50 money"),
     ("money", "3 dias por 200 pila", "200 money"),
     ("money", "um milhão de reais", "1000000 money"),

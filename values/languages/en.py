@@ -70,7 +70,7 @@ _SPELLING = Spelling(
     link=r" and | ?- ?| |(?<=[ndh]), (?=\w+ (?:hundred|thousand|million))",
     idioms=r"(?<=no )one\b|(?<=per )second",
     literal=frozenset(),
-    article=rf"an?(?= (?:{_COUNTABLE}|couple)\b)",
+    article=rf"an?(?= (?:{_COUNTABLE}|couple)\b)|the(?= (?:day|week) (?:after|before)\b(?! next| last))",
     mixed_ordinals=True,
 )
 _NUMBERS = NumberWords(
@@ -97,9 +97,9 @@ _WEEKDAY_NAMES = numbered(
 )
 _WEEKDAYS = _WEEKDAY_NAMES | {"mon": 0, "wed": 2, "sat": 5, "sun": 6}
 _DAYS = numbered(
-    "day_before_yesterday yesterday|last_night|previous_day|the_day_before "
+    "day_before_yesterday yesterday|last_night|previous_day "
     "today|tonight|this_morning|this_afternoon|this_evening|current_date "
-    "tomorrow|tmr|tmrw|tomorow|tommorow|next_day|following_day|the_day_after day_after_tomorrow|day_after_tmr",
+    "tomorrow|tmr|tmrw|tomorow|tommorow|next_day|following_day day_after_tomorrow|day_after_tmr",
     -2,
 )
 _BEFORE = numbered(
@@ -248,7 +248,10 @@ _TIMES = TimeWords(
             rf"(?:{_CLOSES}|(?= ?[ap][. ]?m\b|[ap]\b))"
         ),
         rf"{_ALONE}(?P<hour>[01]?\d|2[0-3])(?P<minute>[0-5]\d)(?= ?(?:[ap]\.?m|hours|hrs)\b)",
-        rf"{_ALONE}(?P<minute>{either(_MINUTES)}|\d\d?)(?: min(?:ute)?s?)? (?:past|after) {_HOUR}(?:{_OCLOCK})?(?![\d:])",
+        (
+            rf"{_ALONE}(?P<minute>{either(_MINUTES)}|\d\d?)(?: min(?:ute)?s?)? (?:past|after) "
+            rf"{_HOUR}(?:{_OCLOCK})?(?![\d:])"
+        ),
         (
             rf"{_ALONE}(?<!from )(?P<minute>(?:1 )?quarter|\d\d?(?= min)|2[05]|(?<=at )(?:5|10))(?: min(?:ute)?s?)? "
             rf"(?P<to>to|till|before|of) {_HOUR}(?:{_OCLOCK})?(?![\d:])"
@@ -259,7 +262,8 @@ _TIMES = TimeWords(
     hours=_HOURS,
     minutes=_MINUTES,
     dayparts=_DAYPARTS,
-    daypart_before=r"(?<!good )\b(?P<daypart>morning|afternoon|evening|night|tonight|lunchtime)(?:,? (?:at|around|from|by) |,? )",
+    daypart_before=r"(?<!good )\b(?P<daypart>morning|afternoon|evening|night|tonight|lunchtime)"
+    r"(?:,? (?:at|around|from|by) |,? )",
     daypart_after=r"(?: ?o'? ?clock)?(?: (?:in the |at |this |tomorrow |yesterday )?|(?=[ap]))"
     r"(?P<daypart>morning|afternoon|evening|night|tonight|[ap][. ]?m|(?<=\d)[ap])\b",
     daypart_nearby=r"(?<!good )\b(?P<daypart>morning|afternoon|evening|night|tonight|dinner)\b",

@@ -19,11 +19,14 @@ _START = pattern(rf"첫|다스|{_WORD}")
 
 # A particle or the end of the word. Only its start is needed, since no span depends on where it stops.
 ENDS = (
-    r"(?:(?![가-힣])|(?=(?:[은는이가을를의와과도만요야]|이[다야고랑나면]|이?에요|이요|예요|만[은을]|인데|이?랑)(?![가-힣])"
+    r"(?:(?![가-힣])|(?=(?:[은는이가을를의와과도만요야]|이[다야고랑나면서]|이?에요|이요|예요|만[은을]|인데|이?랑)(?![가-힣])"
     r"|에|으?로|부터|까지|입니|이었|였|씩|짜리|쯤|정도|보다|밖에|마다|이[상하내전후]|미만|초과|동안|어치|간|째|[후전뒤반치내]"
     r"(?![가-힣])|[후전뒤반치내][에의은이만부까으]))"
 )
-_SINO_COUNTERS = "년 개월 월 일 분 초 원 층 주일 주 퍼센트 프로 달러 유로 엔 위안 인분 호 학년 킬로그램 킬로미터 킬로 그램 미터 센티미터 리터 분기"
+_SINO_COUNTERS = (
+    "년 개월 월 일 분 초 원 층 주일 주 퍼센트 프로 달러 유로 엔 위안 인분 호 학년 분기 "
+    "킬로그램 킬로미터 킬로 그램 미터 센티미터 리터"
+)
 _NATIVE_COUNTERS = (
     "개 명 시간 시 살 달 주 번 마리 잔 병 권 장 대 분 건 곳 가지 사람 박스 상자 켤레 벌 그릇 판 배 해 다스 채 송이"
 )
@@ -100,28 +103,26 @@ def _accepted(text: Text, start: int, total: Sum, joined: bool) -> Numeral | Non
         return None if written in ("네", "석", "넉") else numeral
     if text.after(_LOOK_ALIKES, start) and not text.after(rf"(?:오|이)만{_SINO_COUNTER}", start) and not joined:
         return None
-    if text.after(r" ?번째|째", end) and native or joined and text.after(rf"{ENDS}|{_SINO_COUNTER}", end):
+    if (text.after(r" ?번째|째", end) and native) or (joined and text.after(rf"{ENDS}|{_SINO_COUNTER}", end)):
         return numeral
     if text.after(rf"{_JOINS}(?:{_WORD}|\d)", end):
         return numeral
-    if written in ("이", "만", "조", "공", "일") and text.after(" (?!퍼센트|달러|개월|원)", end):  # "이 분", "만 나이"
+    if written in ("이", "만", "조", "공", "일") and text.after(
+        " (?!퍼센트|달러|개월|원|년)", end
+    ):  # "이 분", "만 나이"
         return None
     if text.after(_NATIVE_COUNTER if native else _SINO_COUNTER, end):
         return numeral
     if not native and total.value > 10 and text.after(_NATIVE_COUNTER, end):
         return numeral
-    if len(written) == 1 and written not in ("둘", "셋", "넷") or not text.after(ENDS, end):
+    if (len(written) == 1 and written not in ("둘", "셋", "넷")) or not text.after(ENDS, end):
         return None
     if written.endswith("십일") and (
         text.before("월 ?|달 ?", start) or text.after(r" ?(?:[후전뒤간]|동안|에|까지|부터)", end)
     ):
         return None  # 이십일 is 21, but here it is 20 and "day"
-    if (
-        written.endswith("이")
-        and written[-2] != "십"
-        or text.before(" .", end)
-        and not total.last.is_scale
-        and not native
+    if (written.endswith("이") and written[-2] != "십") or (
+        text.before(" .", end) and not total.last.is_scale and not native
     ):
         return None
     return replace(numeral, doubtful=written.endswith(("십일", "십이", "백일")))

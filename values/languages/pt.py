@@ -32,7 +32,8 @@ _SPELLING = Spelling(
     | {stem + "os": value for stem, value in _ORDINALS.items() if value > 3},
     ordinal_mark=r"\.?[oa](?![a-z\d])|°(?! ?[cf]\b)(?= ?[a-z])",
     link=r" e |[ -]",
-    idioms=r"(?<=por )(?:cento|meio)|meio[ -]?dia|meia[ -]?noite|meios? d[eoa] |(?:segunda|quarta|quinta|sexta)[ -]feira"
+    idioms=r"(?<=por )(?:cento|meio)|meio[ -]?dia|meia[ -]?noite|meios? d[eoa] "
+    r"|(?:segunda|quarta|quinta|sexta)[ -]feira"
     r"|(?:(?<=\d de )|(?<=\d[ /-])|(?<=\d))dez\b(?! [a-z]+s\b)|dez(?:/\d|\.? (?:de )?20\d\d)",  # December
     literal=frozenset({"segunda", "quarta", "quinta", "sexta"}),
 )
@@ -281,7 +282,8 @@ _TIMES = TimeWords(
     hours=_HOURS,
     minutes=_MINUTES,
     dayparts=_DAYPARTS,
-    daypart_before=r"(?<!boa )(?<!mais )\b(?P<daypart>manha|madrugada|cedo|tarde|noite),? (?:(?:la )?(?:[ad]a?s|pelas|por volta das) )",
+    daypart_before=r"(?<!boa )(?<!mais )\b(?P<daypart>manha|madrugada|cedo|tarde|noite),? "
+    r"(?:(?:la )?(?:[ad]a?s|pelas|por volta das) )",
     daypart_after=r"(?: em ponto)?(?: (?:d[ae]|a|na|pela|desta|dessa|de (?:hoje|amanha) (?:a|de)) | ?(?=[ap]\.?m))"
     r"(?P<daypart>manha|madrugada|tardinha|tarde|noite|[ap]\.?m)\b",
     daypart_nearby=r"(?<!boa )(?<!mais )\b(?P<daypart>manha|madrugada|tarde|noite)\b",
@@ -313,5 +315,6 @@ PORTUGUESE = Language(
     r"|feit[oa]s|relatorio|extrato|historico|despesas?|reembolso|fatur(?:ou|amento)|fechou|desde|venceu|vencid[oa]s"
     r"|admitid[oa]s?|ultim[oa]s|passad[oa])\b",
     asks_unit=r"(?:\b(?:em|quant[oa]s|ou|(?:numero|quantidade|qtde?|total) de) |\()(?<![a-z]){unit}(?![a-z/\d])"
-    r"|(?<![a-z/\d])(?<!\d )(?<!por )(?<![dn][oa]s )(?<!que )(?<!quais ){unit}(?:(?<=[a-z]{3}s)|(?<=kg|km|cm|mm|ml|mg)|(?<=%))(?![a-z/])",
+    r"|(?<![a-z/\d])(?<!\d )(?<!por )(?<![dn][oa]s )(?<!que )(?<!quais )"
+    r"{unit}(?:(?<=[a-z]{3}s)|(?<=kg|km|cm|mm|ml|mg)|(?<=%))(?![a-z/])",
 )
