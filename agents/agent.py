@@ -160,7 +160,9 @@ class _Turn:
         for call in calls:
             tool = self.tools[call.name]
             arguments = nest(tool, call.values)
-            shown.append(ShownCall(call.name, arguments, call.missing, call.confidence, call.evidence, preview(call, tool)))
+            shown.append(
+                ShownCall(call.name, arguments, call.missing, call.confidence, call.evidence, preview(call, tool))
+            )
         return Reply(status, message, self.language, shown, pending=self.state.pending, trace=self.trace)
 
     def _read(self, text: str, chosen: str | None = None) -> Interpretation:

@@ -38,7 +38,9 @@ def amend(call: Call, tool: Tool, reply: Command, interpreter: Interpreter) -> C
         return None
     kept = {name: value for name, value in call.values.items() if name not in said.problems}
     problems, doubts = call.problems | said.problems, call.doubts + said.doubts
-    return settle(Call(call.name, kept | stated, call.evidence | said.evidence, problems, [], doubts, call.confidence), tool)
+    return settle(
+        Call(call.name, kept | stated, call.evidence | said.evidence, problems, [], doubts, call.confidence), tool
+    )
 
 
 def edit(call: Call, tool: Tool, arguments: Mapping[str, Any]) -> Call:
@@ -97,7 +99,11 @@ def _outright(asked: Requirement, reply: Command, said: Call) -> list[Candidate]
         return []
     # "It's Ana" holds the answer; "Ana Lima" and "the screen is dead" are the answer, whatever else they resemble.
     found = said.evidence.get(asked.name)
-    framed = re.search(r"[:=]|(?<!\w)(é|eh|is|it's|its|chama)(?!\w)|[가-힣]", reply.sent[: found.start + 1], re.IGNORECASE) if found else None
-    if found and (framed or asked.many or len(said.evidence) > 1 and "," in reply.text):
+    framed = (
+        re.search(r"[:=]|(?<!\w)(é|eh|is|it's|its|chama)(?!\w)|[가-힣]", reply.sent[: found.start + 1], re.IGNORECASE)
+        if found
+        else None
+    )
+    if found and (framed or asked.many or (len(said.evidence) > 1 and "," in reply.text)):
         return []
     return [checked(asked, Candidate(reply.text[start:end], start, end, 0), reply.text)]

@@ -62,7 +62,9 @@ def _search(slots: Sequence[Slot]) -> list[tuple[float, tuple[Candidate | None, 
 
 def _take_further(slots: Sequence[Slot]) -> None:
     """More items for a list; for anything else, the values of further calls."""
-    waiting = [(slot, one) for slot in slots if slot.taken and slot.requirement.type != "boolean" for one in slot.candidates]
+    waiting = [
+        (slot, one) for slot in slots if slot.taken and slot.requirement.type != "boolean" for one in slot.candidates
+    ]
     refused: dict[str, float] = {}
     for slot, candidate in sorted(waiting, key=lambda pair: -pair[1].score):
         many, choice = slot.requirement.many, slot.requirement.type in CHOICES

@@ -55,7 +55,9 @@ def checked(requirement: Requirement, candidate: Candidate, text: str) -> Candid
     """The candidate as the schema spells it, or with the reason that it can't be."""
     if candidate.problem:
         return candidate
-    single = replace(requirement, many=False, schema=item_schema(requirement.schema)) if requirement.many else requirement
+    single = (
+        replace(requirement, many=False, schema=item_schema(requirement.schema)) if requirement.many else requirement
+    )
     try:
         value = json.loads(candidate.value) if requirement.type == "object" else candidate.value
         return replace(candidate, value=spell(single, value))
@@ -107,7 +109,9 @@ def _from_match(requirement: Requirement, match: Match, score: float) -> Candida
     if match.last is not None and requirement.type == "date" and is_end(requirement):
         return replace(candidate, value=match.last)
     if match.unit == "percent" and (FRACTION.search(fold(asked)) or requirement.schema.get("maximum") == 1):
-        return replace(candidate, value=match.value if re.search("percent|porcent|%", fold(asked)) else match.value / 100)
+        return replace(
+            candidate, value=match.value if re.search("percent|porcent|%", fold(asked)) else match.value / 100
+        )
     if match.unit and (unit := unit_asked(asked)) and (amount := convert(match.value, match.unit, unit)) is not None:
         amount = round(amount, 9)
         return replace(candidate, value=int(amount) if amount == int(amount) else amount)

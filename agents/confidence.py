@@ -30,7 +30,9 @@ def judge(routes: Sequence[Route], calls: Sequence[Call], calibration: Calibrati
     }
     confidence = sigmoid(weigh(calibration.right, signs))
     doubts = [Doubt("unused", text) for text in unused[:3]]
-    doubts += [Doubt("tool", c.tool.name) for route in routes for c in route.contenders[1:] if c.probability > CLOSE_SECOND]
+    doubts += [
+        Doubt("tool", c.tool.name) for route in routes for c in route.contenders[1:] if c.probability > CLOSE_SECOND
+    ]
     if any(len(route.resolution.command.text) > LONG for route in routes):
         doubts.append(Doubt("long"))
     calls[0].doubts += [doubt for doubt in doubts if doubt not in calls[0].doubts]

@@ -38,7 +38,9 @@ def execute(call: Call, tool: Tool, limits: Limits, phrases: Phrasebook) -> Resu
         return Result(tool.name, "failed", phrases.no_endpoint.format(tool=tool.name))
     reply = send(build_request(tool, nest(tool, call.values)), limits)
     if reply.problem is None:
-        return Result(tool.name, "done", phrases.done.format(tool=tool.name), preview(call, tool), reply.status, reply.data)
+        return Result(
+            tool.name, "done", phrases.done.format(tool=tool.name), preview(call, tool), reply.status, reply.data
+        )
     unknown = tool.effect == "write" and reply.problem in ("timeout", "too_large", "not_json")
     message = phrases.failures["unknown" if unknown else reply.problem]
     message = message.format(tool=tool.name, status=reply.status, detail=reply.detail).strip()

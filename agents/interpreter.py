@@ -73,7 +73,9 @@ class Interpreter:
         # "Then do the same for March" means little alone, and much to a reader of the whole.
         if whole.served >= SERVED and all(part.resolution.tool is whole.resolution.tool for part in served):
             calls = [call for part in served for call in part.resolution.calls]
-            if len(whole.resolution.calls) >= len(calls) and (len(served) < len(parts) or any(c.missing for c in calls)):
+            if len(whole.resolution.calls) >= len(calls) and (
+                len(served) < len(parts) or any(c.missing for c in calls)
+            ):
                 return [whole]
         return parts
 
@@ -119,12 +121,16 @@ def _alike(one: Requirement, other: Requirement) -> bool:
     def rules(requirement: Requirement) -> dict[str, Any]:
         return {key: rule for key, rule in requirement.schema.items() if key not in ("description", "title", "default")}
 
-    return (one.name == other.name or one.question == other.question) and (one.type, rules(one)) == (other.type, rules(other))
+    return (one.name == other.name or one.question == other.question) and (one.type, rules(one)) == (
+        other.type,
+        rules(other),
+    )
 
 
 def _trace(route: Route) -> dict[str, Any]:
     contenders = [
-        {"name": one.tool.name, "probability": round(one.probability, 3)} | {k: round(v, 3) for k, v in one.signs.items()}
+        {"name": one.tool.name, "probability": round(one.probability, 3)}
+        | {k: round(v, 3) for k, v in one.signs.items()}
         for one in route.contenders
     ]
     return {"text": route.resolution.command.text, "served": round(route.served, 3), "candidates": contenders}

@@ -17,7 +17,9 @@ def load_interpreter(settings: Settings) -> Interpreter:
     # Importing torch takes seconds, which a missing model or a bad catalog shouldn't wait for.
     from models.loading import load_embedder, load_reader
 
-    return Interpreter(load_embedder(settings.embedder), load_reader(settings.reader), load_calibration(settings.reader))
+    return Interpreter(
+        load_embedder(settings.embedder), load_reader(settings.reader), load_calibration(settings.reader)
+    )
 
 
 def load_agent(settings: Settings, catalog: Sequence[Tool]) -> Agent:

@@ -84,7 +84,9 @@ def settle(call: Call, tool: Tool) -> Call:
     call.problems = {name: problem for name, problem in call.problems.items() if name not in call.values}
     for requirement in missing(tool, call.values):
         if requirement.schema.get("default") is not None and requirement.name not in call.problems:
-            default = checked(replace(requirement, type="text", many=False), Candidate(requirement.schema["default"], 0, 0, 0), "")
+            default = checked(
+                replace(requirement, type="text", many=False), Candidate(requirement.schema["default"], 0, 0, 0), ""
+            )
             if not default.problem:
                 call.values[requirement.name] = default.value
     needed = {requirement.name for requirement in missing(tool, call.values)} | call.problems.keys()

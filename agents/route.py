@@ -60,7 +60,9 @@ class Dispatcher:
         hits = self.router(tools).search(command.text, SHORT_LIST)
         hits = [hit for hit in hits if hit.score >= hits[0].score - ROUTER_MARGIN]
         contenders = [
-            Contender(tools[hit.index], {"vector": hit.vector, "keyword": hit.keyword, "lag": hits[0].score - hit.score})
+            Contender(
+                tools[hit.index], {"vector": hit.vector, "keyword": hit.keyword, "lag": hits[0].score - hit.score}
+            )
             for hit in hits
         ]
         if self._reader.judges_fit:

@@ -51,7 +51,7 @@ def offers_for(requirement: Requirement, command: Command, embedder: Embedder) -
         return [Offer(Option(True)), Offer(Option(False))]
     if requirement.type != "enum":
         return []
-    offers = [Offer(option, _mentions(option, command)) for option in requirement.options]
+    offers = [Offer(option, mentions(option, command)) for option in requirement.options]
     if len(offers) <= MOST_OPTIONS:
         return offers
     vectors = embedder.embed_catalog([label(offer.option) for offer in offers])
@@ -60,7 +60,7 @@ def offers_for(requirement: Requirement, command: Command, embedder: Embedder) -
     return [offer for offer, _ in ranked[:MOST_OPTIONS]]
 
 
-def _mentions(option: Option, command: Command) -> tuple[tuple[int, int], ...]:
+def mentions(option: Option, command: Command) -> tuple[tuple[int, int], ...]:
     name = str(option.value)
     if name.isdigit():
         return tuple((match.start, match.end) for match in command.find("integer") if str(match.value) == name)

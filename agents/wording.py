@@ -63,7 +63,9 @@ def question(call: Call, tool: Tool, phrases: Phrasebook) -> str:
     """Asks for the call's first missing value, in the tool's own words."""
     requirement = next(one for one in tool.requirements if one.name == call.missing[0])
     if problem := call.problems.get(requirement.name):
-        asked = f"{phrases.problems[problem.reason].format(text=problem.text, limit=problem.limit)} {requirement.question}"
+        asked = (
+            f"{phrases.problems[problem.reason].format(text=problem.text, limit=problem.limit)} {requirement.question}"
+        )
     else:
         asked = phrases.ask.format(question=requirement.question)
     if requirement.type == "enum" and len(requirement.options) <= 2 * LISTED:

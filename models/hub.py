@@ -16,6 +16,8 @@ REVISIONS = {
 }
 READER_FORMAT, READER_WEIGHTS = 1, "reader.safetensors"
 MODEL_WEIGHTS = ("model.safetensors", "pytorch_model.bin")
+# A clone has no `despachante` script, and a wheel has no scripts/.
+PROGRAM = "scripts/run" if (Path(__file__).parents[1] / "scripts" / "run").is_file() else "despachante"
 
 
 class ModelError(Exception):
@@ -60,7 +62,7 @@ def locate(model: Source) -> Path:
     for file in MODEL_WEIGHTS:
         if isinstance(found := try_to_load_from_cache(model.name, file, revision=model.revision), str):
             return Path(found).parent
-    raise ModelError(f"The model {model.name} is not on this machine. Fetch it with: despachante models pull")
+    raise ModelError(f"The model {model.name} is not on this machine. Fetch it with: {PROGRAM} models pull")
 
 
 def pull(model: Source) -> Path:

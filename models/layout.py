@@ -42,6 +42,7 @@ class Layout:
     roles: list[int]
     marks: list[int]  # bit 0, 1: the word is also in the description, in a question; bit 2: the question takes a list
     segments: list[int]
+    stems: list[int]  # equal for tokens of like words; 0 for none
     parents: list[int]  # for each segment: an option's question, else the segment itself
     questions: list[int]  # the segment of each question
 
@@ -88,7 +89,9 @@ class Typesetter:
         asked = {stem for tokens, *_ in rows[1:] for stem in tokens.stems} - {""}
         marks = [0, *((stem in described) + 2 * (stem in asked) for stem in command.stems), 0]
         ids = [START, *command.ids, END]
-        layout = Layout(command, ids, list(range(after)), [0] * after, marks, [0] * after, [0], questions)
+        numbers = {stem: number for number, stem in enumerate(said, 1)}
+        stems = [numbers.get(stem, 0) for stem in ("", *command.stems, "")]
+        layout = Layout(command, ids, list(range(after)), [0] * after, marks, [0] * after, stems, [0], questions)
         for segment, (tokens, role, first, parent, many) in enumerate(rows, 1):
             length = len(tokens.ids) + 1
             layout.ids += [END, *tokens.ids]
@@ -96,6 +99,7 @@ class Typesetter:
             layout.roles += [ROLES.index(role)] * length
             layout.marks += [(stem in said) + 4 * many for stem in ("", *tokens.stems)]
             layout.segments += [segment] * length
+            layout.stems += [numbers.get(stem, 0) for stem in ("", *tokens.stems)]
             layout.parents.append(parent)
         return layout
 
@@ -124,6 +128,7 @@ def batch(layouts: Sequence[Layout]) -> dict[str, NDArray[Any]]:
         "roles": padded("roles", 0),
         "marks": padded("marks", 0),
         "segments": segments,
+        "stems": padded("stems", 0),
         "parents": parents,
         "sees": sees & (segments >= 0)[:, None, :],
         "command": np.arange(1, 1 + max(len(layout.command.ids) for layout in layouts)),

@@ -9,10 +9,11 @@ import torch
 from safetensors import safe_open
 from safetensors.torch import save_file
 from torch import Tensor, nn
+from torch.nn.functional import gelu, normalize, pad
 from transformers import AutoModel
 
 from models.hub import READER_FORMAT, READER_WEIGHTS, Source
-from models.layout import MARKS, ROLES
+from models.layout import END, MARKS, ROLES
 
 HIDDEN = 192
 FROZEN_LAYERS = 3
@@ -28,6 +29,23 @@ class Scores(NamedTuple):
 
 def _head(inputs: int, outputs: int) -> nn.Module:
     return nn.Sequential(nn.Linear(inputs, HIDDEN), nn.GELU(), nn.Linear(HIDDEN, outputs))
+
+
+def _echoes(words: Tensor, stems: Tensor, members: Tensor, command: Tensor) -> Tensor:
+    """For each segment and command token: whether the segment has that word, and how near its nearest word is.
+
+    A value tends to stand beside an echo of its question, which would take the encoder long to learn alone.
+    """
+    same = (stems[:, :, None] == stems[:, None, command]) & (stems[:, :, None] > 0)
+    words = normalize(words, dim=2)
+    nearness = (words @ words[:, command].transpose(1, 2)).clamp(min=0) ** 4
+    nearest = (members @ nearness).float().clamp(max=1) ** 0.25  # a soft maximum over the segment's tokens
+    return 2 * torch.stack([(members @ same.float()).float().clamp(max=1), nearest], 3)
+
+
+def _around(features: Tensor, reach: int) -> Tensor:
+    """Each token's features, with those of its neighbours."""
+    return pad(features, (0, 0, reach, reach)).unfold(2, 2 * reach + 1, 1).flatten(3)
 
 
 class Network(nn.Module):
@@ -51,6 +69,9 @@ class Network(nn.Module):
         nn.init.normal_(self.marks.weight, std=0.005)
         self.norm = nn.LayerNorm(width)
         self.token, self.question, self.pair = (nn.Linear(width, HIDDEN) for _ in range(3))
+        self.echo = nn.Linear(2 * 13, HIDDEN)
+        self.narrow, self.widen = nn.Linear(HIDDEN, 24), nn.Linear(24 * 7, HIDDEN)
+        self.choice_found = nn.Linear(HIDDEN, 1)
         self.span = nn.Linear(HIDDEN, 3)
         self.choice = _head(2 * width, 1)
         self.fit = _head(2 * width, 1)
@@ -65,28 +86,37 @@ class Network(nn.Module):
         roles: Tensor,
         marks: Tensor,
         segments: Tensor,
+        stems: Tensor,
         parents: Tensor,
         sees: Tensor,
         command: Tensor,
     ) -> Scores:
         mask = (~sees[:, None]).to(torch.bfloat16) * -1e4
+        members = (segments[:, None, :] == torch.arange(parents.shape[1])[None, :, None]).float()
+        said = ((segments == 0) & (ids != END))[:, None, command, None]  # past a short command lie other segments
         states = self.encoder.embeddings(
             ids, position_ids=positions + self.first_position, token_type_ids=torch.zeros_like(ids)
         )
-        for depth, layer in enumerate(self.encoder.encoder.layer):
-            if depth == FROZEN_LAYERS:  # joining here spares training the way back through the frozen layers
-                states = states + 8 * (self.roles(roles) + self.marks(marks))
+        layers = self.encoder.encoder.layer
+        for layer in layers[:FROZEN_LAYERS]:
+            states = layer(states, mask)
+        echoes = _echoes(self.encoder.embeddings.word_embeddings(ids), stems, members, command) * said
+        # Joining here spares training the way back through the frozen layers.
+        states = states + 8 * (self.roles(roles) + self.marks(marks))
+        for layer in layers[FROZEN_LAYERS:]:
             states = layer(states, mask)
         states = self.norm(states)
-        members = (segments[:, None, :] == torch.arange(parents.shape[1])[None, :, None]).to(states.dtype)
+
         means = members @ states / members.sum(2, keepdim=True).clamp(min=1)
         tokens = states[:, command]
-        pairs = self.pair(means[:, :, None] * tokens[:, None])
-        spans = self.span(nn.functional.gelu(pairs + self.token(tokens)[:, None] + self.question(means)[:, :, None]))
+        pairs = self.pair(means[:, :, None] * tokens[:, None]) + self.token(tokens)[:, None]
+        pairs = gelu(pairs + self.question(means)[:, :, None] + self.echo(_around(echoes, 6))) * said
+        pairs = pairs + self.widen(gelu(_around(self.narrow(pairs) * said, 3))) * said
+        found = pairs.masked_fill(~said, -1).amax(2)
         asked = means.gather(1, parents[:, :, None].expand_as(means))
         return Scores(
-            spans.float(),
-            self.choice(torch.cat([means, asked], 2))[..., 0].float(),
+            self.span(pairs).float(),
+            (self.choice(torch.cat([means, asked], 2)) + self.choice_found(found))[..., 0].float(),
             self.fit(torch.cat([states[:, 0], means[:, 1]], 1))[..., 0].float(),
             self.breaks(tokens)[..., 0].float(),
             self.tails(tokens).float(),

@@ -88,5 +88,7 @@ def _join(readings: list[Reading]) -> Reading:
     for seen in zip(*(reading.answers for reading in readings), strict=True):
         spans = (Span(s.start, s.end, s.score + cost) for a, cost in zip(seen, costs, strict=True) for s in a.spans)
         offers = [[Choice(c.score + cost, c.evidence) for c in a.choices] for a, cost in zip(seen, costs, strict=True)]
-        answers.append(Answer(merged(spans), [max(offer, key=lambda c: c.score) for offer in zip(*offers, strict=True)]))
+        answers.append(
+            Answer(merged(spans), [max(offer, key=lambda c: c.score) for offer in zip(*offers, strict=True)])
+        )
     return Reading(answers, fit, {at: score for reading in readings for at, score in reading.breaks.items()})

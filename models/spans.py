@@ -18,7 +18,11 @@ def best_spans(command: str, offsets: Sequence[tuple[int, int]], table: NDArray[
     scores = np.where(np.tri(len(table), k=-1, dtype=bool), -np.inf, table).ravel()
     # The best of all could all be variants of one value, so the best from each first token is kept too.
     by_start = np.arange(len(table)) * len(table) + scores.reshape(table.shape).argmax(1)
-    places = {*np.argsort(-scores)[:KEPT], *by_start[np.argsort(-scores[by_start])[:KEPT]], *np.arange(len(table)) * (len(table) + 1)}
+    places = {
+        *np.argsort(-scores)[:KEPT],
+        *by_start[np.argsort(-scores[by_start])[:KEPT]],
+        *np.arange(len(table)) * (len(table) + 1),
+    }
     found: dict[tuple[int, int], float] = {}
     for place in places:
         first, last = divmod(int(place), len(table))

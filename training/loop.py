@@ -49,7 +49,9 @@ def make_optimizer(network: Network) -> torch.optim.Optimizer:
         return 0.4 if name.startswith("encoder.") else HEAD_RATE
 
     weights = network.trained()
-    groups = [{"params": [w for n, w in weights.items() if pace(n) == p], "pace": p} for p in sorted({*map(pace, weights)})]
+    groups = [
+        {"params": [w for n, w in weights.items() if pace(n) == p], "pace": p} for p in sorted({*map(pace, weights)})
+    ]
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
 
 
@@ -71,4 +73,4 @@ def step(network: Network, optimizer: torch.optim.Optimizer, batches: Iterator[B
 
 def schedule(done: int, steps: int, decay: float) -> float:
     """Warms up, holds, and falls to zero over the last `decay` of the steps."""
-    return min((done + 1) / 40, 1.0, (steps - done) / max(decay * steps, 1))
+    return min((done + 1) / min(40, steps / 10), 1.0, (steps - done) / max(decay * steps, 1))

@@ -53,10 +53,14 @@ def losses(scores: Scores, lessons: Sequence[Lesson], layouts: Sequence[Layout])
     if rows:
         items, segments, lengths = torch.tensor(rows).T
         spans = scores.spans[items, segments]
-        total["spans"] = torch.tensor(weights) @ (log_partition(spans, lengths) - (spans * torch.tensor(tags)).sum((1, 2)))
+        total["spans"] = torch.tensor(weights) @ (
+            log_partition(spans, lengths) - (spans * torch.tensor(tags)).sum((1, 2))
+        )
     if choices:
         items, segments, right = torch.tensor(choices).T
-        total["choices"] = binary_cross_entropy_with_logits(scores.choices[items, segments], right.float(), reduction="sum")
+        total["choices"] = binary_cross_entropy_with_logits(
+            scores.choices[items, segments], right.float(), reduction="sum"
+        )
     if tails:
         items, tokens, cut = torch.tensor(tails).T
         total["tails"] = cross_entropy(scores.tails[items, tokens], cut, reduction="sum")

@@ -12,7 +12,9 @@ from training.markup import Domain, Example, Form, Part, Piece, Slot
 SETS = ("massive-pt", "massive-en", "massive-ko", "sgd-en", "restaurant-en", "seal-en")
 JSON_TYPES = {"integer": "integer", "number": "number", "boolean": "boolean"}
 # MASSIVE sets Korean particles off with a space, which nobody types.
-LOOSE_PARTICLE = re.compile(r"^ (?=(은|는|이|가|을|를|의|에|에서|에게|한테|로|으로|와|과|랑|이랑|까지|부터|에는|도)( |$))")
+LOOSE_PARTICLE = re.compile(
+    r"^ (?=(은|는|이|가|을|를|의|에|에서|에게|한테|로|으로|와|과|랑|이랑|까지|부터|에는|도)( |$))"
+)
 
 
 def read_public(folder: Path) -> dict[str, list[Domain]]:

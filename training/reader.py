@@ -1,6 +1,8 @@
 """Trains the one-pass reader: `python -m training.reader --help`."""
 
 import argparse
+import gc
+import multiprocessing
 import time
 from collections import Counter
 from pathlib import Path
@@ -18,7 +20,7 @@ from training.public import read_public
 
 CORPUS = Path(__file__).parent / "corpus"
 SHARES = {"pt": 52.0, "en": 18.0, "ko": 9.0}
-PUBLIC_SHARES = {"seal-en": 6, "sgd-en": 6, "massive-pt": 2.5, "massive-ko": 2.5, "massive-en": 2.5}
+PUBLIC_SHARES = {"seal-en": 2.5, "sgd-en": 4, "massive-pt": 3, "massive-ko": 2, "massive-en": 3}
 PUBLIC_SHARES |= {"restaurant-en": 0.5, "clinc-en": 1}
 
 
@@ -46,9 +48,11 @@ def main() -> None:
     parser.add_argument("--rate", type=float, default=1.5e-4)
     parser.add_argument("--decay", type=float, default=0.5, help="last share of the steps, over which the rate falls")
     parser.add_argument("--every", type=int, default=250, help="steps between checkpoints")
+    parser.add_argument("--workers", type=int, default=2, help="one a core; with 1, a run repeats exactly")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
 
+    torch.set_num_threads(1)
     torch.manual_seed(options.seed)
     base = reader_source(str(options.start)) if options.start else source(options.base)
     encoder = locate(base)
@@ -60,24 +64,43 @@ def main() -> None:
         network.load_state_dict(weights, strict=False)
         optimizer.load_state_dict(state)
 
-    random = Random(f"{options.seed}-{done}")
     sources = read_corpus("train") | (read_public(options.public) if options.public else {})
     shares = SHARES | {name: share * options.public_weight for name, share in PUBLIC_SHARES.items()}
-    batches = stream(Teacher(sources, shares, random), typesetter, random)
     examiner = Teacher(read_corpus("dev"), SHARES, Random(0))
-    held_out = pack([lesson for _ in range(250) for lesson in examiner.draw()], typesetter)
+    held_out = pack([lesson for _ in range(300) for lesson in examiner.draw()], typesetter)
+    for weight in network.trained().values():
+        weight.share_memory_()  # type: ignore[no-untyped-call]
+    processes = multiprocessing.get_context("fork")
+    counter, began = processes.Value("i", done), time.monotonic()
 
-    recent, began = [], time.monotonic()
-    while done < options.steps:
-        recent.append(step(network, optimizer, batches, options.rate * schedule(done, options.steps, options.decay)))
-        done += 1
-        if done % options.every == 0 or done == options.steps:
-            save_weights(network, base, encoder, options.out)
-            torch.save((network.trained(), optimizer.state_dict(), done), checkpoint.with_suffix(".partial"))
-            checkpoint.with_suffix(".partial").replace(checkpoint)
-            progress = f"step {done}, {time.monotonic() - began:.0f} s, loss {sum(recent) / len(recent):.3f}"
-            print(f"{progress}; held out: {held_out_loss(network, held_out)}", flush=True)
-            recent = []
+    def work(worker: int) -> None:
+        """Workers update the shared weights as they go, so that a slow one holds nobody up."""
+        random = Random(f"{options.seed}-{done}-{worker}")
+        batches = stream(Teacher(sources, shares, random), typesetter, random)
+        gc.freeze()  # else each full collection walks every example
+        recent, saved = [], done
+        while (at := counter.value) < options.steps:
+            recent.append(step(network, optimizer, batches, options.rate * schedule(at, options.steps, options.decay)))
+            with counter.get_lock():
+                counter.value += 1
+            if worker == 0 and at >= saved + options.every:
+                keep(saved := at, sum(recent) / len(recent))
+                recent = []
+
+    def keep(at: int, loss: float | None = None) -> None:
+        save_weights(network, base, encoder, options.out)
+        torch.save((network.trained(), optimizer.state_dict(), at), checkpoint.with_suffix(".partial"))
+        checkpoint.with_suffix(".partial").replace(checkpoint)
+        progress = f"step {at}, {time.monotonic() - began:.0f} s" + (f", loss {loss:.3f}" if loss else "")
+        print(f"{progress}; held out: {held_out_loss(network, held_out)}", flush=True)
+
+    others = [processes.Process(target=work, args=(n,), daemon=True) for n in range(1, options.workers)]
+    for process in others:
+        process.start()
+    work(0)
+    for process in others:
+        process.join()
+    keep(counter.value)
 
 
 if __name__ == "__main__":

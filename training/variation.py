@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from training.markup import Domain, Example, Form, Part, Piece
+from training.markup import Domain, Example, Form, Piece
 
 REMARKS = (Path(__file__).parent / "corpus" / "remarks.txt").read_text("utf-8").splitlines()
 SHARED_TYPES = {"person", "city", "code", "date", "time", "money", "month", "year", "email", "phone", "uf"}
@@ -31,7 +31,13 @@ class Variation:
 
     def vary(self, example: Example, language: str) -> Example:
         chance = self._random.random
-        swap, lower, plain, bare, typos = chance() < 0.6, chance() < 0.15, chance() < 0.12, chance() < 0.1, chance() < 0.1
+        swap, lower, plain, bare, typos = (
+            chance() < 0.6,
+            chance() < 0.15,
+            chance() < 0.12,
+            chance() < 0.1,
+            chance() < 0.1,
+        )
         parts = []
         for part in example.parts:
             pieces = []

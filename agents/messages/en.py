@@ -64,5 +64,10 @@ PHRASES = Phrasebook(
         "demo": "No catalog is configured: using the demo company.",
         "welcome": "Type a command. To leave, Ctrl+D or “exit”.",
         "dry_run": "Dry run: nothing was sent.",
+        "loading": "Loading the models…",
+        "default": "(default)",
+        "missing": "missing",
+        "empty": "(empty)",
+        "shortened": "Use --json to see it all.",
     },
 )

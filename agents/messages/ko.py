@@ -64,5 +64,10 @@ PHRASES = Phrasebook(
         "demo": "설정된 카탈로그가 없어 데모 회사를 사용합니다.",
         "welcome": "명령을 입력해 주세요. 끝내려면 Ctrl+D 또는 “종료”.",
         "dry_run": "모의 실행: 아무것도 보내지 않았습니다.",
+        "loading": "모델을 불러오는 중…",
+        "default": "(기본값)",
+        "missing": "필요함",
+        "empty": "(비어 있음)",
+        "shortened": "전체 내용은 --json으로 볼 수 있습니다.",
     },
 )

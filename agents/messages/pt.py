@@ -64,5 +64,10 @@ PHRASES = Phrasebook(
         "demo": "Nenhum catálogo configurado: usando a empresa de demonstração.",
         "welcome": "Digite um comando. Para sair, Ctrl+D ou “sair”.",
         "dry_run": "Simulação: nada foi enviado.",
+        "loading": "Carregando os modelos…",
+        "default": "(padrão)",
+        "missing": "falta",
+        "empty": "(vazio)",
+        "shortened": "Use --json para ver tudo.",
     },
 )

@@ -1,0 +1,56 @@
+"""Scores the article's method on suites: `python -m benchmarks.article_method SUITE_FOLDER...`.
+
+The tool is the nearest description, an off-the-shelf reader takes one pass for each question, and every call
+is made. The method has no typed values of its own, so it borrows ours.
+"""
+
+import argparse
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from agents.agent import Agent
+from agents.calibration import Calibration
+from agents.calls import Interpretation
+from agents.command import Command
+from agents.interpreter import Interpreter
+from models.embedder import Embedder
+from models.hub import pull, source
+from models.loading import load_embedder, load_reader
+from models.reading import Reader
+from settings import EMBEDDER
+from tools.openai_format import load_openai
+from tools.tool import Tool
+from training.cases import read_cases
+from training.scoring import attempt, by_kind
+
+
+class ArticleMethod(Interpreter):
+    def __init__(self, embedder: Embedder, reader: Reader) -> None:
+        super().__init__(embedder, reader, Calibration())
+        self.embedder = embedder
+
+    def interpret(self, command: Command, tools: Sequence[Tool], chosen: Tool | None = None) -> Interpretation:
+        if not tools:
+            return Interpretation([])
+        descriptions = self.embedder.embed_catalog([tool.description for tool in tools])
+        nearest = tools[int((descriptions @ self.embedder.embed_command(command.text)[0]).argmax())]
+        call = self.resolve(command, chosen or nearest, {}).calls[0]
+        call.doubts = []
+        return Interpretation([call])
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suites", nargs="+", type=Path)
+    parser.add_argument("--reader", default="deepset/tinyroberta-squad2")
+    options = parser.parse_args()
+    pull(source(options.reader))
+    agent = Agent(ArticleMethod(load_embedder(EMBEDDER), load_reader(options.reader)), [])
+    for suite in options.suites:
+        catalog = (
+            load_openai(json.loads((suite / "tools.json").read_bytes())) if (suite / "tools.json").exists() else []
+        )
+        outcomes = [attempt(agent, case) for case in read_cases(suite / "cases.jsonl", catalog)]
+        for kind, row in by_kind(outcomes).items():
+            print(suite.name, kind, json.dumps(row), flush=True)

@@ -1,0 +1,44 @@
+"""Adapts a reader to an integrator's own cases, rehearsing the corpus so that it forgets nothing."""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+
+import torch
+
+from agents.calibration import FILE
+from models.hub import ModelError, is_one_pass, locate, reader_source
+from models.loading import load_typesetter
+from models.network import load_weights, save_weights
+from training.lessons import Teacher
+from training.loop import make_optimizer, schedule, step, stream
+from training.markup import Domain
+from training.reader import SHARES, read_corpus
+
+RATE = 5e-5
+OWN_SHARE = 0.5
+
+
+def usual_steps(cases: Domain) -> int:
+    """About five looks at each example."""
+    return min(max(len(cases.examples), 60), 600)
+
+
+def adapt(reader: str, cases: Domain, out: Path, steps: int, seed: int = 0) -> Iterator[float]:
+    """Yields the loss of each step, and saves the reader in `out` after the last."""
+    if not is_one_pass(reader):
+        raise ModelError(f"Only a one-pass reader can be adapted, and {reader} is not one. Unset DESPACHANTE_READER.")
+    torch.manual_seed(seed)
+    random, base = Random(seed), reader_source(reader)
+    encoder = locate(base)
+    network = load_weights(Path(reader), encoder)
+    shares = {name: (1 - OWN_SHARE) * share / sum(SHARES.values()) for name, share in SHARES.items()}
+    teacher = Teacher(read_corpus("train") | {"own": [cases]}, shares | {"own": OWN_SHARE}, random)
+    batches, optimizer = stream(teacher, load_typesetter(encoder), random), make_optimizer(network)
+    for done in range(steps):
+        yield step(network, optimizer, batches, RATE * schedule(done, steps, decay=0.7))
+    out.mkdir(parents=True, exist_ok=True)
+    if Path(reader, FILE).is_file():
+        shutil.copyfile(Path(reader, FILE), out / FILE)
+    save_weights(network, base, encoder, out)

@@ -1,0 +1,113 @@
+"""Fits a reader's calibration on the corpus's held-out domains: `python -m training.calibrate READER`."""
+
+import argparse
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from random import Random
+
+import torch
+
+from agents.agent import Agent
+from agents.assignment import sigmoid
+from agents.calibration import FILE, Calibration, Signs, weigh
+from agents.interpreter import Interpreter
+from models.loading import load_embedder, load_reader
+from settings import EMBEDDER
+from training.cases import Case
+from training.held_out import domain_cases
+from training.reader import read_corpus
+from training.scoring import Outcome, attempt, by_kind
+
+WHICH = ("vector", "keyword", "glance", "fit", "missing", "answered", "unused")
+WHETHER = ("bias", "vector", "keyword", "glance", "fit", "incomplete", "answered", "unused", "bare", "catalog")
+RIGHT = ("bias", "which", "whether", "values", "texts", "names", "unused", "several", "unbroken", "missing")
+WRONG_READY = 0.03
+
+
+def fit(names: Sequence[str], groups: Sequence[Sequence[Signs]], winners: Sequence[int]) -> Signs:
+    """Weights under which each group's winner is likeliest. An empty member scores 0."""
+    width = max(map(len, groups))
+    padded = [[*group, *[{}] * (width - len(group))] for group in groups]
+    signs = torch.tensor([[[weigh({name: 1}, one) if one else 0.0 for name in names] for one in g] for g in padded])
+    absent = torch.tensor([[at >= len(group) for at in range(width)] for group in groups])
+    spread = signs[~absent].std(0) + 1e-3
+    weights = torch.zeros(len(names), requires_grad=True)
+    optimizer = torch.optim.LBFGS([weights], max_iter=300, line_search_fn="strong_wolfe")
+
+    def loss() -> torch.Tensor:
+        optimizer.zero_grad()
+        scores = (signs @ weights).masked_fill(absent, -1e4)
+        total = torch.nn.functional.cross_entropy(scores, torch.tensor(winners), reduction="sum")
+        total = total + (weights * spread).square().sum()
+        torch.autograd.backward(total)
+        return total
+
+    optimizer.step(loss)  # type: ignore[no-untyped-call]
+    return {name: round(weight, 3) for name, weight in zip(names, weights.tolist(), strict=True)}
+
+
+def fit_routing(outcomes: Sequence[Outcome]) -> tuple[Signs, Signs]:
+    groups, winners, leaders, served = [], [], [], []
+    for outcome in outcomes:
+        wanted = {call.name for call in outcome.case.expect}
+        if len(outcome.reply.trace["parts"]) == 1 and len(wanted) < 2:
+            read = [one for one in outcome.reply.trace["parts"][0]["candidates"] if "fit" in one]
+            names = [one["name"] for one in read]
+            if wanted & set(names):
+                groups.append(read)
+                winners.append(names.index(*wanted))
+            if not wanted or names[0] in wanted:
+                leaders.append([{}, read[0]])
+                served.append(len(wanted))
+    return fit(WHICH, groups, winners), fit(WHETHER, leaders, served)
+
+
+def fit_confidence(outcomes: Sequence[Outcome]) -> tuple[Signs, float]:
+    """The weights, and the lowest confidence that keeps wrong `ready` replies within their share."""
+    called = [outcome for outcome in outcomes if outcome.reply.calls]
+    right = fit(RIGHT, [[{}, one.reply.trace["signs"]] for one in called], [int(one.exact) for one in called])
+    ready = [
+        (sigmoid(weigh(right, one.reply.trace["signs"])), one.exact) for one in called if one.reply.status == "ready"
+    ]
+    wrong, lowest = 0, 1.0
+    for count, (confidence, exact) in enumerate(sorted(ready, reverse=True), 1):
+        wrong += not exact
+        lowest = confidence if wrong <= WRONG_READY * count else lowest
+    return right, round(lowest, 3)
+
+
+def held_out_cases() -> list[Case]:
+    """Each command against its own catalog, and some against a catalog of one tool, right or wrong."""
+    random = Random(0)
+    cases = [case for own in read_corpus("dev").values() for domain in own for case in domain_cases(domain, random)]
+    for case in random.sample(cases, len(cases) // 5):
+        if len(case.expect) == 1:
+            right = random.random() < 0.5
+            tool = random.choice([tool for tool in case.tools if (tool.name == case.expect[0].name) == right])
+            cases.append(replace(case, tools=[tool], expect=case.expect if right else [], kind="one tool"))
+    return cases
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("reader", type=Path)
+    parser.add_argument("--embedder", default=EMBEDDER)
+    options = parser.parse_args()
+    embedder, reader, cases = load_embedder(options.embedder), load_reader(str(options.reader)), held_out_cases()
+
+    def outcomes(calibration: Calibration) -> list[Outcome]:
+        agent = Agent(Interpreter(embedder, reader, replace(calibration, ready=0.0)), [])
+        return [attempt(agent, case) for case in cases]
+
+    which, whether = fit_routing(outcomes(Calibration()))
+    routed = outcomes(Calibration(which, whether))
+    calibration = Calibration(which, whether, *fit_confidence(routed))
+    (options.reader / FILE).write_text(json.dumps(asdict(calibration), indent=2) + "\n")
+    for kind, row in by_kind(routed).items():
+        print(f"{kind}: {row['cases']} cases, exact {row['exact']}, tool {row['tool']}")
+
+
+if __name__ == "__main__":
+    main()
