@@ -1,0 +1,81 @@
+"""Reads the command line, runs what it names, and turns expected errors into a message and an exit code."""
+
+import os
+import re
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
+from pathlib import Path
+
+from agents.command import CommandError
+from console.exits import Exit
+from console.registry import SUBCOMMANDS, TALK, Subcommand
+from console.terminal import prepare_streams, tell
+from models.hub import ModelError
+from settings import LOCALE, Settings, SettingsError, load_settings
+from tools.errors import CatalogError
+
+PROGRAM = "despachante"
+
+
+def main(argv: list[str]) -> int:
+    prepare_streams()
+    try:
+        return _run(argv)
+    except CommandError as error:
+        tell(str(error))
+        return Exit.USAGE
+    except (CatalogError, ModelError, SettingsError) as error:
+        tell(str(error))
+        return Exit.SETUP
+    except KeyboardInterrupt:
+        tell("")
+        return Exit.INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it flushes at exit
+        return Exit.BROKEN_PIPE
+
+
+def _run(argv: list[str]) -> Exit:
+    if name := _subcommand_name(argv):
+        at = argv.index(name)
+        subcommand, argv = SUBCOMMANDS[name], argv[:at] + argv[at + 1 :]
+        parser = _parser(f"{PROGRAM} {name}", subcommand)
+    else:
+        subcommand, parser = TALK, _parser(PROGRAM, TALK)
+        parser.epilog = "\n".join(["subcommands:", *(f"  {key:8}{one.summary}" for key, one in SUBCOMMANDS.items())])
+    handler = subcommand.load()
+    handler.configure(parser)
+    arguments = parser.parse_args(argv)
+    overrides = {name: value for name, value in vars(arguments).items() if name in Settings.model_fields}
+    return handler.run(arguments, load_settings(**overrides))
+
+
+def _subcommand_name(argv: list[str]) -> str | None:
+    """The first word after any shared options, if it names a subcommand."""
+    _, rest = _shared_options().parse_known_args(argv[: argv.index("--")] if "--" in argv else argv)
+    return next((word for word in rest[:1] if word in SUBCOMMANDS), None)
+
+
+def _parser(program: str, subcommand: Subcommand) -> ArgumentParser:
+    return ArgumentParser(
+        program,
+        description=subcommand.summary,
+        parents=[_shared_options()],
+        formatter_class=RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+
+
+def _shared_options() -> ArgumentParser:
+    parser = ArgumentParser(PROGRAM, add_help=False, allow_abbrev=False)
+    parser.add_argument(
+        "--catalog", action="append", type=Path, metavar="PATH", help="a catalog; repeatable (default: the demo)"
+    )
+    parser.add_argument("--locale", type=_locale, help="pt-BR, en or ko (default: the language of the command)")
+    return parser
+
+
+def _locale(text: str) -> str:
+    if not re.fullmatch(LOCALE, text):
+        raise ArgumentTypeError(f"{text!r} is not supported. Use pt-BR, en or ko.")
+    return text

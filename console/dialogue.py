@@ -1,0 +1,55 @@
+"""Turns with the agent, with the state kept in memory."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from agents.agent import Agent
+from agents.command import CommandError, check_command
+from agents.conversation import Caller, Message, Reply, State
+from agents.messages import PHRASEBOOKS
+from console.exits import Exit, exit_for
+from console.terminal import at_terminal, read_line, tell
+
+FAREWELLS = {"sair", "exit", "quit", "종료"}
+
+
+@dataclass
+class Dialogue:
+    agent: Agent
+    show: Callable[[Reply], None]
+    locale: str | None = None
+    dry_run: bool = False
+    caller: Caller = field(default_factory=Caller)
+    state: State = field(default_factory=State)
+
+    def complete(self, command: str) -> Exit:
+        """One command, and the answers that it needs for as long as the input has any."""
+        code = self._say(command)
+        while self.state.calls and (line := _next_line()):
+            code = self._say(line)
+        return code
+
+    def converse(self) -> Exit:
+        """Until the input ends. A script learns of any failed call, or else of how its last line went."""
+        codes = [Exit.OK, *map(self._say, iter(_next_line, ""))]
+        return Exit.OK if at_terminal() else Exit.FAILED if Exit.FAILED in codes else codes[-1]
+
+    def _say(self, text: str) -> Exit:
+        try:
+            message = Message(check_command(text), locale=self.locale)
+            if self.dry_run:
+                reply = self.agent.interpret(message, self.agent.tools_for(self.caller))
+            else:
+                self.state, reply = self.agent.turn(self.state, message, self.caller)
+        except CommandError as error:
+            tell(str(error))
+            return Exit.USAGE
+        self.show(reply)
+        if self.dry_run:
+            tell(PHRASEBOOKS[reply.language].labels["dry_run"], "dim")
+        return exit_for(reply.status)
+
+
+def _next_line() -> str:
+    line = read_line() or ""
+    return "" if line.casefold() in FAREWELLS else line

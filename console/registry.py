@@ -1,0 +1,34 @@
+"""The subcommands. To add one, write a module that fits `Handler`, and list it here."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Protocol, cast
+
+from console.exits import Exit
+from settings import Settings
+
+
+class Handler(Protocol):
+    def configure(self, parser: ArgumentParser) -> None:
+        """Adds arguments. One that is named like a setting overrides it."""
+
+    def run(self, arguments: Namespace, settings: Settings) -> Exit: ...
+
+
+@dataclass(frozen=True)
+class Subcommand:
+    module: str  # imported on use, as some bring in heavy libraries
+    summary: str
+
+    def load(self) -> Handler:
+        return cast(Handler, import_module(self.module))
+
+
+TALK = Subcommand("console.talk", "Turns a command in plain language into the right call to a company system.")
+SUBCOMMANDS = {
+    "serve": Subcommand("console.serve", "Runs the HTTP service."),
+    "eval": Subcommand("console.evaluate", "Scores a catalog on your own cases."),
+    "train": Subcommand("console.train", "Adapts the reader to your own cases."),
+    "models": Subcommand("console.models", "`models pull` downloads the configured models."),
+}

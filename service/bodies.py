@@ -1,0 +1,103 @@
+"""The JSON that the routes take and give."""
+
+import json
+from datetime import datetime
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from agents.command import check_command
+from agents.conversation import Message, Result, ShownCall, Status
+from settings import LOCALE
+
+YEARS = range(1900, 2201)  # leaves date arithmetic room on both sides
+
+
+def _check_now(now: datetime) -> datetime:
+    if now.year not in YEARS:
+        raise ValueError(f"The year is {now.year}, and must be from {YEARS[0]} to {YEARS[-1]}.")
+    return now
+
+
+CommandText = Annotated[str, AfterValidator(check_command)]
+Now = Annotated[datetime, AfterValidator(_check_now)]
+Locale = Annotated[str, Field(pattern=LOCALE)]
+
+
+class _Request(BaseModel):
+    tool: str | None = Field(None, description="Skips routing.")
+    now: Now | None = Field(None, description="Fixes the clock. Without an offset, it is the service's local time.")
+    locale: Locale | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _strict_json(cls, body: Any) -> Any:
+        if not isinstance(body, dict):
+            raise ValueError("Send a JSON object, with Content-Type: application/json.")
+        try:  # Python's parser lets through what no reply could carry
+            json.dumps(body, ensure_ascii=False, allow_nan=False).encode()
+        except UnicodeError:
+            raise ValueError("The request is not valid Unicode text. Send it as UTF-8.") from None
+        except (ValueError, RecursionError):
+            raise ValueError("The request holds NaN, an infinite number or too deep a nesting.") from None
+        return body
+
+
+class InterpretRequest(_Request):
+    command: CommandText
+    tools: list[Any] | None = Field(None, description="In OpenAI's format. Replaces the catalog for this request.")
+
+    def message(self) -> Message:
+        return Message(self.command, self.tool, now=self.now, locale=self.locale)
+
+
+class CommandRequest(_Request):
+    model_config = ConfigDict(extra="forbid")  # this route acts, so it ignores nothing that it was told
+
+    command: CommandText | None = None
+    conversation: str | None = None
+    arguments: dict[str, Any] | None = Field(None, description="Edits the waiting call; null removes a value.")
+    confirm: str | None = Field(None, description="The `pending` of the last reply.")
+
+    @model_validator(mode="after")
+    def _one_message(self) -> Self:
+        given = {name for name in ("command", "tool", "arguments", "confirm") if getattr(self, name) is not None}
+        if not given or (len(given) > 1 and given != {"command", "tool"}):
+            raise ValueError("Send one of `command`, `tool`, `arguments` or `confirm`, or `command` with `tool`.")
+        if self.command is None and self.conversation is None:
+            raise ValueError(f"`{given.pop()}` needs the `conversation` that it belongs to.")
+        return self
+
+    def message(self) -> Message:
+        return Message(self.command, self.tool, self.arguments, self.confirm, self.now, self.locale)
+
+
+class InterpretReply(BaseModel):
+    status: Status
+    calls: list[ShownCall]
+    message: str
+    language: str
+    trace: dict[str, Any]
+
+
+class CommandReply(InterpretReply):
+    conversation: str
+    results: list[Result]
+    pending: str | None
+
+
+class ListedTool(BaseModel):
+    name: str
+    description: str
+    effect: Literal["read", "write"]
+    examples: list[str]
+    parameters: dict[str, Any] = Field(description="JSON Schema of the arguments.")
+    questions: dict[str, str] = Field(description="By requirement name.")
+
+
+class ToolList(BaseModel):
+    tools: list[ListedTool]
+
+
+class Refusal(BaseModel):
+    detail: str

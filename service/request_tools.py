@@ -1,0 +1,27 @@
+"""Tools sent with a request. A client sends the same ones every time, so they are loaded once."""
+
+import json
+import threading
+from collections.abc import Sequence
+from typing import Any
+
+from cachetools import LRUCache, cached
+
+from tools.openai_format import load_openai
+from tools.tool import Tool
+
+MOST_CHARACTERS = 16_000_000  # of JSON, over all the remembered lists
+
+
+class RequestTools:
+    def __init__(self, most_characters: int = MOST_CHARACTERS) -> None:
+        known: LRUCache[Any, tuple[int, Sequence[Tool]]] = LRUCache(most_characters, getsizeof=lambda kept: kept[0])
+        self._load = cached(known, lock=threading.Lock())(_load)
+
+    def load(self, items: list[Any]) -> Sequence[Tool]:
+        # Keys stay unsorted: the order of the properties is the order of the questions.
+        return self._load(json.dumps(items))[1]
+
+
+def _load(content: str) -> tuple[int, Sequence[Tool]]:
+    return len(content), tuple(load_openai(json.loads(content)))

@@ -1,0 +1,99 @@
+"""The routes. Those that use the models are plain functions, which FastAPI runs off the event loop."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Query, Request
+from fastapi.responses import JSONResponse
+
+from agents.conversation import Caller, Message, State
+from agents.messages import PHRASEBOOKS
+from service.bodies import (
+    CommandReply,
+    CommandRequest,
+    CommandText,
+    InterpretReply,
+    InterpretRequest,
+    ListedTool,
+    Locale,
+    Refusal,
+    ToolList,
+)
+from service.runtime import DEMO_NOTICE, Runtime
+from service.turns import take_turn
+from tools.tool import Tool
+
+router = APIRouter(responses={"4XX": {"model": Refusal}, 503: {"model": Refusal}})
+
+
+async def _runtime(request: Request) -> Runtime:
+    runtime: Runtime = request.app.state.runtime
+    return runtime
+
+
+async def _caller() -> Caller:
+    return Caller()
+
+
+Running = Annotated[Runtime, Depends(_runtime)]
+Calling = Annotated[Caller, Depends(_caller)]
+
+
+@router.get("/")
+async def alive(runtime: Running) -> dict[str, str | bool]:
+    demo = not runtime.settings.catalog
+    return {"status": "alive", "demo": demo, "message": DEMO_NOTICE if demo else "Despachante is running."}
+
+
+@router.get("/ready")
+async def ready(runtime: Running) -> dict[str, str]:
+    """200 once the models are loaded."""
+    runtime.loaded()
+    return {"status": "ready"}
+
+
+@router.get("/v1/tools")
+def list_tools(runtime: Running, caller: Calling) -> ToolList:
+    return ToolList(tools=[_listed(tool) for tool in runtime.loaded().agent.tools_for(caller)])
+
+
+@router.post("/v1/interpret")
+def interpret(body: InterpretRequest, runtime: Running, caller: Calling) -> InterpretReply:
+    """Reads a command and runs nothing."""
+    agent = runtime.loaded().agent
+    tools = agent.tools_for(caller) if body.tools is None else runtime.request_tools.load(body.tools)
+    return InterpretReply(**vars(agent.interpret(body.message(), tools)))
+
+
+@router.post("/v1/commands")
+def act(body: CommandRequest, runtime: Running, caller: Calling) -> CommandReply:
+    """Takes one turn of a conversation, and runs the calls that need no further answer."""
+    key, reply = take_turn(runtime.loaded(), body.conversation, body.message(), caller)
+    return CommandReply(conversation=key, **vars(reply))
+
+
+@router.get("/llm_api")
+def llm_api(
+    command: Annotated[CommandText, Query()], runtime: Running, caller: Calling, locale: Locale | None = None
+) -> JSONResponse:
+    """The system's JSON as it is, or `{"text": message}`. Never runs a call that writes or is in doubt."""
+    agent = runtime.loaded().agent
+    # Such calls wait for a second turn, and this route has none.
+    _, reply = agent.turn(State(), Message(command, locale=locale), caller)
+    writers = {tool.name for tool in agent.catalog if tool.effect == "write"}
+    if any(call.name in writers for call in reply.calls):
+        return JSONResponse({"text": PHRASEBOOKS[reply.language].writes_refused})
+    if reply.status != "done":
+        return JSONResponse({"text": reply.message})
+    replies: list[Any] = [{"text": one.message} if one.data is None else one.data for one in reply.results]
+    return JSONResponse(replies[0] if len(replies) == 1 else replies)
+
+
+def _listed(tool: Tool) -> ListedTool:
+    return ListedTool(
+        name=tool.name,
+        description=tool.description,
+        effect=tool.effect,
+        examples=list(tool.examples),
+        parameters=tool.schema,
+        questions={one.name: one.question for one in tool.requirements},
+    )

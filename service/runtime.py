@@ -1,0 +1,80 @@
+"""What the routes work with. The models load in the background, so that the service answers meanwhile."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+
+from agents.agent import Agent
+from agents.loading import load_agent
+from models.hub import ModelError
+from service.catalog import open_catalog
+from service.request_tools import RequestTools
+from settings import Settings, SettingsError
+from store.conversations import Conversations
+from store.database import StoreError, open_database
+from tools.errors import CatalogError
+from tools.tool import Tool
+
+DEMO_NOTICE = "No catalog is configured: serving the demo company. Set DESPACHANTE_CATALOG to serve your own."
+
+logger = logging.getLogger("uvicorn.error")  # the server's own log, which is set up under every way of starting
+
+
+class NotReady(Exception):
+    def __init__(self, failure: str | None) -> None:
+        self.status = "failed" if failure else "loading"
+        super().__init__(failure or "The models are still loading. Try again in a moment.")
+
+
+@dataclass(frozen=True)
+class Loaded:
+    agent: Agent
+    conversations: Conversations
+
+
+class Runtime:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.request_tools = RequestTools()
+        self.failure: str | None = None
+        self.on_failure: Callable[[], None] = lambda: None
+        self._loaded: Loaded | None = None
+
+    def loaded(self) -> Loaded:
+        if self._loaded is None:
+            raise NotReady(self.failure)
+        return self._loaded
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        with ExitStack() as stack:
+            with self._reporting():
+                catalog = stack.enter_context(open_catalog(self.settings))
+                engine = stack.enter_context(open_database(self.settings.data_dir))
+                conversations = Conversations(engine, self.settings.conversation_minutes * 60)
+                if not self.settings.catalog:
+                    logger.warning(DEMO_NOTICE)
+                threading.Thread(target=self._load, args=(catalog, conversations), name="loading", daemon=True).start()
+            yield
+
+    def _load(self, catalog: list[Tool], conversations: Conversations) -> None:
+        with self._reporting():
+            self._loaded = Loaded(load_agent(self.settings, catalog), conversations)
+            logger.info("Ready, with %d tools.", len(catalog))
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except (CatalogError, ModelError, SettingsError, StoreError) as error:
+            logger.error("%s", error)
+            self._fail(str(error))
+        except Exception as error:  # or /ready would say "loading" for ever
+            logger.exception("Loading failed.")
+            self._fail(f"Loading failed ({type(error).__name__}). The service's log has the details.")
+
+    def _fail(self, failure: str) -> None:
+        self.failure = failure
+        self.on_failure()
