@@ -1,12 +1,13 @@
 """From canonical values to the arguments object that a tool's schema wants."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from tools.errors import Invalid
 from tools.normalize import Schema
 from tools.schema import item_schema
-from tools.spellings import spellings
+from tools.spellings import all_spellings, spellings
 from tools.tool import Requirement, Tool
 from tools.validation import validate
 
@@ -19,6 +20,23 @@ def spell(requirement: Requirement, value: Any) -> Any:
     items = [_spell_one(requirement, schema, item) for item in (value if isinstance(value, list | tuple) else [value])]
     validate(requirement.schema, items, requirement.name)
     return items
+
+
+def other_spellings(requirement: Requirement, value: Any) -> list[Any]:
+    """Further ways to write a value that `spell` gave, likeliest first. All of them fit the schema."""
+    schema = item_schema(requirement.schema)
+    try:
+        each = [all_spellings(requirement, schema, item) for item in (value if requirement.many else [value])]
+    except (ValueError, OverflowError):
+        return []
+    others: list[Any] = []
+    for items in zip(*each, strict=False):
+        other = list(items) if requirement.many else items[0]
+        with suppress(Invalid):
+            validate(requirement.schema, other)
+            if other != value and other not in others:
+                others.append(other)
+    return others
 
 
 def nest(tool: Tool, values: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,32 +1,110 @@
-"""Catalog files, loaded into one list of tools."""
+"""Catalog files and folders, in any format, loaded into one list of tools."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from tools.errors import CatalogError
+from tools.formats import SUFFIXES, format_of
+from tools.source import Catalog, Overrides, Source
 from tools.tool import Tool
-from tools.yaml_format import load_yaml
+from tools.yaml_entry import Entry, suggest
+from tools.yaml_format import load_roles
 
 
 def load_catalog(paths: Sequence[Path], environment: Mapping[str, str]) -> list[Tool]:
-    tools = []
-    origins: dict[str, Path] = {}
-    for path in paths:
-        for tool in _load_file(path, environment):
-            if tool.name in origins:
-                problem = f"another tool in {origins[tool.name]} has this name"
-                raise CatalogError(problem, "Rename or remove one.", file=str(path), tool=tool.name, field="name")
-            origins[tool.name] = path
-            tools.append(tool)
-    return tools
+    return read_catalog(paths, environment).tools
 
 
-def _load_file(path: Path, environment: Mapping[str, str]) -> list[Tool]:
+def read_catalog(paths: Sequence[Path], environment: Mapping[str, str]) -> Catalog:
+    """The tools, and what was left out with the reason."""
+    reader = _Reader(environment)
+    files = [(file, path.is_dir()) for path in paths for file in _files(path)]
+    loaded: list[tuple[Path, bool, Catalog]] = []
+    for file, found in files:
+        if not (found and file.resolve() in reader.included):
+            loaded.append((file, found, reader.read(file, Overrides(), ())))
+    whole = Catalog()
+    for file, found, part in loaded:
+        if found and file.resolve() in reader.included:  # it counts as the catalog that names it says
+            continue
+        for tool in part.tools:
+            if tool.name in whole.origins:
+                problem = f"another tool in {whole.origins[tool.name]} has this name"
+                raise CatalogError(problem, "Rename or remove one.", file=str(file), tool=tool.name, field="name")
+            whole.origins[tool.name] = file
+        whole.tools += part.tools
+        whole.skipped += part.skipped
+    return whole
+
+
+def open_source(path: Path, environment: Mapping[str, str], overrides: Overrides) -> Source:
     try:
-        return load_yaml(path.read_bytes(), environment)
+        return Source(path, path.read_bytes(), environment, overrides)
     except OSError as error:
-        raise CatalogError(
-            f"can't be read ({error.strerror})", "Give the path of a YAML file.", file=str(path)
-        ) from None
-    except CatalogError as error:
-        raise error.at(file=str(path)) from None
+        cure = "Give the path of a YAML, JSON or Python file."
+        raise CatalogError(f"can't be read ({error.strerror})", cure, file=str(path)) from None
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    files = [
+        file
+        for file in path.rglob("*")
+        if file.suffix.lower() in SUFFIXES
+        and file.is_file()
+        and not any(part.startswith((".", "_")) for part in file.relative_to(path).parts)
+    ]
+    if not files:
+        cure = f"Put {', '.join(sorted(SUFFIXES))} files in it."
+        raise CatalogError("the folder holds no catalog", cure, file=str(path))
+    return sorted(files, key=lambda file: (file.suffix == ".py", file))  # so that an included one runs only once
+
+
+class _Reader:
+    def __init__(self, environment: Mapping[str, str]) -> None:
+        self.environment = environment
+        self.included: set[Path] = set()
+
+    def read(self, path: Path, overrides: Overrides, parents: tuple[Path, ...]) -> Catalog:
+        try:
+            source = open_source(path, self.environment, overrides)
+            known = format_of(source)
+            if overrides != Overrides() and known.name != "OpenAPI":
+                raise CatalogError(
+                    "`base_url`, `system` and `tags` apply to OpenAPI files", "Remove them from `include`."
+                )
+            catalog = known.load(source)
+            for entry, own in catalog.includes:
+                part = self._include(path.parent / entry["file"].text(), entry, own, (*parents, path.resolve()))
+                catalog.tools += part.tools
+                catalog.skipped += part.skipped
+        except CatalogError as error:
+            raise error.at(file=str(path)) from None
+        return catalog
+
+    def _include(self, path: Path, entry: Entry, overrides: Overrides, parents: tuple[Path, ...]) -> Catalog:
+        if path.resolve() in parents:
+            raise entry["file"].error(f"{path.name} includes itself, directly or not", "Remove the entry.")
+        self.included.add(path.resolve())
+        catalog = self.read(path, overrides, parents)
+        if only := entry["only"].texts():
+            names = [tool.name for tool in catalog.tools] + [one.name for one in catalog.skipped]
+            for name in (name for name in only if name not in names):
+                raise entry["only"].error(f"{path.name} has no tool named {name!r}", suggest(name, names))
+            catalog.tools = [tool for tool in catalog.tools if tool.name in only]
+            catalog.skipped = [one for one in catalog.skipped if one.name in only]
+        return Catalog([_as_entry_says(tool, entry) for tool in catalog.tools], catalog.skipped)
+
+
+def _as_entry_says(tool: Tool, entry: Entry) -> Tool:
+    tool = replace(tool, roles=load_roles(entry) or tool.roles)
+    if not entry["effect"]:
+        return tool
+    if entry["effect"].choice(("read", "write")) == "write":
+        return replace(tool, effect="write")
+    if tool.endpoint and tool.effect == "write" and not entry["only"]:
+        problem = f"{tool.name} is a {tool.endpoint.method}, and would run with no confirmation"
+        raise entry["effect"].error(problem, "Name the tools that only read under `only`.")
+    return replace(tool, effect="read")

@@ -28,6 +28,19 @@ class Layout:
     def type(self) -> str:
         return ("date" if self.date else "") + ("time" if self.time else "")
 
+    def __str__(self) -> str:
+        return self.date + self.gap + self.time + "Z" * self.utc
+
+    def read(self, text: str) -> datetime:
+        """The inverse of `write`. Raises `ValueError` for text in another layout."""
+        day = {"YYYY": "%Y", "AAAA": "%Y", "YY": "%y", "AA": "%y", "MM": "%m", "DD": "%d"}
+        hour = "%I" if "AM/PM" in self.time.upper() else "%H"
+        clock = {"AM/PM": "%p", "HH24": hour, "HH": hour, "MM": "%M", "MI": "%M", "SS": "%S"}
+        zone = "%z" if text.endswith("Z") else ""
+        if self.date.isalpha() and not self.time:
+            text = text.zfill(len(self.date))  # sent as an integer, 01042023 lost its zero
+        return datetime.strptime(text, _fill(self.date, day) + self.gap + _fill(self.time, clock) + zone)
+
     def write(self, moment: datetime) -> str:
         # A moment with no offset gets no `Z`: that would shift it by the user's offset.
         zone = "Z" if self.utc and moment.tzinfo else ""

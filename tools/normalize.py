@@ -25,14 +25,17 @@ _SPELLINGS = {
 }
 _TYPES = {spelling: name for name, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 _FORMATS = {"date": "date", "time": "time", "datetime": "date-time"}
-_TEXTS = ("description", "title", "format", "pattern")
+_TEXTS = ("description", "title", "format", "pattern", "contentMediaType")
 _COUNTS = ("minLength", "maxLength", "minItems", "maxItems")
 _BOUNDS = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf")
 
 
-def normalize(schema: Any) -> Schema:
-    """Inline references, merge `allOf`, drop null alternatives and spell types the standard way."""
-    return _Normalizer(schema).visit(schema, (), ("#",), 0)
+def normalize(schema: Any, root: Any = None) -> Schema:
+    """Inline references, merge `allOf`, drop null alternatives and spell types the standard way.
+
+    References point into `root`, which is the schema itself by default.
+    """
+    return _Normalizer(root or schema).visit(schema, (), ("#",), 0)
 
 
 def json_type(schema: Schema) -> str:
@@ -74,7 +77,7 @@ class _Normalizer:
 
         parts = [child(part) for part in _list(node, "allOf")]
         if "$ref" in node:
-            ref, target = node["$ref"], self._resolve(node["$ref"])
+            ref, target = node["$ref"], resolve(self.root, node["$ref"])
             cyclic = ref in open_refs
             parts.append({"type": "object"} if cyclic else self.visit(target, path, (*open_refs, ref), depth + 1))
         parts.append(_either([child(branch) for branch in _list(node, "anyOf") + _list(node, "oneOf")]))
@@ -100,17 +103,18 @@ class _Normalizer:
             own["additionalProperties"] = False if extra is False else child(extra)
         return _settle(_merge([*parts, own]))
 
-    def _resolve(self, ref: Any) -> Any:
-        if not isinstance(ref, str) or not (ref == "#" or ref.startswith("#/")):
-            raise CatalogError(f"$ref {ref!r} is not local", "Copy the schema into $defs and write #/$defs/NAME.")
-        node = self.root
-        for step in unquote(ref).split("/")[1:]:
-            key = step.replace("~1", "/").replace("~0", "~")
-            try:
-                node = node[int(key) if isinstance(node, list) else key]
-            except (LookupError, TypeError, ValueError):
-                raise CatalogError(f"$ref {ref!r} points at nothing", f"Define {key!r} or correct the path.") from None
-        return node
+
+def resolve(root: Any, ref: Any) -> Any:
+    if not isinstance(ref, str) or not (ref == "#" or ref.startswith("#/")):
+        raise CatalogError(f"$ref {ref!r} is not local", "Copy the schema into $defs and write #/$defs/NAME.")
+    node = root
+    for step in unquote(ref).split("/")[1:]:
+        key = step.replace("~1", "/").replace("~0", "~")
+        try:
+            node = node[int(key) if isinstance(node, list) else key]
+        except (LookupError, TypeError, ValueError):
+            raise CatalogError(f"$ref {ref!r} points at nothing", f"Define {key!r} or correct the path.") from None
+    return node
 
 
 def _list(node: Schema, key: str) -> list[Any]:
@@ -161,8 +165,7 @@ def _keywords(node: Schema) -> Schema:
             own[flag] = own.pop(bound)
     if "pattern" in own:
         compile_pattern(own["pattern"])
-    if node.get("uniqueItems") is True:
-        own["uniqueItems"] = True
+    own |= {flag: True for flag in ("uniqueItems", "readOnly") if node.get(flag) is True}
     if options := [
         value for value in ([node["const"]] if "const" in node else _list(node, "enum")) if value is not None
     ]:

@@ -1,16 +1,36 @@
 """What a system answered, as data."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from tools.redaction import redact
 
-Problem = Literal["unreachable", "timeout", "too_large", "not_json", "rejected", "server_error", "redirect"]
+Problem = Literal[
+    "unreachable",
+    "timeout",
+    "too_large",
+    "not_json",
+    "rejected",
+    "server_error",
+    "redirect",
+    "not_configured",
+    "no_token",
+    "crashed",
+]
+Outcome = Literal["done", "failed", "not_sent", "unknown"]
 
 _MAX_DETAIL = 300
 _MAX_DEPTH = 100
 _MESSAGE_KEYS = ("detail", "message", "mensagem", "msg", "error_description", "error", "erro", "errors", "title")
+
+
+@dataclass(frozen=True)
+class Attempt:
+    status: int | None
+    problem: Problem | None
+    seconds: float
+    waited_seconds: float = 0.0  # before it
 
 
 @dataclass(frozen=True)
@@ -19,23 +39,46 @@ class ToolResult:
     data: Any = None  # the reply's JSON, also when it is an error's
     problem: Problem | None = None
     detail: str = ""  # the system's own message
+    sent: bool = True  # false only when the request surely never left
+    simulated: bool = False
+    sentence: str | None = None
+    retry_after: str | None = field(default=None, repr=False)  # the header, as written
+    attempts: tuple[Attempt, ...] = ()
+
+    @property
+    def outcome(self) -> Outcome:
+        """What became of the call. After `unknown`, a write may have taken place and must not be sent again."""
+        if self.problem is None:
+            return "done"
+        if not self.sent:
+            return "not_sent"
+        # A gateway's 502 or 504 says nothing of what the system behind it did.
+        refused = self.status is not None and self.status >= 400 and self.status not in (502, 504)
+        return "failed" if refused or self.problem in ("rejected", "crashed") else "unknown"
 
 
-def read_reply(status: int, body: bytes, charset: str | None, secrets: tuple[str, ...]) -> ToolResult:
+def read_reply(
+    status: int, body: bytes, charset: str | None, secrets: tuple[str, ...], *, text_reply: bool = False
+) -> ToolResult:
     text = _decode(body, charset)
     try:
         data, is_json = _parse(text), True
     except (ValueError, RecursionError):
         data, is_json = None, False
     if 200 <= status < 300:
+        if text_reply and not is_json and text is not None:
+            return ToolResult(status, text)
         return ToolResult(status, data, None if is_json else "not_json")
     data = redact(data, secrets)
     # A page of HTML is no message.
     message = _message(data) if is_json else "" if not text or text.lstrip().startswith("<") else redact(text, secrets)
+    return ToolResult(status, data, failure(status), one_line(message))
+
+
+def one_line(message: str) -> str:
     printable = "".join(letter if letter.isprintable() else " " for letter in message[: _MAX_DETAIL * 4])
     detail = " ".join(printable.split())
-    detail = detail if len(detail) <= _MAX_DETAIL else detail[: _MAX_DETAIL - 1] + "…"
-    return ToolResult(status, data, failure(status), detail)
+    return detail if len(detail) <= _MAX_DETAIL else detail[: _MAX_DETAIL - 1] + "…"
 
 
 def failure(status: int) -> Problem:

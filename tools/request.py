@@ -2,16 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any
+from typing import Any, get_args
 from urllib.parse import quote, urlencode, urlsplit
 
 from tools.errors import CatalogError, Invalid
 from tools.normalize import Schema
 from tools.redaction import redact
-from tools.tool import Endpoint, Tool
+from tools.tool import Encoding, Endpoint, Location, Tool
 
 PLACEHOLDER = re.compile(r"\{([^{}/]+)\}")
 HEADER_NAME = re.compile(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+")
@@ -27,10 +27,13 @@ _MAX_URL = 60_000
 class Request:
     method: str
     url: str  # safe to show: secrets are masked
-    body: dict[str, Any] | None = None
+    body: Any = None  # JSON; for a form, a list of names and texts
     target: str = field(default="", repr=False)  # the URL as sent
     headers: dict[str, str] = field(default_factory=dict, repr=False)
     secrets: tuple[str, ...] = field(default=(), repr=False)
+    encoding: Encoding = "json"
+    text_reply: bool = False
+    unset: tuple[str, ...] = ()
 
 
 def build_request(tool: Tool, arguments: Mapping[str, Any]) -> Request:
@@ -39,11 +42,10 @@ def build_request(tool: Tool, arguments: Mapping[str, Any]) -> Request:
     if endpoint is None:
         raise CatalogError("the tool calls no system", "Give it a `system` and a `request`.", tool=tool.name)
     placed = _by_location(tool, endpoint, with_defaults(tool.schema, arguments))
-    query = [(name, _text(item)) for name, value in placed["query"].items() for item in _items(value)]
+    query = list(_pairs(placed["query"]))
     # The system's own headers come last, so that no value replaces one.
     headers = {name.lower(): _header(name, value) for name, value in placed["header"].items()}
     headers |= {name.lower(): value for name, value in endpoint.headers.items()}
-    sends_body = placed["body"] or endpoint.method not in ("GET", "DELETE")
 
     parts = urlsplit(endpoint.base_url)
     origin, prefix = f"{parts.scheme}://{parts.netloc}", parts.path.rstrip("/")
@@ -53,7 +55,10 @@ def build_request(tool: Tool, arguments: Mapping[str, Any]) -> Request:
     shown += _query([*((name, redact(value, hidden)) for name, value in endpoint.query), *query])
     if len(target) > _MAX_URL:
         raise Invalid("length", _MAX_URL, max(arguments, key=lambda name: len(str(arguments[name])), default=""))
-    return Request(endpoint.method, shown, placed["body"] if sends_body else None, target, headers, _secrets(endpoint))
+    body, secrets = _body(endpoint, placed), _secrets(endpoint)
+    return Request(
+        endpoint.method, shown, body, target, headers, secrets, endpoint.encoding, endpoint.text_reply, endpoint.unset
+    )
 
 
 def with_defaults(schema: Schema, arguments: Mapping[str, Any]) -> dict[str, Any]:
@@ -67,10 +72,10 @@ def with_defaults(schema: Schema, arguments: Mapping[str, Any]) -> dict[str, Any
 
 
 def _by_location(tool: Tool, endpoint: Endpoint, arguments: dict[str, Any]) -> dict[str, dict[str, Any]]:
-    declared = {(one.path or (one.name,))[0]: one.location for one in tool.requirements}
+    declared = {(one.path or (one.name,))[0]: one for one in tool.requirements}
     slots = PLACEHOLDER.findall(endpoint.path)
     usual = "query" if endpoint.method in ("GET", "DELETE") else "body"
-    placed: dict[str, dict[str, Any]] = {"path": {}, "query": {}, "header": {}, "body": {}}
+    placed: dict[str, dict[str, Any]] = {location: {} for location in get_args(Location)}
     for name, value in arguments.items():
         if name not in declared:
             raise Invalid("options", list(declared), name)
@@ -78,8 +83,30 @@ def _by_location(tool: Tool, endpoint: Endpoint, arguments: dict[str, Any]) -> d
             json.dumps(value, ensure_ascii=False, allow_nan=False).encode()
         except (TypeError, ValueError):  # NaN, half a surrogate pair
             raise Invalid("type", "text", name) from None
-        placed["path" if name in slots else declared[name] or usual][name] = value
+        one = declared[name]
+        location = "path" if name in slots else one.location or usual
+        if one.separator and isinstance(value, list):
+            value = one.separator.join(map(_text, value))
+        placed[location][one.sent_name or name] = value
     return placed
+
+
+def _body(endpoint: Endpoint, placed: dict[str, dict[str, Any]]) -> Any:
+    if placed["whole_body"]:
+        return next(iter(placed["whole_body"].values()))
+    if not placed["body"] and endpoint.method in ("GET", "DELETE"):
+        return None
+    return placed["body"] if endpoint.encoding == "json" else list(_pairs(placed["body"]))
+
+
+def _pairs(values: Mapping[str, Any], parent: str = "") -> Iterator[tuple[str, str]]:
+    """A list repeats its name, and an object's fields are written `address[street]`."""
+    for key, value in values.items():
+        name = f"{parent}[{key}]" if parent else key
+        if isinstance(value, dict):
+            yield from _pairs(value, name)
+        else:
+            yield from ((name, _text(item)) for item in _items(value))
 
 
 def _fill_path(template: str, values: dict[str, Any]) -> str:

@@ -6,9 +6,10 @@ import threading
 import zlib
 from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
+from urllib.parse import urlencode
 
 import httpx
 
@@ -25,9 +26,15 @@ _USUAL_HEADERS = {"accept": "application/json", "accept-encoding": "gzip", "user
 class Limits:
     timeout_seconds: float = 15.0  # for the whole exchange, from name lookup to the last byte
     max_reply_bytes: int = 5_000_000  # after decompression
+    read_attempts: int = 3
+    backoff_seconds: float = 0.25  # before the second attempt; it doubles
+    max_wait_seconds: float = 10.0  # between the attempts of one call, in all
 
 
 def send(request: Request, limits: Limits) -> ToolResult:
+    if request.unset:
+        detail = f"Set {', '.join(request.unset)} in the environment or in .env."
+        return ToolResult(problem="not_configured", detail=detail, sent=False)
     # httpx's time-outs restart with every byte and don't cover name lookup, so a thread does the waiting.
     outcome: Future[ToolResult] = Future()
     line = _Line()
@@ -46,11 +53,12 @@ def send(request: Request, limits: Limits) -> ToolResult:
 
     threading.Thread(target=work, name="tool-call", daemon=True).start()
     try:
-        return outcome.result(limits.timeout_seconds)
+        result = outcome.result(limits.timeout_seconds)
     except TimeoutError:
-        return ToolResult(problem="timeout" if line.connected else "unreachable")
+        result = ToolResult(problem="timeout" if line.connected else "unreachable")
     finally:
         line.hang_up()
+    return replace(result, sent=line.sent)  # settled only once the line is cut
 
 
 class _Line:
@@ -58,6 +66,7 @@ class _Line:
 
     def __init__(self) -> None:
         self.connected = False
+        self.sent = False
         self._over = False
         self._sockets: list[socket.socket] = []
         self._lock = threading.Lock()
@@ -71,6 +80,11 @@ class _Line:
                     raise httpx.ConnectTimeout("past the deadline")
                 self.connected = True
                 self._sockets.append(stream.get_extra_info("socket").dup())  # TLS takes the original over
+        elif event == "http11.send_request_headers.started":
+            with self._lock:
+                if self._over:
+                    raise httpx.ConnectTimeout("past the deadline")
+                self.sent = True
 
     def hang_up(self) -> None:
         with self._lock:
@@ -87,16 +101,20 @@ def _tls() -> ssl.SSLContext:
 
 def _exchange(request: Request, limits: Limits, line: _Line) -> ToolResult:
     method, url, body = request.method, httpx.URL(request.target), request.body
-    headers = httpx.Headers(_USUAL_HEADERS | request.headers, encoding="latin-1")
+    usual = _USUAL_HEADERS | ({"accept": "*/*"} if request.text_reply else {})
+    if request.encoding == "form":
+        usual["content-type"] = "application/x-www-form-urlencoded"
+    headers = httpx.Headers(usual | request.headers, encoding="latin-1")
     extensions = {"timeout": httpx.Timeout(limits.timeout_seconds).as_dict(), "trace": line.trace}
     # A bare transport: a Client would also read proxies from the environment and log URLs with their keys.
     with httpx.HTTPTransport(verify=_tls()) as transport:
         for _ in range(_MAX_REDIRECTS + 1):
             reply = transport.handle_request(
-                httpx.Request(method, url, headers=headers, json=body, extensions=extensions)
+                httpx.Request(method, url, headers=headers, extensions=extensions, **_content(request, body))
             )
             if not reply.is_redirect:
-                return _read(reply, limits.max_reply_bytes, request.secrets)
+                result = _read(reply, limits.max_reply_bytes, request)
+                return replace(result, retry_after=reply.headers.get("retry-after"))
             reply.close()
             following = _redirect(method, url, reply)
             if following is None:
@@ -105,6 +123,14 @@ def _exchange(request: Request, limits: Limits, line: _Line) -> ToolResult:
             if reply.status_code == 303:
                 method, body = "GET", None
     return ToolResult(reply.status_code, problem="redirect")
+
+
+def _content(request: Request, body: Any) -> dict[str, Any]:
+    if body is None or request.encoding == "json":
+        return {"json": body}
+    if request.encoding == "form":
+        return {"content": urlencode(body)}
+    return {"files": [(name, (None, text.encode())) for name, text in body]}
 
 
 def _redirect(method: str, url: httpx.URL, reply: httpx.Response) -> httpx.URL | None:
@@ -120,7 +146,7 @@ def _redirect(method: str, url: httpx.URL, reply: httpx.Response) -> httpx.URL |
     return following if same else None
 
 
-def _read(reply: httpx.Response, limit: int, secrets: tuple[str, ...]) -> ToolResult:
+def _read(reply: httpx.Response, limit: int, request: Request) -> ToolResult:
     # httpx inflates each chunk whole, which a small reply can turn into gigabytes.
     packed = reply.headers.get("content-encoding", "").lower() in ("gzip", "x-gzip", "deflate")
     inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)
@@ -132,4 +158,5 @@ def _read(reply: httpx.Response, limit: int, secrets: tuple[str, ...]) -> ToolRe
             return ToolResult(reply.status_code, problem="not_json" if reply.is_success else failure(reply.status_code))
         if len(body) + len(inflater.unused_data) > limit:
             return ToolResult(reply.status_code, problem="too_large")
-    return read_reply(reply.status_code, bytes(body), reply.charset_encoding, secrets)
+    status, charset = reply.status_code, reply.charset_encoding
+    return read_reply(status, bytes(body), charset, request.secrets, text_reply=request.text_reply)

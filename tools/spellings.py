@@ -3,11 +3,12 @@
 import math
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Any
 
-from tools.layouts import find_layout
+from tools.layouts import Layout, find_layout
 from tools.names import MONTHS, month_number
 from tools.normalize import Schema, json_type
 from tools.phrases import is_portuguese
@@ -40,6 +41,29 @@ def spellings(requirement: Requirement, schema: Schema, value: Any) -> Iterator[
     for written in _written(requirement, schema, value):
         same = [option.value for option in requirement.options if _same(option.value, written)]
         yield same[0] if same and written not in same else _as_json_type(written, json_type(schema))
+
+
+def all_spellings(requirement: Requirement, schema: Schema, spelled: Any) -> list[Any]:
+    """From a value as it was sent. A declared layout is no limit here, as the system has just refused it."""
+    kind = requirement.type
+    layout = _declared_layout(requirement, schema) if kind in _LAYOUTS else None
+    if layout:
+        moment = layout.read(str(spelled))
+        if layout.date and "DD" not in layout.date.upper():  # a day that nobody said must not appear
+            months = (Layout(one).write(moment) for one in ("YYYY-MM", "MM/YYYY", "YYYYMM"))
+            return [_as_json_type(month, json_type(schema)) for month in months]
+        spelled = (moment.timetz() if kind == "time" else moment).isoformat()
+        requirement, schema = replace(requirement, question=""), schema | {"format": ""}
+    elif kind == "money" and isinstance(spelled, str):
+        spelled = float(spelled.replace(",", "."))
+    return list(spellings(requirement, schema, spelled))
+
+
+def _declared_layout(requirement: Requirement, schema: Schema) -> Layout | None:
+    declared = schema.get("format", "")
+    # A standard format outranks the description, which may only be telling people how to type.
+    layout = None if declared in ("date", "time", "date-time") else find_layout(f"{declared} {requirement.question}")
+    return layout if layout and layout.type == requirement.type else None
 
 
 def _same(option: Any, value: Any) -> bool:
@@ -75,16 +99,14 @@ def _months(requirement: Requirement, schema: Schema, value: Any) -> list[Any]:
 
 
 def _moments(requirement: Requirement, schema: Schema, text: str) -> list[Any]:
-    kind, declared = requirement.type, schema.get("format", "")
-    # A standard format outranks the description, which may only be telling people how to type.
-    layout = None if declared in ("date", "time", "date-time") else find_layout(f"{declared} {requirement.question}")
+    kind, layout = requirement.type, _declared_layout(requirement, schema)
     if kind == "time":
         moment = datetime.combine(date(2000, 1, 1), time.fromisoformat(text))
         iso = moment.timetz().isoformat()
     else:
         moment = datetime.fromisoformat(text)
         iso = moment.date().isoformat() if kind == "date" else moment.isoformat()
-    if layout and layout.type == kind:
+    if layout:
         return [layout.write(moment)]
     return [iso, *(other.write(moment) for other in map(find_layout, _LAYOUTS[kind]) if other)]
 

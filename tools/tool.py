@@ -2,11 +2,13 @@
 
 import hashlib
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
-Location = Literal["path", "query", "header", "body"]
+Location = Literal["path", "query", "header", "body", "whole_body"]
+Encoding = Literal["json", "form", "multipart"]
 
 
 def words(identifier: str) -> str:
@@ -34,6 +36,19 @@ class Requirement:
     schema: dict[str, Any] = field(default_factory=dict)  # JSON Schema of the whole value, with any default
     path: tuple[str, ...] = ()  # keys down to a nested field; empty at the top level
     location: Location | None = None
+    sent_name: str = ""  # what the system calls it, or its outermost object, where two values share a name
+    separator: str = ""  # joins a list in a query or form; with none, the name repeats
+
+
+@dataclass(frozen=True)
+class OAuth:
+    """OAuth2 client credentials."""
+
+    token_url: str
+    client_id: str = field(repr=False)
+    client_secret: str = field(repr=False)
+    scopes: tuple[str, ...] = ()
+    in_body: bool = False  # else as HTTP Basic
 
 
 @dataclass(frozen=True)
@@ -44,6 +59,15 @@ class Endpoint:
     headers: dict[str, str] = field(default_factory=dict, repr=False)  # may hold secrets
     query: tuple[tuple[str, str], ...] = field(default=(), repr=False)  # sent with every call
     secrets: tuple[str, ...] = field(default=(), repr=False)  # masked wherever a call is shown
+    encoding: Encoding = "json"  # of the body
+    text_reply: bool = False  # a reply that is not JSON is passed on as text
+    oauth: OAuth | None = None
+    unset: tuple[str, ...] = ()  # variables without which no call is sent
+
+
+@dataclass(frozen=True)
+class Mock:
+    reply: Any
 
 
 @dataclass(frozen=True)
@@ -57,6 +81,14 @@ class Tool:
     effect: Literal["read", "write"] = "write"
     roles: tuple[str, ...] = ()
     endpoint: Endpoint | None = None
+    function: Callable[[dict[str, Any]], Any] | None = field(default=None, repr=False)  # takes the arguments object
+    mock: Mock | None = None  # answers in place of the endpoint or function
+    sentence: str = ""  # a template over the reply and the arguments
+    secrets: tuple[str, ...] = field(default=(), repr=False)  # masked in what the function returns or raises
+
+    @property
+    def simulated(self) -> bool:
+        return self.mock is not None or (self.endpoint is None and self.function is None)
 
     @cached_property
     def fingerprint(self) -> str:

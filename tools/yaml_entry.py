@@ -1,5 +1,6 @@
 """Reading a YAML file as mappings that know their place, so that each complaint can name it."""
 
+import json
 import math
 import re
 from collections.abc import Collection, Hashable, Mapping
@@ -12,9 +13,15 @@ import yaml
 from tools.errors import CatalogError
 from values import fold
 
-VARIABLE = re.compile(r"\$\{(\w+)\}")
+VARIABLE = re.compile(r"(?<!\$)\$\{(\w+)(?::-([^{}]*))?\}")  # ${NAME} or ${NAME:-fallback}
+_ESCAPE_OR_VARIABLE = re.compile(rf"{VARIABLE.pattern}|\$\$\{{")
+_JSON_SCALAR = re.compile(r"true|false|-?(?:0|[1-9][0-9]{0,30})(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,2})?")
 _FLAGS = {"true": True, "yes": True, "sim": True, "false": False, "no": False, "nao": False}
 _MERGE = "tag:yaml.org,2002:merge"
+
+
+class _Quoted(str):
+    """Text that was written in quotes, and so stands for no number."""
 
 
 class _Loader(yaml.SafeLoader):
@@ -36,6 +43,48 @@ class _Loader(yaml.SafeLoader):
                 raise CatalogError(problem, "Keep one.", tool=tool if isinstance(tool, str) else "", field=key.value)
             lines[key.value] = line
         return node
+
+
+_Loader.add_constructor(
+    "tag:yaml.org,2002:str", lambda loader, node: (_Quoted if node.style else str)(loader.construct_scalar(node))
+)
+
+
+def typed(parsed: Any) -> Any:
+    """Parsed YAML as JSON: unquoted `true` and `1.5` get their types, while `no` and `01001000` stay text."""
+    done: dict[int, Any] = {}  # an anchor is converted once, however often it is used
+
+    def convert(value: Any) -> Any:
+        if isinstance(value, dict | list):
+            if id(value) not in done:
+                done[id(value)] = (
+                    {str(key): convert(item) for key, item in value.items()}
+                    if isinstance(value, dict)
+                    else [convert(item) for item in value]
+                )
+            return done[id(value)]
+        if type(value) is str and _JSON_SCALAR.fullmatch(plain := value.lower()):
+            return json.loads(plain)
+        return value if value is None or isinstance(value, int | float) else str(value)
+
+    try:
+        return convert(parsed)
+    except RecursionError:
+        raise CatalogError("an anchor holds itself", "Remove the alias that points back.") from None
+
+
+def as_parsed(data: Any) -> Any:
+    """JSON as `parse` would give it, with each scalar as text."""
+    if isinstance(data, dict):
+        return {key: as_parsed(value) for key, value in data.items()}
+    if isinstance(data, list):
+        return [as_parsed(value) for value in data]
+    return None if data is None else _Quoted(data) if isinstance(data, str) else scalar_text(data)
+
+
+def scalar_text(value: float) -> str:
+    # `1.125` would be refused as a number that can be read two ways.
+    return re.sub(r"(\.[0-9]{3})$", r"\g<1>0", json.dumps(value))
 
 
 def parse(content: bytes) -> Any:
@@ -90,7 +139,7 @@ class Entry:
     def fields(self) -> dict[str, "Entry"]:
         if not all(isinstance(key, str) and key for key in self._mapping()):
             raise self.error("a key is empty or not text", "Put it in quotes.")
-        return {key: self[key] for key in self._mapping()}
+        return {str(key): self[key] for key in self._mapping()}
 
     def each(self) -> list["Entry"]:
         """The items of a list. A single value is a list of one."""
@@ -102,7 +151,15 @@ class Entry:
             raise self.error("missing or empty", "Give it a value.")
         if not isinstance(self.value, str):
             raise self.error("expected text", "Write one value, in quotes if it holds a colon or brackets.")
-        return VARIABLE.sub(self._variable, self.value).strip()
+        return _ESCAPE_OR_VARIABLE.sub(self._variable, self.value).strip()
+
+    def unset(self) -> tuple[str, ...]:
+        """The variables anywhere in this value that have neither a value nor a fallback."""
+        if isinstance(self.value, dict | list):
+            parts = self.fields().values() if isinstance(self.value, dict) else self.each()
+            return tuple(dict.fromkeys(name for part in parts for name in part.unset()))
+        used = VARIABLE.finditer(str(self.value))
+        return tuple(found[1] for found in used if found[2] is None and not self.environment.get(found[1]))
 
     def texts(self) -> tuple[str, ...]:
         return tuple(entry.text() for entry in self.each())
@@ -133,6 +190,10 @@ class Entry:
         return self.value or {}
 
     def _variable(self, found: re.Match[str]) -> str:
+        if found[1] is None:
+            return "${"
         if not self.environment.get(found[1]):
+            if found[2] is not None:
+                return found[2]
             raise self.error(f"the variable {found[1]} is not set", "Set it in the environment or in .env.")
         return self.environment[found[1]]

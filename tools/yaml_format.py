@@ -2,28 +2,68 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
 from tools.errors import CatalogError
-from tools.tool import Endpoint, Tool
-from tools.yaml_entry import Entry, parse
-from tools.yaml_requirements import load_requirement
-from tools.yaml_systems import load_endpoint, load_system, place
+from tools.sentence import check_template
+from tools.source import Catalog, Overrides, Skipped
+from tools.tool import Endpoint, Mock, Tool
+from tools.yaml_entry import Entry, parse, suggest, typed
+from tools.yaml_requirements import load_requirements
+from tools.yaml_systems import is_off, load_endpoint, load_system, place
 
-_TOOL_KEYS = ("name", "description", "keywords", "examples", "system", "request", "effect", "roles", "requirements")
+_TOOL_KEYS = (
+    *("name", "description", "keywords", "examples", "system", "request", "effect", "roles", "requirements"),
+    *("body", "reply", "scopes", "mock", "sentence"),
+)
+_INCLUDE_KEYS = ("file", "only", "effect", "roles", "base_url", "system", "tags")
 
 
 def load_yaml(content: bytes, environment: Mapping[str, str]) -> list[Tool]:
-    catalog = Entry(parse(content), environment)
-    if not isinstance(catalog.value, dict):
+    """The tools that the text itself lists. `tools.catalog` also reads the files that it includes."""
+    return load_document(parse(content), environment).tools
+
+
+def load_document(parsed: Any, environment: Mapping[str, str]) -> Catalog:
+    document = Entry(parsed, environment)
+    if not isinstance(document.value, dict):
         raise CatalogError("the file is not a catalog", "Start it with `tools:`, followed by a list of tools.")
-    if catalog["format"] and catalog["format"].text() != "1":
-        raise catalog["format"].error("this version reads format 1", "Write `format: 1`, or upgrade Despachante.")
-    catalog.allow(("format", "systems", "tools"))
-    if not catalog["tools"].value or not isinstance(catalog["tools"].value, list):
-        raise catalog["tools"].error("expected a list of tools", "Start each tool with `- name: ...`.")
-    systems = {name: load_system(entry) for name, entry in catalog["systems"].fields().items()}
-    return [_tool(entry, position, systems) for position, entry in enumerate(catalog["tools"].each(), 1)]
+    if document["format"] and document["format"].text() != "1":
+        raise document["format"].error("this version reads format 1", "Write `format: 1`, or upgrade Despachante.")
+    document.allow(("format", "systems", "tools", "include"))
+    listed = document["tools"]
+    if not (listed.value or document["include"].value) or (listed and not isinstance(listed.value, list)):
+        raise listed.error("expected a list of tools", "Start each tool with `- name: ...`.")
+    written = document["systems"].fields()
+    systems = {name: load_system(entry) for name, entry in written.items()}
+    catalog = Catalog(includes=[_include(entry, written) for entry in document["include"].each()])
+    for position, entry in enumerate(listed.each(), 1):
+        tool = _tool(entry, position, systems)
+        if tool.endpoint and is_off(written[entry["system"].text() if entry["system"] else next(iter(written))]):
+            catalog.skipped.append(Skipped(tool.name, f"off until {', '.join(tool.endpoint.unset)} is set"))
+        else:
+            catalog.tools.append(tool)
+    return catalog
+
+
+def load_roles(entry: Entry) -> tuple[str, ...]:
+    if "roles" in entry.value and not entry["roles"].each():
+        raise entry["roles"].error("no roles would open the tool to everyone", "List the roles, or remove the key.")
+    return entry["roles"].texts()
+
+
+def _include(entry: Entry, systems: dict[str, Entry]) -> tuple[Entry, Overrides]:
+    if isinstance(entry.value, str):
+        entry = replace(entry, value={"file": entry.value})
+    entry.allow(_INCLUDE_KEYS)
+    name = entry["system"].text() if entry["system"] else None
+    if name and name not in systems:
+        raise entry["system"].error(f"no system is named {name!r}", suggest(name, systems))
+    if entry["base_url"]:
+        if name:
+            raise entry["base_url"].error("the system has its own base_url", "Keep one of the two.")
+        entry["base_url"].text()  # it is passed on as written, so that keys in it are known for secrets
+    return entry, Overrides(entry["base_url"].value or "", entry["tags"].texts(), systems[name].value if name else None)
 
 
 def _tool(entry: Entry, position: int, systems: dict[str, Endpoint]) -> Tool:
@@ -31,19 +71,13 @@ def _tool(entry: Entry, position: int, systems: dict[str, Endpoint]) -> Tool:
     if entry["name"]:
         entry = replace(entry, tool=entry["name"].text())
     entry.allow(_TOOL_KEYS)
-    name, description = entry["name"].text(), entry["description"].text()
-    if "roles" in entry.value and not entry["roles"].each():
-        raise entry["roles"].error("no roles would open the tool to everyone", "List the roles, or remove the key.")
-    requirements = [load_requirement(key, value) for key, value in entry["requirements"].fields().items()]
+    name, description, roles = entry["name"].text(), entry["description"].text(), load_roles(entry)
+    requirements, schema = load_requirements(entry["requirements"])
     endpoint = load_endpoint(entry, systems)
     if endpoint:
         requirements = place(requirements, endpoint, entry)
-    schema = {
-        "type": "object",
-        "properties": {requirement.name: requirement.schema for requirement in requirements},
-        "required": [requirement.name for requirement in requirements if requirement.required],
-        "additionalProperties": False,
-    }
+        in_path = [one.name for one in requirements if one.location == "path" and one.required]
+        schema["required"] = [key for key in schema["properties"] if key in (*schema["required"], *in_path)]
     return Tool(
         name,
         description,
@@ -52,9 +86,23 @@ def _tool(entry: Entry, position: int, systems: dict[str, Endpoint]) -> Tool:
         keywords=entry["keywords"].texts(),
         examples=entry["examples"].texts(),
         effect=_effect(entry["effect"], endpoint),
-        roles=entry["roles"].texts(),
+        roles=roles,
         endpoint=endpoint,
+        mock=Mock(typed(entry["mock"].value)) if entry["mock"] else None,
+        sentence=_sentence(entry["sentence"]) if entry["sentence"] else "",
     )
+
+
+def _sentence(entry: Entry) -> str:
+    if not isinstance(entry.value, str):
+        raise entry.error("expected text", "Put the sentence in quotes.")
+    # As written, so that "US${price}" names no variable, and no variable reaches an answer.
+    template = str(entry.value).strip()
+    try:
+        check_template(template)
+    except CatalogError as error:
+        raise error.at(tool=entry.tool, field=entry.field) from None
+    return template
 
 
 def _effect(entry: Entry, endpoint: Endpoint | None) -> Literal["read", "write"]:

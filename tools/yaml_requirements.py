@@ -1,4 +1,4 @@
-"""One requirement of a YAML catalog, and the JSON Schema that it stands for."""
+"""The requirements of a YAML catalog, and the JSON Schema that they stand for."""
 
 import re
 from dataclasses import replace
@@ -8,13 +8,30 @@ from tools.arguments import spell
 from tools.errors import CatalogError, Invalid
 from tools.layouts import find_layout
 from tools.names import STATES, month_number
-from tools.normalize import Schema
+from tools.normalize import MAX_DEPTH, Schema
 from tools.patterns import compile_pattern
 from tools.tool import Location, Option, Requirement, words
-from tools.yaml_entry import Entry
+from tools.yaml_entry import Entry, typed
 
-_KEYS = ("question", "type", "required", "list", "options", "default", "minimum", "maximum", "pattern", "format", "in")
-_SCHEMAS: dict[str, Schema] = {
+# Each key of a requirement, and its JSON Schema keyword.
+BOUNDS = {
+    "minimum": "minimum",
+    "maximum": "maximum",
+    "above": "exclusiveMinimum",
+    "below": "exclusiveMaximum",
+    "step": "multipleOf",
+}
+LENGTHS = {"min_length": "minLength", "max_length": "maxLength"}
+COUNTS = {"min_items": "minItems", "max_items": "maxItems"}
+SENT_AS = {"text": "string", "integer": "integer", "number": "number"}
+SEPARATORS = {"comma": ",", "space": " ", "pipe": "|", "tab": "\t"}
+
+_GROUP_KEYS = ("fields", "required", "in", "sent_name")
+_KEYS = (
+    *("question", "type", "required", "list", "options", "default", "pattern", "format", "in"),
+    *("sent_as", "sent_name", "separator", "fields", *BOUNDS, *LENGTHS, *COUNTS),
+)
+SCHEMAS: dict[str, Schema] = {
     "text": {"type": "string"},
     "integer": {"type": "integer"},
     "number": {"type": "number"},
@@ -26,6 +43,7 @@ _SCHEMAS: dict[str, Schema] = {
     "month": {"type": "integer", "format": "month", "minimum": 1, "maximum": 12},
     "year": {"type": "integer", "format": "year"},
     "enum": {"type": "string"},
+    "object": {"type": "object"},
     **{name: {"type": "string", "format": name} for name in ("email", "phone", "cpf", "cnpj", "cep", "uf")},
 }
 _SHAPES = {
@@ -39,17 +57,50 @@ _SHAPES = {
 }
 
 
+def load_requirements(entry: Entry, parents: tuple[str, ...] = ()) -> tuple[list[Requirement], Schema]:
+    """The requirements of a tool or of a nested object, and the object's schema."""
+    requirements: list[Requirement] = []
+    schema: Schema = {"type": "object", "properties": {}, "required": [], "additionalProperties": False}
+    for key, field in entry.fields().items():
+        path = (*parents, key)
+        if len(path) > MAX_DEPTH:
+            raise field.error("the fields nest too deep", f"Keep within {MAX_DEPTH} levels.")
+        if isinstance(field.value, dict) and field["fields"]:
+            field.allow(_GROUP_KEYS)
+            members, schema["properties"][key] = load_requirements(field["fields"], path)
+            required = field["required"].flag()
+            members = [replace(one, required=one.required and required) for one in members]
+        else:
+            one = load_requirement(".".join(path), field)
+            members, required = [replace(one, path=path if parents else ())], one.required
+            schema["properties"][key] = one.schema
+        for outer in (field[name] for name in ("in", "sent_name", "separator") if parents and field[name]):
+            raise outer.error("a nested field goes where its object goes", "Remove the key.")
+        sent_name = field["sent_name"].text() if field["sent_name"] else ""
+        requirements += [replace(one, location=_location(field), sent_name=sent_name) for one in members]
+        schema["required"] += [key] if required else []
+    if len({one.name for one in requirements}) < len(requirements):
+        raise entry.error("a nested field has the same dotted name as another", "Rename one of them.")
+    return requirements, schema
+
+
+def _location(entry: Entry) -> Location | None:
+    return cast(Location, entry["in"].choice(get_args(Location))) if entry["in"] else None
+
+
 def load_requirement(name: str, entry: Entry) -> Requirement:
     if isinstance(entry.value, str):
         raise entry.error("a requirement has keys", f'Write `{name}: {{question: "...", type: text}}`.')
     entry.allow(_KEYS)
     kind, many = _type(entry)
-    options = _options(entry["options"], kind)
+    options = _options(entry["options"], kind, _sent_as(entry, kind))
     question = entry["question"].text() if entry["question"] else words(name)
     item = _item_schema(entry, kind, options)
     schema = ({"type": "array", "items": item} if many else item) | {"description": question}
-    location = cast(Location, entry["in"].choice(get_args(Location))) if entry["in"] else None
-    requirement = Requirement(name, question, kind, entry["required"].flag(), many, options, schema, location=location)
+    schema |= _sizes(entry, COUNTS, many, "a list")
+    separator = SEPARATORS[entry["separator"].choice(SEPARATORS)] if entry["separator"] else ""
+    required = entry["required"].flag()
+    requirement = Requirement(name, question, kind, required, many, options, schema, separator=separator)
     if not entry["default"]:
         return requirement
     # With a default there is nothing left to ask for.
@@ -60,12 +111,26 @@ def _type(entry: Entry) -> tuple[str, bool]:
     kinds = entry["type"].each()
     if len(kinds) > 1:
         raise entry["type"].error("a list has one type", "Write it like `type: [text]`.")
-    kind = kinds[0].choice(_SCHEMAS) if kinds else "text"
+    kind = kinds[0].choice(SCHEMAS) if kinds else "text"
     kind = "enum" if kind == "text" and entry["options"] else kind
     return kind, isinstance(entry["type"].value, list) or entry["list"].flag()
 
 
-def _options(entry: Entry, kind: str) -> tuple[Option, ...]:
+def _sent_as(entry: Entry, kind: str) -> str | None:
+    if entry["sent_as"] and kind == "object":
+        raise entry["sent_as"].error("an object is sent as it is", "Remove the key.")
+    return entry["sent_as"].choice(SENT_AS) if entry["sent_as"] else None
+
+
+def _sizes(entry: Entry, keywords: dict[str, str], applies: bool, subject: str) -> Schema:
+    sizes = {key: entry[key].number() for key in keywords if entry[key]}
+    for key, size in sizes.items():
+        if not applies or not isinstance(size, int) or size < 0:
+            raise entry[key].error(f"{key} is a count, and applies to {subject}", "Correct or remove it.")
+    return {keywords[key]: size for key, size in sizes.items()}
+
+
+def _options(entry: Entry, kind: str, sent_as: str | None) -> tuple[Option, ...]:
     if isinstance(entry.value, dict):
         listed = [(replace(entry, value=value), synonyms.texts()) for value, synonyms in entry.fields().items()]
     elif isinstance(entry.value, str):
@@ -76,22 +141,28 @@ def _options(entry: Entry, kind: str) -> tuple[Option, ...]:
         raise entry.error("an enum needs options", "Write `options: [a, b]` or `options: {a: [synonym], b: []}`.")
     if kind == "boolean" and listed:
         raise entry.error("a boolean has no options", "Remove them, or write `type: enum`.")
-    options = tuple(Option(_scalar(value, kind), synonyms) for value, synonyms in listed)
+    options = tuple(Option(_scalar(value, sent_as or kind), synonyms) for value, synonyms in listed)
     if len({option.value for option in options}) < len(options):
         raise entry.error("an option appears twice", "Keep one.")
     return options
 
 
 def _item_schema(entry: Entry, kind: str, options: tuple[Option, ...]) -> Schema:
-    schema = dict(_SCHEMAS[kind])
+    schema = dict(SCHEMAS[kind])
+    if sent_as := _sent_as(entry, kind):
+        schema = {"type": "string", "format": schema.get("format")} if sent_as == "text" else schema
+        schema = {key: rule for key, rule in schema.items() if rule} | {"type": SENT_AS[sent_as]}
+    schema |= _sizes(entry, LENGTHS, schema["type"] == "string", "text")
     if options:
         schema["enum"] = [option.value for option in options]
     if synonyms := {str(option.value): list(option.synonyms) for option in options if option.synonyms}:
         schema["x-synonyms"] = synonyms
-    for key in (key for key in ("minimum", "maximum") if entry[key]):
+    for key in (key for key in BOUNDS if entry[key]):
         if schema["type"] not in ("integer", "number"):
             raise entry[key].error(f"type {kind} has no {key}", "Remove it, or give the requirement a numeric type.")
-        schema[key] = entry[key].number()
+        schema[BOUNDS[key]] = entry[key].number()
+    if schema.get("multipleOf", 1) <= 0:
+        raise entry["step"].error("the step is not positive", "Write it like 0.01.")
     if "minimum" in schema and schema["minimum"] > schema.get("maximum", schema["minimum"]):
         raise entry["minimum"].error("the minimum is above the maximum", "Swap or correct them.")
     if entry["pattern"]:
@@ -116,14 +187,16 @@ def _pattern(entry: Entry, schema: Schema) -> str:
 
 
 def _scalar(entry: Entry, kind: str) -> Any:
+    if kind == "object":
+        return typed(entry.value)
     if kind == "month" and (month := month_number(entry.text())):
         return month
     if kind in _SHAPES and not re.fullmatch(_SHAPES[kind][0], entry.text()):
         raise entry.error(f"{entry.text()!r} is not a {kind}", f"Write it like {_SHAPES[kind][1]}.")
-    if _SCHEMAS[kind]["type"] == "string":
+    if SCHEMAS[kind]["type"] == "string":
         return "" if entry.value == "" else entry.text()
     value = entry.flag() if kind == "boolean" else entry.number()
-    if _SCHEMAS[kind]["type"] == "integer" and not isinstance(value, int):
+    if SCHEMAS[kind]["type"] == "integer" and not isinstance(value, int):
         raise entry.error(f"{value} is not a whole number", "Correct it, or write `type: number`.")
     return value
 

@@ -1,23 +1,36 @@
 """The systems of a YAML catalog, and the endpoint that each tool calls on one."""
 
 import re
-from base64 import b64encode
 from dataclasses import replace
+from typing import cast, get_args
 from urllib.parse import parse_qsl
 
 import httpx
 
 from tools.request import HEADER_NAME, HEADER_VALUE, PLACEHOLDER, RESERVED_HEADERS
-from tools.tool import Endpoint, Requirement
+from tools.tool import Encoding, Endpoint, Requirement
+from tools.yaml_auth import basic, with_auth
 from tools.yaml_entry import VARIABLE, Entry, suggest
 
 _REQUEST = re.compile(r"(GET|POST|PUT|PATCH|DELETE)\s+(/[^\s?#]*)(?:\?([^\s#]*))?", re.IGNORECASE)
 
 
+def is_off(entry: Entry) -> bool:
+    return _when_unset(entry) == "off" and bool(entry.unset())
+
+
+def _when_unset(entry: Entry) -> str:
+    return entry["when_unset"].choice(("error", "off", "refuse")) if entry["when_unset"] else "error"
+
+
 def load_system(entry: Entry) -> Endpoint:
     """What a system's tools share, as an endpoint with no method or path yet."""
-    entry.allow(("base_url", "headers"))
-    url = _base_url(entry["base_url"])
+    entry.allow(("base_url", "headers", "auth", "when_unset"))
+    if _when_unset(entry) != "error" and (unset := entry.unset()):
+        # Nothing is sent, so the address serves only to show the call.
+        known = {"base_url": "http://unset.invalid" if entry["base_url"].unset() else entry["base_url"].value}
+        return replace(load_system(replace(entry, value=known)), unset=unset)
+    url = parse_base_url(entry["base_url"])
     headers = {name: _header(name, value) for name, value in entry["headers"].fields().items()}
     query = tuple(url.params.multi_items())
     secrets = [value for _, value in query]
@@ -25,10 +38,13 @@ def load_system(entry: Entry) -> Endpoint:
     # A variable up to the host is an address; one further on may be a key.
     secrets += _variables(entry, re.sub(r"^(\w+://)?[^/?]*", "", entry["base_url"].value))
     if url.userinfo:
-        headers.setdefault("Authorization", "Basic " + b64encode(f"{url.username}:{url.password}".encode()).decode())
+        headers.setdefault("Authorization", basic(url.username, url.password))
         secrets.append(url.password or url.username)
     bare = url.copy_with(username=None, password=None, query=None, fragment=None)
-    return Endpoint("", str(bare).rstrip("/"), "", headers, query, tuple(filter(None, secrets)))
+    system = Endpoint("", str(bare).rstrip("/"), "", headers, query, tuple(filter(None, secrets)))
+    for auth in entry["auth"].each():
+        system = with_auth(system, auth)
+    return system
 
 
 def load_endpoint(tool: Entry, systems: dict[str, Endpoint]) -> Endpoint | None:
@@ -47,7 +63,16 @@ def load_endpoint(tool: Entry, systems: dict[str, Endpoint]) -> Endpoint | None:
     system = systems[name]
     query = (*system.query, *parse_qsl(found[3] or "", keep_blank_values=True))
     secrets = (*system.secrets, *_variables(request, request.value))
-    return replace(system, method=found[1].upper(), path=found[2], query=query, secrets=secrets)
+    return replace(
+        system,
+        method=found[1].upper(),
+        path=found[2],
+        query=query,
+        secrets=secrets,
+        encoding=cast(Encoding, tool["body"].choice(get_args(Encoding))) if tool["body"] else "json",
+        text_reply=bool(tool["reply"]) and tool["reply"].choice(("json", "text")) == "text",
+        oauth=system.oauth and replace(system.oauth, scopes=tool["scopes"].texts() or system.oauth.scopes),
+    )
 
 
 def place(requirements: list[Requirement], endpoint: Endpoint, tool: Entry) -> list[Requirement]:
@@ -55,7 +80,13 @@ def place(requirements: list[Requirement], endpoint: Endpoint, tool: Entry) -> l
     slots, names = PLACEHOLDER.findall(endpoint.path), [requirement.name for requirement in requirements]
     for slot in (slot for slot in slots if slot not in names):
         raise tool["request"].error(f"{{{slot}}} names no requirement", f"Add a requirement named {slot!r}.")
-    return [_place(one, one.name in slots, endpoint, tool["requirements"][one.name]) for one in requirements]
+    entries = tool["requirements"]
+    placed = [_place(one, one.name in slots, endpoint, entries[(one.path or (one.name,))[0]]) for one in requirements]
+    usual = "query" if endpoint.method in ("GET", "DELETE") else "body"
+    in_body = {(one.path or (one.name,))[0]: one.location for one in placed if "body" in (one.location or usual)}
+    if "whole_body" in in_body.values() and (len(in_body) > 1 or endpoint.encoding != "json"):
+        raise entries.error("`in: whole_body` is for the only value of a JSON body", "Use `in: body`.")
+    return placed
 
 
 def _place(requirement: Requirement, in_path: bool, endpoint: Endpoint, entry: Entry) -> Requirement:
@@ -64,15 +95,16 @@ def _place(requirement: Requirement, in_path: bool, endpoint: Endpoint, entry: E
         return replace(requirement, location="path", required="default" not in requirement.schema)
     if in_path or location == "path":
         raise entry["in"].error("`in` and the request's path disagree", f"Use {{{name}}} in the path with `in: path`.")
+    name = requirement.sent_name or name
     taken = RESERVED_HEADERS | {header.lower() for header in endpoint.headers}
     if location == "header" and (not HEADER_NAME.fullmatch(name) or name.lower() in taken):
         raise entry.error("a command can't set a header of this name", "Rename the requirement.")
-    if name in dict(endpoint.query):
+    if name in dict(endpoint.query) and location in (None, "query"):
         raise entry.error("the request's query already sets this name", "Remove one of the two.")
     return requirement
 
 
-def _base_url(entry: Entry) -> httpx.URL:
+def parse_base_url(entry: Entry) -> httpx.URL:
     # The value is not quoted back, as it may hold a password.
     error = entry.error("not an HTTP address", "Write it like https://erp.example.com/api.")
     text = entry.text()
@@ -95,4 +127,4 @@ def _header(name: str, entry: Entry) -> str:
 
 
 def _variables(entry: Entry, text: str) -> list[str]:
-    return [entry.environment[name].strip() for name in VARIABLE.findall(text)]
+    return [value for name, _ in VARIABLE.findall(text) if (value := entry.environment.get(name, "").strip())]

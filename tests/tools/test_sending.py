@@ -107,7 +107,7 @@ def test_rejection_keeps_the_message_and_loses_the_secret(serve: Serve, caplog: 
 def test_system_that_is_down() -> None:
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
-        assert call(f"http://127.0.0.1:{reserved.getsockname()[1]}") == ToolResult(problem="unreachable")
+        assert call(f"http://127.0.0.1:{reserved.getsockname()[1]}") == ToolResult(problem="unreachable", sent=False)
 
 
 @pytest.mark.parametrize("start", [b"HTTP/1.1 200 OK\r\nX-Slow: ", b"HTTP/1.1 200 OK\r\n\r\n"])

@@ -1,0 +1,69 @@
+"""An OpenAPI file or address, written out as a YAML catalog that people can edit."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+from urllib.parse import urljoin, urlsplit
+
+import yaml
+
+from tools.catalog import open_source
+from tools.errors import CatalogError
+from tools.openapi_format import Conversion, convert
+from tools.openapi_spec import Spec
+from tools.request import Request
+from tools.send import Limits, send
+from tools.source import Overrides, Source
+from tools.yaml_entry import Entry, scalar_text
+from tools.yaml_systems import parse_base_url
+
+_FETCH_LIMITS = Limits(timeout_seconds=30, max_reply_bytes=50_000_000)
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True  # editing one tool must not change another
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, False)
+
+
+_Dumper.add_representer(float, lambda dumper, x: dumper.represent_scalar("tag:yaml.org,2002:float", scalar_text(x)))
+
+
+def import_spec(location: str, overrides: Overrides) -> Conversion:
+    remote = location.startswith(("http://", "https://"))
+    try:
+        if overrides.base_url and "${" not in overrides.base_url:
+            parse_base_url(Entry(overrides.base_url, {}, field="base_url"))
+        return convert(_fetch(location, overrides) if remote else open_source(Path(location), {}, overrides))
+    except CatalogError as error:
+        # An address may hold a key.
+        raise error.at(file=location.split("?")[0].rpartition("@")[2] if remote else location) from None
+
+
+def to_yaml(conversion: Conversion) -> str:
+    notes = "".join(f"# Left out: {' '.join(f'{one.name}: {one.reason}'.split())}\n" for one in conversion.skipped)
+    return notes + dump(conversion.document)
+
+
+def dump(document: dict[str, Any]) -> str:
+    return yaml.dump(document, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=120)
+
+
+def _fetch(url: str, overrides: Overrides) -> Source:
+    parse_base_url(Entry(url, {}))
+    result = send(Request("GET", url, target=url, text_reply=True), _FETCH_LIMITS)
+    if result.problem:
+        raise CatalogError(f"can't be fetched ({result.status or result.problem})", "Save it, and import the file.")
+    is_text = isinstance(result.data, str)
+    name = Path(urlsplit(url).path).name.split(".")[0] or "openapi"
+    content = (result.data if is_text else json.dumps(result.data)).encode()
+    source = Source(Path(f"{name}.yaml" if is_text else f"{name}.json"), content, {}, overrides)
+    spec = Spec(source.data)
+    server = next((spec.server(operation) for operation in spec.operations()), "")
+    if overrides.base_url or urlsplit(server).scheme:
+        return source
+    # A relative server is relative to where the file is served.
+    return replace(source, overrides=replace(overrides, base_url=urljoin(url, server or "/").rstrip("/")))

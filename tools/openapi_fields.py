@@ -1,0 +1,110 @@
+"""From a field's JSON Schema to a requirement as a YAML catalog writes it."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+from tools.errors import CatalogError
+from tools.inference import infer_type
+from tools.layouts import find_layout
+from tools.normalize import Schema, json_type
+from tools.openapi_names import slug
+from tools.openapi_spec import Node, mapping, sequence
+from tools.prose import first_sentence, paragraphs, shorten
+from tools.schema import item_schema
+from tools.tool import words
+from tools.yaml_entry import Entry, as_parsed
+from tools.yaml_requirements import BOUNDS, COUNTS, LENGTHS, SCHEMAS, SENT_AS, load_requirement
+
+_LONGEST_QUESTION = 90
+_MOMENTS = ("date", "time", "datetime")
+# Codes that only the prose explains: "(Civil=1 ou Militar=2)", "(1 - Empenho; 2 - Liquidação)".
+_LABEL = r"(?P<label>[^\W\d][^=:()\d]{0,40})"
+_CODES = [re.compile(rf"{_LABEL}= ?(?P<code>\d+)"), re.compile(rf"(?P<code>\d+) ?[-=:] ?{_LABEL}")]
+
+
+def is_file(schema: Schema) -> bool:
+    item = item_schema(schema)
+    return item.get("format") == "binary" or "contentMediaType" in item
+
+
+def members(schema: Schema) -> dict[str, Schema]:
+    """An object's fields, less those that only the system writes."""
+    return {key: field for key, field in schema.get("properties", {}).items() if not field.get("readOnly")}
+
+
+def requirement(path: tuple[str, ...], schema: Schema, context: str, *, required: bool, needed: bool) -> Node | None:
+    """`required` is within its object, and `needed` is whether that object is always sent."""
+    flag = {"required": True} if required else {}
+    if schema.get("properties") and json_type(schema) == "object":
+        fields = {
+            key: requirement(
+                (*path, key), field, context, required=key in schema.get("required", ()), needed=needed and required
+            )
+            for key, field in members(schema).items()
+        }
+        kept = {key: field for key, field in fields.items() if field}
+        return flag | {"fields": kept} if kept else None
+    entry = _value(path, schema, context) | flag
+    # The system fills in an optional value itself, and sending its default could overwrite what is stored.
+    if required and needed and schema.get("default") is not None:
+        with suppress(CatalogError):  # a default that breaks its own rules is asked for
+            load_requirement(path[-1], Entry(as_parsed(entry | {"default": schema["default"]}), {}))
+            entry = {key: value for key, value in entry.items() if key != "required"} | {"default": schema["default"]}
+    return entry
+
+
+def _value(path: tuple[str, ...], schema: Schema, context: str) -> Node:
+    many, item = json_type(schema) == "array", item_schema(schema)
+    question, prose = _question(path, item | schema), " ".join(paragraphs(schema.get("description")))
+    wire = json_type(item)
+    options = _options(item, prose) if wire in SENT_AS.values() else {}
+    if options:
+        item = item | {"enum": list(options)}
+    kind = infer_type(path[-1], question, item, context, many=many)
+    if kind in ("text", "integer") and schema.get("title"):  # "Valor", where the description goes on at length
+        kind = infer_type(path[-1], schema["title"], item, context, many=many)
+    entry: Node = {"question": question, "type": kind} | ({"list": True} if many else {})
+    if wire in SENT_AS.values() and (SCHEMAS[kind]["type"] != wire or (options and kind != "enum")):
+        entry["sent_as"] = next(name for name, spelled in SENT_AS.items() if spelled == wire)
+    if options:
+        entry["options"] = {str(key): said for key, said in options.items()} if any(options.values()) else list(options)
+    if kind in _MOMENTS and item.get("format") not in ("date", "time", "date-time"):
+        layout = find_layout(f"{item.get('format', '')} {question} {prose}")
+        entry |= {"format": str(layout)} if layout and layout.type == kind else {}
+    rules = LENGTHS | {"pattern": "pattern"} if wire == "string" else BOUNDS if wire in ("integer", "number") else {}
+    entry |= {key: item[keyword] for key, keyword in rules.items() if item.get(keyword, "") != ""}
+    return entry | {key: schema[keyword] for key, keyword in COUNTS.items() if many and keyword in schema}
+
+
+def _question(path: tuple[str, ...], schema: Schema) -> str:
+    sentence, title = first_sentence(schema.get("description")), first_sentence(schema.get("title"))
+    # A title that repeats the name, as FastAPI's do, tells nothing new.
+    telling = title and slug(title) != slug(path[-1])
+    rambling = len(sentence) > _LONGEST_QUESTION or (len(sentence) < len(title) and not sentence.endswith("?"))
+    question = title if telling and rambling else sentence or title or words(path[-1].replace("-", " ")) or path[-1]
+    question = shorten(question, _LONGEST_QUESTION)
+    # Shared schemas ask "Nome" of the payer and of the payee alike.
+    if len(path) > 1 and slug(path[-2]) not in slug(question):
+        return f"{question} ({words(path[-2])})"
+    return question
+
+
+def _options(item: Schema, prose: str) -> dict[Any, list[str]]:
+    """Each value with its synonyms."""
+    explained = _explained_codes(prose)
+    listed = [value for value in item.get("enum", ()) if isinstance(value, str | int | float)]
+    if not listed and "pattern" not in item:
+        listed = [code if json_type(item) == "string" else int(code) for code in explained]
+    synonyms = explained | mapping(item.get("x-synonyms"))
+    return {value: [str(said) for said in sequence(synonyms.get(str(value)))] for value in listed}
+
+
+def _explained_codes(prose: str) -> dict[str, list[str]]:
+    for listing in re.findall(r"\(([^()]*)\)", prose):
+        parts = [part.strip() for part in re.split(r"[,;]| (?:ou|or) ", listing) if part.strip()]
+        for pattern in _CODES:
+            found = [match for part in parts if (match := pattern.fullmatch(part))]
+            if len(found) == len(parts) > 1:
+                return {match["code"]: [match["label"].strip()] for match in found}
+    return {}

@@ -1,0 +1,46 @@
+"""Documentation, cut down to the one plain sentence that a router or a small reader can use."""
+
+import html
+import re
+from typing import Any
+
+from markdown_it import MarkdownIt
+
+_MARKDOWN = MarkdownIt("commonmark").enable("table")
+_NOT_PROSE = re.compile(r"<(pre|table|script|style)\b.*?</\1>", re.DOTALL)
+_HEADING = re.compile(r"<h[1-6]>.*?</h[1-6]>", re.DOTALL)
+_BREAK = re.compile(r"</?(?:p|li|br|div|ul|ol|h[1-6])\b[^>]*>")
+_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\b[Ee]x)(?<!\bSra)(?<!\b[DS]r)\.\s+(?![^(]*\))|(?<=[?!])\s+")
+_FILLER = re.compile(
+    r"^(?:(?:(?:este |esse )?endpoint )?(?:utilizado |usado )para |endpoint (?:para|que) |trata-se d[eoa]s? (?:uma? )?"
+    r"|(?:o campo \S+ (?:opcional, )?|campo que )(?:determina|indica|representa) (?:uma? |[oa]s? )?"
+    r"|filtro (?:pel[oa]s?|por) |this (?:endpoint|operation|method|api) (?:is used to |will |allows you to )?)+",
+    re.IGNORECASE,
+)
+
+
+def paragraphs(text: Any) -> list[str]:
+    """Markdown or HTML as plain paragraphs. Headings count only where there is nothing else."""
+    if not isinstance(text, str):
+        return []
+    page = _NOT_PROSE.sub("", _MARKDOWN.render(text[:4000].strip()))
+    for source in (_HEADING.sub("", page), page):
+        blocks = (" ".join(html.unescape(re.sub(r"<[^>]*>", "", block)).split()) for block in _BREAK.split(source))
+        if found := [block for block in blocks if block]:
+            return found
+    return []
+
+
+def first_sentence(text: Any) -> str:
+    whole = _SENTENCE_END.split(next(iter(paragraphs(text)), ""))[0].rstrip(".:; ")
+    sentence = _FILLER.sub("", whole)
+    return whole if sentence == whole else sentence[:1].upper() + sentence[1:]
+
+
+def shorten(sentence: str, most: int) -> str:
+    """Cut at a clause where one ends late enough, else at a word."""
+    if len(sentence) <= most:
+        return sentence
+    head = sentence[: most + 1]
+    clause = max(head.rfind(mark) for mark in (", ", "; ", ": ", " (", " - "))
+    return head[:clause] if clause > most // 3 else head.rsplit(" ", 1)[0]
