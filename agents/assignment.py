@@ -55,8 +55,8 @@ def _search(slots: Sequence[Slot]) -> list[tuple[float, tuple[Candidate | None, 
                 for score, picks in beam:
                     rivals = zip(slots, picks, strict=False)
                     if not any(pick and _clash(slot, candidate, other, pick) for other, pick in rivals):
-                        grown.append((score + candidate.score, (*picks, candidate)))  # type: ignore[arg-type]
-        beam = sorted(grown, key=lambda state: -state[0])[:BEAM]  # type: ignore[arg-type]
+                        grown.append((score + candidate.score, (*picks, candidate)))
+        beam = sorted(grown, key=lambda state: -state[0])[:BEAM]
     return beam
 
 

@@ -88,7 +88,7 @@ class Interpreter:
             for requirement in part.resolution.tool.requirements
             if requirement.name in call.evidence
         ]
-        calls = []
+        calls: list[Call] = []
         for part in parts:
             tool = part.resolution.tool
             whole = None

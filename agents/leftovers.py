@@ -18,9 +18,9 @@ def leftovers(resolution: Resolution) -> list[str]:
     found: list[str] = []
     end = 0
     for match in sorted(stated, key=lambda match: (match.start, -match.end)):
-        if match.start >= end and not any(candidate.overlaps(match) for candidate in used):
-            if not re.search(rf"(?<!\w){re.escape(fold(match.text))}(?![\d])", own_words):
-                found.append(match.text)
+        taken = match.start < end or any(candidate.overlaps(match) for candidate in used)
+        if not taken and not re.search(rf"(?<!\w){re.escape(fold(match.text))}(?!\d)", own_words):
+            found.append(match.text)
         end = max(end, match.end)
     return found
 

@@ -129,7 +129,7 @@ class Network(nn.Module):
 def save_weights(network: Network, base: Source, encoder_folder: Path, folder: Path) -> None:
     """Stores the encoder's matrices as int8 differences from the base: a quarter of the size, at next to no loss."""
     original = Network(encoder_folder).trained()
-    tensors = {}
+    tensors: dict[str, Tensor] = {}
     for name, weight in network.trained().items():
         if name.startswith("encoder.") and weight.dim() == 2:
             change = (weight - original[name]).detach()

@@ -62,7 +62,7 @@ def _decode(command: str, layout: Layout, scores: list[NDArray[Any]]) -> Reading
     def table(segment: int) -> NDArray[Any]:
         start, inside, end = spans[segment, : len(offsets)].T
         through = inside.cumsum()
-        return np.add.outer(start + inside - through, end + through)
+        return np.asarray(np.add.outer(start + inside - through, end + through))
 
     def choice(segment: int) -> Choice:
         odds = table(segment)

@@ -49,7 +49,8 @@ def fit(names: Sequence[str], groups: Sequence[Sequence[Signs]], winners: Sequen
 
 
 def fit_routing(outcomes: Sequence[Outcome]) -> tuple[Signs, Signs]:
-    groups, winners, leaders, served = [], [], [], []
+    groups, winners, served = [], [], []
+    leaders: list[list[Signs]] = []
     for outcome in outcomes:
         wanted = {call.name for call in outcome.case.expect}
         if len(outcome.reply.trace["parts"]) == 1 and len(wanted) < 2:
@@ -57,7 +58,7 @@ def fit_routing(outcomes: Sequence[Outcome]) -> tuple[Signs, Signs]:
             names = [one["name"] for one in read]
             if wanted & set(names):
                 groups.append(read)
-                winners.append(names.index(*wanted))
+                winners.append(names.index(min(wanted)))
             if not wanted or names[0] in wanted:
                 leaders.append([{}, read[0]])
                 served.append(len(wanted))

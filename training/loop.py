@@ -45,7 +45,7 @@ def measure(network: Network, lessons: Batch) -> dict[str, Tensor]:
 def make_optimizer(network: Network) -> torch.optim.Optimizer:
     def pace(name: str) -> float:
         if name.startswith("encoder.encoder.layer."):
-            return 0.93 ** (network.encoder.config.num_hidden_layers - 1 - int(name.split(".")[3]))
+            return 0.93 ** (len(network.encoder.encoder.layer) - 1 - int(name.split(".")[3]))
         return 0.4 if name.startswith("encoder.") else HEAD_RATE
 
     weights = network.trained()

@@ -40,7 +40,8 @@ def _reading_set(path: Path, name: str) -> list[Domain]:
 
 def _example(row: dict[str, Any], tool: str) -> Example | None:
     form = Form(tool, [row["tool"].get("description", "")])
-    command, marks = row["command"], []
+    command = row["command"]
+    marks: list[tuple[int, int, str, str | None]] = []
     unplaced: dict[str, str | None] = {}
     for question in row["questions"]:
         name, value = question["name"], question["value"]
@@ -55,7 +56,7 @@ def _example(row: dict[str, Any], tool: str) -> Example | None:
         if options and value is not None and option is None:
             unplaced[name] = None
         elif question["span"]:
-            marks += [(*span, name, option) for span in [question["span"], *question.get("more_spans", [])]]
+            marks += [(span[0], span[1], name, option) for span in [question["span"], *question.get("more_spans", [])]]
         elif value is not None:
             unplaced[name] = option
     pieces, at = [], 0
