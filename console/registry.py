@@ -28,7 +28,8 @@ class Subcommand:
 TALK = Subcommand("console.talk", "Turns a command in plain language into the right call to a company system.")
 SUBCOMMANDS = {
     "serve": Subcommand("console.serve", "Runs the HTTP service."),
+    "tools": Subcommand("console.catalog", "Imports an OpenAPI file; checks, lists, shows or samples a catalog."),
     "eval": Subcommand("console.evaluate", "Scores a catalog on your own cases."),
     "train": Subcommand("console.train", "Adapts the reader to your own cases."),
-    "models": Subcommand("console.models", "`models pull` downloads the configured models."),
+    "models": Subcommand("console.models", "`models pull` downloads the models; `bundle` and `load` carry them."),
 }

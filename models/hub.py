@@ -4,18 +4,16 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from huggingface_hub import list_repo_files, snapshot_download, try_to_load_from_cache
+from huggingface_hub import HfApi, RepoFile, try_to_load_from_cache
+from huggingface_hub.utils import filter_repo_objects
 from safetensors import SafetensorError, safe_open
 
-from settings import EMBEDDER
+from models.cache import MODEL_WEIGHTS, publish, staging
+from models.checksums import ENCODER as ENCODER
+from models.checksums import PINNED, REVISIONS, damaged
 
-ENCODER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
-REVISIONS = {
-    EMBEDDER: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
-    ENCODER: "1427fd652930e4ba29e8149678df786c240d8825",
-}
 READER_FORMAT, READER_WEIGHTS = 1, "reader.safetensors"
-MODEL_WEIGHTS = ("model.safetensors", "pytorch_model.bin")
+SMALL_FILES = ["*.json", "*.txt", "*.model", "[0-9]_*/*"]  # what a model needs beside its weights
 # A clone has no `despachante` script, and a wheel has no scripts/.
 PROGRAM = "scripts/run" if (Path(__file__).parents[1] / "scripts" / "run").is_file() else "despachante"
 
@@ -62,27 +60,49 @@ def locate(model: Source) -> Path:
     for file in MODEL_WEIGHTS:
         if isinstance(found := try_to_load_from_cache(model.name, file, revision=model.revision), str):
             return Path(found).parent
-    raise ModelError(f"The model {model.name} is not on this machine. Fetch it with: {PROGRAM} models pull")
+    cure = f"Fetch it with: {PROGRAM} models pull (with no internet: models load BUNDLE)"
+    raise ModelError(f"The model {model.name} is not on this machine. {cure}")
 
 
 def pull(model: Source) -> Path:
-    """Downloads a model unless it is here already."""
+    """Downloads and verifies a model. One that is here stays, bar any file that differs from its pinned checksum."""
+    checksums = PINNED.get(model.revision or "", {})
     try:
-        return locate(model)
+        folder = locate(model)
     except ModelError:
         if not _is_hub_name(model.name):
             raise
+    else:
+        checksums = {file: checksums[file] for file in damaged(folder, checksums)}
+        if not checksums or folder == Path(model.name):
+            return folder
     try:
-        files = list_repo_files(model.name, revision=model.revision)
-        weights = next((file for file in MODEL_WEIGHTS if file in files), None)
-        if weights is None:
-            raise ModelError(f"it has none of {', '.join(MODEL_WEIGHTS)}")
-        # The weights come last, so that their presence means a whole model.
-        for patterns in (["*.json", "*.txt", "*.model", "[0-9]_*/*"], [weights]):
-            snapshot_download(model.name, revision=model.revision, allow_patterns=patterns)
+        _download(model, checksums)
     except Exception as error:  # the hub client raises its own errors, and those of its HTTP library
         raise ModelError(f"Could not fetch the model {model.name}: {error}") from error
     return locate(model)
+
+
+def _download(model: Source, pinned: dict[str, str]) -> None:
+    hub = HfApi()
+    commit = model.revision or str(hub.model_info(model.name).sha)
+    checksums = pinned or _listed(hub, model.name, commit)
+    with staging() as staged:
+        for file in checksums:  # unless forced, the client would copy a damaged file from the cache
+            hub.hf_hub_download(model.name, file, revision=commit, local_dir=staged, force_download=True)
+        if wrong := damaged(staged, checksums):
+            raise ModelError(f"{', '.join(wrong)} came with the wrong checksum. Nothing was kept; try again.")
+        publish(staged, checksums, model.name, commit, as_main=model.revision is None)
+
+
+def _listed(hub: HfApi, name: str, commit: str) -> dict[str, str]:
+    """The files to fetch, with the hub's own checksums."""
+    entries = hub.list_repo_tree(name, revision=commit, recursive=True)
+    listed = {one.path: one.lfs.sha256 if one.lfs else one.blob_id for one in entries if isinstance(one, RepoFile)}
+    weights = next((file for file in MODEL_WEIGHTS if file in listed), None)
+    if weights is None:
+        raise ModelError(f"it has none of {', '.join(MODEL_WEIGHTS)}")
+    return {file: listed[file] for file in filter_repo_objects(listed, allow_patterns=[*SMALL_FILES, weights])}
 
 
 def _is_hub_name(name: str) -> bool:
