@@ -1,11 +1,14 @@
 """Keeps tests away from the user's settings and data. The model cache is shared, as the models are real."""
 
+import json
 import os
 import socket
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -84,3 +87,45 @@ def faulty_catalog(tmp_path: Path) -> Iterator[Callable[[str], Path]]:
         yield write
         finished.set()
         server.shutdown()
+
+
+@pytest.fixture
+def stand_in():
+    """Starts a local system that gives its replies in turn, the last for ever, and keeps the requests in `seen`.
+
+    A reply is `(status, JSON or bytes, headers?)`, None to hang up, or "silence".
+    """
+    with ExitStack() as cleanup:
+        finished = threading.Event()
+
+        def start(*replies):
+            seen = []
+
+            class Scripted(BaseHTTPRequestHandler):
+                def do_GET(self):
+                    body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
+                    seen.append(SimpleNamespace(method=self.command, path=self.path, headers=self.headers, body=body))
+                    reply = replies[min(len(seen), len(replies)) - 1]
+                    if reply == "silence":
+                        finished.wait(30)
+                    elif reply:
+                        status, content, headers = (*reply, {})[:3]
+                        self.send_response(status)
+                        for name, value in headers.items():
+                            self.send_header(name, value)
+                        with suppress(OSError):
+                            self.end_headers()
+                            self.wfile.write(content if isinstance(content, bytes) else json.dumps(content).encode())
+
+                do_POST = do_PUT = do_PATCH = do_DELETE = do_GET
+
+                def log_message(self, *_):
+                    pass
+
+            server = cleanup.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), Scripted))
+            threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+            cleanup.callback(server.shutdown)
+            return SimpleNamespace(url=f"http://127.0.0.1:{server.server_port}", seen=seen)
+
+        yield start
+        finished.set()
