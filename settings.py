@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from dotenv import dotenv_values
 from platformdirs import user_data_path
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -33,6 +33,13 @@ class Settings(BaseSettings):
     max_reply_bytes: int = Field(5_000_000, gt=0)
     conversation_minutes: float = Field(30, gt=0)
     data_dir: Path = Field(default_factory=lambda: user_data_path("despachante"))
+    database_url: SecretStr | None = None  # none: SQLite, in the data folder
+    audit_days: float | None = Field(None, gt=0)  # none: for ever
+    jwks: str | None = None
+    jwt_issuer: str | None = None
+    jwt_audience: str | None = None
+    jwt_roles_claim: str = "roles"
+    credential: SecretStr | None = None  # whom the console acts as
 
     @field_validator("catalog", mode="before")
     @classmethod

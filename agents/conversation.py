@@ -11,8 +11,10 @@ Status = Literal["ready", "done", "failed", "needs_confirmation", "needs_input",
 
 @dataclass(frozen=True)
 class Caller:
-    name: str = "local"
+    name: str = "local"  # owns conversations and signs the audit: `key:ana`, `jwt:<sub>` or `local`
     roles: frozenset[str] | None = None  # None: the machine's operator, who may use every tool
+    claims: dict[str, Any] = field(default_factory=dict, repr=False, hash=False)
+    token: str | None = field(default=None, repr=False)  # a JWT, for systems that take the caller's own
 
     def may_use(self, roles: tuple[str, ...]) -> bool:
         return self.roles is None or not roles or not self.roles.isdisjoint(roles)

@@ -5,8 +5,9 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Query, Request
 from fastapi.responses import JSONResponse
 
-from agents.conversation import Caller, Message, State
+from agents.conversation import Message, State
 from agents.messages import PHRASEBOOKS
+from service.auth import Calling
 from service.bodies import (
     CommandReply,
     CommandRequest,
@@ -30,12 +31,7 @@ async def _runtime(request: Request) -> Runtime:
     return runtime
 
 
-async def _caller() -> Caller:
-    return Caller()
-
-
 Running = Annotated[Runtime, Depends(_runtime)]
-Calling = Annotated[Caller, Depends(_caller)]
 
 
 @router.get("/")

@@ -1,4 +1,4 @@
-"""Opens the database, and brings its tables up to date."""
+"""Opens the database, SQLite or PostgreSQL, and brings its tables up to date."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,11 +7,13 @@ from pathlib import Path
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import URL, Engine, create_engine
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import URL, Connection, Engine, create_engine, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 
 FILE = "store.db"
 _MIGRATIONS = Path(__file__).parent / "migrations"
+# A second process waits at this statement, and then finds the migrations done.
+_LOCKS = {"sqlite": "BEGIN IMMEDIATE", "postgresql": "SELECT pg_advisory_xact_lock(hashtext('despachante'))"}
 
 
 class StoreError(Exception):
@@ -19,29 +21,62 @@ class StoreError(Exception):
 
 
 @contextmanager
-def open_database(folder: Path) -> Iterator[Engine]:
-    path = folder / FILE
-    # Waiting calls hold personal data, which stays out of error messages and away from other users.
-    engine = create_engine(URL.create("sqlite", database=str(path)), connect_args={"timeout": 30}, hide_parameters=True)
+def open_database(folder: Path, url: str | None = None) -> Iterator[Engine]:
+    """PostgreSQL at the URL or, without one, a file in the folder."""
+    # Parameters hold personal data, which stays out of error messages.
+    if url:
+        address = _postgresql(url)
+        engine = create_engine(address, pool_pre_ping=True, hide_parameters=True)
+        name, cure = f"The database {address.database!r}", "Check DESPACHANTE_DATABASE_URL."
+    else:
+        address = URL.create("sqlite", database=str(folder / FILE))
+        engine = create_engine(address, connect_args={"timeout": 30}, hide_parameters=True)
+        name, cure = str(folder / FILE), "Move it away, or set DESPACHANTE_DATA_DIR."
     try:
-        _prepare(path, engine)
+        try:
+            if not url:
+                folder.mkdir(parents=True, exist_ok=True)
+                (folder / FILE).touch(mode=0o600)
+            _migrate(engine)
+        except (OSError, DBAPIError) as error:
+            raise StoreError(f"{name} can't be used ({_cause(error)}). {cure}") from error
+        except CommandError as error:
+            raise StoreError(f"{name} was written by a newer release ({error}). Upgrade Despachante.") from error
         yield engine
     finally:
         engine.dispose()
 
 
-def _prepare(path: Path, engine: Engine) -> None:
+@contextmanager
+def transaction(engine: Engine) -> Iterator[Connection]:
+    try:
+        with engine.begin() as connection:
+            yield connection
+    except SQLAlchemyError as error:
+        raise StoreError(f"The database failed ({_cause(error)}).") from error
+
+
+def _postgresql(url: str) -> URL:
+    try:
+        address = make_url(url)
+    except (ArgumentError, ValueError):
+        address = None
+    # After an unescaped @, the rest of a password would be taken for the host, and be quoted in errors.
+    if address is None or address.get_backend_name() not in ("postgresql", "postgres") or "@" in (address.host or ""):
+        cure = "Write it like postgresql://user:password@host/database, with %40 for an @ in the password."
+        raise StoreError(f"DESPACHANTE_DATABASE_URL is not a PostgreSQL address. {cure}")
+    return address.set(drivername="postgresql+psycopg", query={"connect_timeout": "10", **address.query})
+
+
+def _migrate(engine: Engine) -> None:
     config = Config()
     config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch(mode=0o600)
-        with engine.begin() as connection:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")  # a second process waits here, then finds the work done
-            config.attributes["connection"] = connection
-            command.upgrade(config, "head")
-    except (OSError, DBAPIError) as error:
-        cause = error.orig if isinstance(error, DBAPIError) else error.strerror
-        raise StoreError(f"{path} can't be used ({cause}). Move it away, or set DESPACHANTE_DATA_DIR.") from error
-    except CommandError as error:
-        raise StoreError(f"{path} was written by a newer release ({error}). Upgrade Despachante.") from error
+    with engine.begin() as connection:
+        connection.exec_driver_sql(_LOCKS[engine.dialect.name])
+        config.attributes["connection"] = connection
+        command.upgrade(config, "head")
+
+
+def _cause(error: Exception) -> str:
+    cause = getattr(error, "orig", None) or getattr(error, "strerror", None) or error
+    return str(cause).partition("\n")[0]  # further lines may quote a row

@@ -73,6 +73,7 @@ def test_conversations_expire_after_their_last_turn_and_are_deleted(engine):
     with pytest.raises(UnknownConversation):
         store.claim(idle, "ana")
     new = store.create("ana", "c")
+    store.sweep()
     with engine.connect() as connection:
         assert set(connection.scalars(select(conversations.c.id))) == {used, new}
 

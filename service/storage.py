@@ -1,0 +1,74 @@
+"""The store and the gate, for as long as the service runs. They open at once, ahead of the models."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, FastAPI, HTTPException, Request
+
+from service.gate import Gate
+from service.masking import mask_access_log
+from service.runtime import NotReady, Runtime
+from settings import SettingsError
+from store.database import StoreError
+from store.opening import Store, open_store
+
+SWEEP_SECONDS = 60
+
+logger = logging.getLogger("uvicorn.error")
+
+
+@dataclass(frozen=True)
+class Storage:
+    store: Store
+    gate: Gate
+
+
+@contextmanager
+def storing(app: FastAPI, runtime: Runtime) -> Iterator[None]:
+    mask_access_log()
+    app.state.storage = None
+    with ExitStack() as stack:
+        try:
+            store = stack.enter_context(open_store(runtime.settings))
+            app.state.storage = Storage(store, Gate(runtime.settings, store.keys))
+        except (SettingsError, StoreError) as error:
+            logger.error("%s", error)
+            runtime.failure = str(error)
+            runtime.on_failure()
+        else:
+            stopped = threading.Event()
+            threading.Thread(target=_sweep, args=(store, stopped), name="sweeping", daemon=True).start()
+            stack.callback(stopped.set)
+        yield
+
+
+@contextmanager
+def outage_as_503() -> Iterator[None]:
+    try:
+        yield
+    except StoreError as error:
+        logger.error("%s", error)
+        raise HTTPException(503, "The service can't reach its database.", {"Retry-After": "5"}) from error
+
+
+async def storage_of(request: Request) -> Storage:
+    storage: Storage | None = request.app.state.storage
+    if storage is None:
+        raise NotReady(request.app.state.runtime.failure)
+    return storage
+
+
+Stored = Annotated[Storage, Depends(storage_of)]
+
+
+def _sweep(store: Store, stopped: threading.Event) -> None:
+    while not stopped.is_set():
+        try:
+            store.sweep()
+        except StoreError as error:
+            logger.error("Expired records were not deleted. %s", error)
+        stopped.wait(SWEEP_SECONDS)

@@ -1,0 +1,68 @@
+"""API keys. Only a hash is stored; a key is too random to be guessed from it."""
+
+import hashlib
+import secrets
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, fields
+
+from sqlalchemy import Engine, func, insert, select, update
+
+from store.database import transaction
+from store.schema import api_keys
+
+PREFIX = "dsp_"
+
+
+@dataclass(frozen=True)
+class Key:
+    id: str
+    name: str  # of its holder, who may have several
+    roles: list[str]
+    claims: dict[str, str]
+    created: float
+    revoked: float | None = None
+
+
+_KEYS = select(*(api_keys.c[field.name] for field in fields(Key)))
+
+
+@dataclass(frozen=True)
+class Keys:
+    engine: Engine
+
+    def create(self, name: str, roles: Sequence[str], claims: Mapping[str, str]) -> tuple[Key, str]:
+        """The key's record, and the key itself, which can't be had again."""
+        key = Key(secrets.token_hex(6), name, list(dict.fromkeys(roles)), dict(claims), time.time())
+        secret = f"{PREFIX}{key.id}_{secrets.token_hex(24)}"
+        with transaction(self.engine) as connection:
+            connection.execute(insert(api_keys).values(**asdict(key), digest=_digest(secret)))
+        return key, secret
+
+    def find(self, secret: str) -> Key | None:
+        """None for a key that is unknown or revoked."""
+        with transaction(self.engine) as connection:
+            valid = _KEYS.where(api_keys.c.digest == _digest(secret), api_keys.c.revoked.is_(None))
+            row = connection.execute(valid).first()
+        return Key(*row) if row else None
+
+    def all(self) -> list[Key]:
+        with transaction(self.engine) as connection:
+            return [Key(*row) for row in connection.execute(_KEYS.order_by(api_keys.c.created))]
+
+    def any(self) -> bool:
+        """Revoked keys count, so that revoking the last one doesn't turn authentication off."""
+        with transaction(self.engine) as connection:
+            return connection.execute(_KEYS.limit(1)).first() is not None
+
+    def revoke(self, key_id: str) -> bool:
+        """False if there is no such key."""
+        moment = func.coalesce(api_keys.c.revoked, time.time())
+        with transaction(self.engine) as connection:
+            return bool(
+                connection.execute(update(api_keys).where(api_keys.c.id == key_id).values(revoked=moment)).rowcount
+            )
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="backslashreplace")).hexdigest()
