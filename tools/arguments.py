@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from tools.errors import Invalid
-from tools.normalize import Schema
+from tools.normalize import Schema, demands
 from tools.schema import item_schema
 from tools.spellings import all_spellings, spellings
 from tools.tool import Requirement, Tool
@@ -65,14 +65,16 @@ def _needed(tool: Tool, requirement: Requirement, arguments: dict[str, Any]) -> 
     schema, needed = tool.schema, False
     place: dict[str, Any] | None = arguments
     for key in requirement.path:
-        needed = (place is not None or needed) and key in schema.get("required", ())
+        needed = (place is not None or needed) and demands(schema, key)
         schema, place = schema["properties"][key], None if place is None else place.get(key)
     return needed
 
 
 def _add_required_objects(schema: Schema, arguments: dict[str, Any]) -> None:
-    """A required object whose fields are all optional has to be there even when empty."""
+    """A required object whose fields are all optional has to be there even when empty, and so has a null."""
     for key, field in schema.get("properties", {}).items():
+        if field.get("nullable"):
+            arguments.setdefault(key, None)
         if field.get("type") == "object" and field.get("properties"):
             if key in schema.get("required", ()) and not field.get("required"):
                 arguments.setdefault(key, {})

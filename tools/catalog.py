@@ -13,15 +13,19 @@ from tools.yaml_format import load_roles
 
 
 def load_catalog(paths: Sequence[Path], environment: Mapping[str, str]) -> list[Tool]:
-    return read_catalog(paths, environment).tools
+    catalog = read_catalog(paths, environment)
+    if catalog.skipped and not catalog.tools:
+        first = catalog.skipped[0]
+        raise CatalogError(f"no tool is in use ({first.name}: {first.reason})", "`tools check` lists all the reasons.")
+    return catalog.tools
 
 
 def read_catalog(paths: Sequence[Path], environment: Mapping[str, str]) -> Catalog:
     """The tools, and what was left out with the reason."""
     reader = _Reader(environment)
-    files = [(file, path.is_dir()) for path in paths for file in _files(path)]
+    files = {file.resolve(): (file, path.is_dir()) for path in paths for file in _files(path)}  # each only once
     loaded: list[tuple[Path, bool, Catalog]] = []
-    for file, found in files:
+    for file, found in files.values():
         if not (found and file.resolve() in reader.included):
             loaded.append((file, found, reader.read(file, Overrides(), ())))
     whole = Catalog()

@@ -3,7 +3,7 @@
 from typing import Any
 
 from tools.errors import CatalogError
-from tools.openai_format import load_openai
+from tools.openai_format import SCHEMA_KEYS, load_openai
 from tools.openapi_format import is_openapi, load_openapi
 from tools.python_format import is_python, load_python
 from tools.source import Catalog, Format, Source
@@ -42,7 +42,7 @@ def _is_openai(source: Source) -> bool:
         return False
     bare = source.suffix in (".json", ".jsonl") and (isinstance(source.data, list) or "functions" in source.data)
     own = isinstance(source.data, dict) and ("systems" in source.data or source.suffix in (".yaml", ".yml"))
-    return any("function" in item or bare or ("parameters" in item and not own) for item in items)
+    return any("function" in item or bare or (item.keys() & SCHEMA_KEYS and not own) for item in items)
 
 
 register(Format("YAML", lambda one: isinstance(one.data, dict), lambda one: load_document(one.texts, one.environment)))

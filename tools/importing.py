@@ -11,7 +11,10 @@ import yaml
 from tools.catalog import open_source
 from tools.errors import CatalogError
 from tools.openapi_format import Conversion, convert
+from tools.openapi_names import slug
 from tools.openapi_spec import Spec
+from tools.openapi_systems import literal
+from tools.reply import one_line
 from tools.request import Request
 from tools.send import Limits, send
 from tools.source import Overrides, Source
@@ -32,19 +35,21 @@ class _Dumper(yaml.SafeDumper):
 _Dumper.add_representer(float, lambda dumper, x: dumper.represent_scalar("tag:yaml.org,2002:float", scalar_text(x)))
 
 
-def import_spec(location: str, overrides: Overrides) -> Conversion:
+def import_spec(location: str, overrides: Overrides, name: str = "") -> Conversion:
+    """`name`, in place of the file's own, names the system and its variables."""
     remote = location.startswith(("http://", "https://"))
     try:
         if overrides.base_url and "${" not in overrides.base_url:
             parse_base_url(Entry(overrides.base_url, {}, field="base_url"))
-        return convert(_fetch(location, overrides) if remote else open_source(Path(location), {}, overrides))
+        source = _fetch(location, overrides) if remote else open_source(Path(location), {}, overrides)
+        return convert(replace(source, path=source.path.with_stem(name)) if name else source)
     except CatalogError as error:
         # An address may hold a key.
         raise error.at(file=location.split("?")[0].rpartition("@")[2] if remote else location) from None
 
 
 def to_yaml(conversion: Conversion) -> str:
-    notes = "".join(f"# Left out: {' '.join(f'{one.name}: {one.reason}'.split())}\n" for one in conversion.skipped)
+    notes = "".join(f"# Left out: {one_line(f'{one.name}: {one.reason}')}\n" for one in conversion.skipped)
     return notes + dump(conversion.document)
 
 
@@ -53,12 +58,14 @@ def dump(document: dict[str, Any]) -> str:
 
 
 def _fetch(url: str, overrides: Overrides) -> Source:
-    parse_base_url(Entry(url, {}))
+    address = parse_base_url(Entry(url, {}))
+    if address.userinfo:
+        raise CatalogError("the address holds a password", "Save the file, and import that.")
     result = send(Request("GET", url, target=url, text_reply=True), _FETCH_LIMITS)
     if result.problem:
         raise CatalogError(f"can't be fetched ({result.status or result.problem})", "Save it, and import the file.")
     is_text = isinstance(result.data, str)
-    name = Path(urlsplit(url).path).name.split(".")[0] or "openapi"
+    name = slug(address.host) if address.host[0].isalpha() else "local"
     content = (result.data if is_text else json.dumps(result.data)).encode()
     source = Source(Path(f"{name}.yaml" if is_text else f"{name}.json"), content, {}, overrides)
     spec = Spec(source.data)
@@ -66,4 +73,4 @@ def _fetch(url: str, overrides: Overrides) -> Source:
     if overrides.base_url or urlsplit(server).scheme:
         return source
     # A relative server is relative to where the file is served.
-    return replace(source, overrides=replace(overrides, base_url=urljoin(url, server or "/").rstrip("/")))
+    return replace(source, overrides=replace(overrides, base_url=literal(urljoin(url, server or "/").rstrip("/"))))

@@ -71,6 +71,10 @@ _CARRIES = {
 
 _COUNT = re.compile(r"\b(?:quant[oa]s|how many|how long|number of (?!the month)|numero de \w+s\b)|몇 ?(?:개월|년)|개월")
 _DATE_AND_TIME = re.compile(r"\b(?:date (?:and |or )?time|data (?:e |or )?(?:hora|horario))\b|날짜(?:와| 및) 시[간각]")
+_MONTH_AND_YEAR = re.compile(
+    r"\b(?:(?:mes|month) (?:e |and |or )?(?:ano|year)|(?:ano|year) (?:e |and |or )?(?:mes|month))\b"
+)
+_NO_BOUND = 2**31 - 1  # generators write the limits of the integer type
 _NOT_A_CLOCK = re.compile(
     r"\b(?:taken|takes|spent|elapsed|duration|duracao|minutes|seconds|hours|days|period|morning|manha|frame|total"
     r"|(?:travel|cooking|preparation|prep|response|processing|wait|waiting|lead|run|execution) time)\b"
@@ -126,7 +130,8 @@ def _meaning(name: str, question: str, schema: Schema, portuguese: bool) -> str 
         by_question = None  # `start_date`: "Date format: YYYY-MM-DD"
     if by_name == "text" and named.words[-1] in ("format", "formato"):
         return None
-    meaning = by_question or by_name
+    # Read as a month or as a year, `mesAno` would lose its other half. Only a layout says how to write it.
+    meaning = None if _MONTH_AND_YEAR.match(asked.text) else by_question or by_name
     if meaning == "text" or _COUNT.search(asked.text):
         return None
     layout = find_layout(f"{declared} {question}")
@@ -169,6 +174,7 @@ def _noun_type(phrase: Phrase, portuguese: bool) -> str | None:
 
 def _plausible(meaning: str | None, text: str, schema: Schema) -> bool:
     low, high = schema.get("minimum"), schema.get("maximum")
+    high = high if high is not None and high < _NO_BOUND else None
     if meaning == "month":
         return (high is None or high == 12) and (low is None or low <= 1)
     if meaning == "year":

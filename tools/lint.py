@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from tools.tool import Requirement, Tool, words
 from values import fold
@@ -14,8 +14,6 @@ _LONGEST_QUESTION = 200
 def flaws(tool: Tool) -> Iterator[str]:
     if not tool.description.strip():
         yield "it has no description, so the router has only its name"
-    if tool.endpoint and tool.endpoint.unset and tool.mock is None:
-        yield f"its calls are refused until these are set: {', '.join(tool.endpoint.unset)}"
     asked = Counter(fold(one.question) for one in tool.requirements)
     for one in tool.requirements:
         if one.type == "object":
@@ -27,6 +25,12 @@ def flaws(tool: Tool) -> Iterator[str]:
             yield f"requirement {one.name!r} has no usable question ({len(one.question)} characters); shorten it"
         elif asked[fold(one.question)] > 1:
             yield f"requirement {one.name!r} shares its question ({one.question!r}) with another; tell them apart"
+
+
+def unset_variables(tools: Iterable[Tool]) -> list[str]:
+    """Those without which some calls are refused."""
+    endpoints = (tool.endpoint for tool in tools if tool.endpoint and tool.mock is None)
+    return list(dict.fromkeys(name for endpoint in endpoints for name in endpoint.unset))
 
 
 def _says_nothing(requirement: Requirement) -> bool:

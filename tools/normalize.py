@@ -67,8 +67,10 @@ class _Normalizer:
         if depth > MAX_DEPTH or self.nodes > MAX_NODES:
             limits = f"{MAX_DEPTH} levels and {MAX_NODES} fields"
             raise CatalogError("the schema is too large", f"Keep it within {limits}, with references expanded.")
-        if node is None or isinstance(node, bool):
+        if node is None or isinstance(node, bool) or node == []:  # PHP writes an empty object as []
             return {}
+        if node == {"not": {}}:  # Zod's way to say that the value may be absent
+            return {"type": "null"}
         if not isinstance(node, dict):
             raise CatalogError(f"a schema is an object, not {type(node).__name__}", 'Write {"type": "string"}.')
 
@@ -85,10 +87,12 @@ class _Normalizer:
 
         own = _keywords(node)
         if node.get("properties") is not None:
-            fields = node["properties"]
+            fields = node["properties"] or {}
             if not isinstance(fields, dict):
                 raise CatalogError("`properties` is not an object", "Map each field's name to its schema.")
             own["properties"] = {str(name): child(value, str(name)) for name, value in fields.items()}
+            for name in (name for name in own.get("required", ()) if _admits_null(fields.get(name))):
+                own["properties"][name]["nullable"] = True
             # Swagger and older drafts mark the field itself.
             marked = [
                 str(name) for name, one in fields.items() if isinstance(one, dict) and one.get("required") is True
@@ -115,6 +119,19 @@ def resolve(root: Any, ref: Any) -> Any:
         except (LookupError, TypeError, ValueError):
             raise CatalogError(f"$ref {ref!r} points at nothing", f"Define {key!r} or correct the path.") from None
     return node
+
+
+def demands(schema: Schema, key: str) -> bool:
+    """Whether a field needs a value. In OpenAI's strict mode all are required, and the optional ones take null."""
+    return key in schema.get("required", ()) and not schema["properties"][key].get("nullable")
+
+
+def _admits_null(node: Any) -> bool:
+    if not isinstance(node, dict):
+        return False
+    kinds = node["type"] if isinstance(node.get("type"), list) else [node.get("type")]
+    branches = _list(node, "anyOf") + _list(node, "oneOf")
+    return "null" in kinds or node.get("nullable") is True or any(map(_admits_null, branches))
 
 
 def _list(node: Schema, key: str) -> list[Any]:
@@ -148,9 +165,9 @@ def _keywords(node: Schema) -> Schema:
     present = {key: value for key, value in node.items() if value is not None}
     own = {key: value for key, value in present.items() if key == "default" or str(key).startswith("x-")}
     for key in (key for key in _TEXTS if key in present):
-        if not isinstance(node[key], str):
+        if isinstance(node[key], dict | list):
             raise CatalogError(f"`{key}` is not text", "Put it in quotes.")
-        own[key] = node[key]
+        own[key] = str(node[key])
     for key in (key for key in _COUNTS + _BOUNDS if key in present):
         value = node[key]
         if isinstance(value, bool) and key.startswith("exclusive"):

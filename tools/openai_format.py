@@ -7,6 +7,8 @@ from tools.errors import CatalogError
 from tools.schema import tool_from_schema
 from tools.tool import Tool
 
+# Under Anthropic's or MCP's key, a schema would otherwise load as a tool that needs nothing.
+SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema")
 _SHAPE = 'Write {"type": "function", "function": {"name": ..., "description": ..., "parameters": ...}}.'
 
 
@@ -39,4 +41,5 @@ def _load(item: Any, position: str) -> Tool:
         raise CatalogError("the tool has no name", _SHAPE, tool=position, field="name")
     if not isinstance(description, str):
         raise CatalogError("the description is not text", "Put it in quotes.", tool=name, field="description")
-    return tool_from_schema(name, description, function.get("parameters"))
+    schemas = (function.get(key) for key in SCHEMA_KEYS)
+    return tool_from_schema(name, description, next(filter(None, schemas), None))

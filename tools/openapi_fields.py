@@ -10,17 +10,19 @@ from tools.layouts import find_layout
 from tools.normalize import Schema, json_type
 from tools.openapi_names import slug
 from tools.openapi_spec import Node, mapping, sequence
+from tools.openapi_systems import literal
 from tools.prose import first_sentence, paragraphs, shorten
 from tools.schema import item_schema
 from tools.tool import words
 from tools.yaml_entry import Entry, as_parsed
 from tools.yaml_requirements import BOUNDS, COUNTS, LENGTHS, SCHEMAS, SENT_AS, load_requirement
 
-_LONGEST_QUESTION = 90
+_SHORT_QUESTION, _LONGEST_QUESTION = 60, 90
 _MOMENTS = ("date", "time", "datetime")
 # Codes that only the prose explains: "(Civil=1 ou Militar=2)", "(1 - Empenho; 2 - Liquidação)".
 _LABEL = r"(?P<label>[^\W\d][^=:()\d]{0,40})"
 _CODES = [re.compile(rf"{_LABEL}= ?(?P<code>\d+)"), re.compile(rf"(?P<code>\d+) ?[-=:] ?{_LABEL}")]
+_NO_CODE = re.compile(r"\b(?:m[ií]n|m[aá]x)(?:im\w+)?\b|\b(?:default|padrão|limite?|step|ex|e\.g)\b", re.IGNORECASE)
 
 
 def is_file(schema: Schema) -> bool:
@@ -33,13 +35,18 @@ def members(schema: Schema) -> dict[str, Schema]:
     return {key: field for key, field in schema.get("properties", {}).items() if not field.get("readOnly")}
 
 
+def is_required(schema: Schema, key: str) -> bool:
+    """Specs require fields that they never describe. If the system does want one, its refusal names it."""
+    return key in schema.get("required", ()) and bool(schema["properties"][key])
+
+
 def requirement(path: tuple[str, ...], schema: Schema, context: str, *, required: bool, needed: bool) -> Node | None:
     """`required` is within its object, and `needed` is whether that object is always sent."""
     flag = {"required": True} if required else {}
     if schema.get("properties") and json_type(schema) == "object":
         fields = {
             key: requirement(
-                (*path, key), field, context, required=key in schema.get("required", ()), needed=needed and required
+                (*path, key), field, context, required=is_required(schema, key), needed=needed and required
             )
             for key, field in members(schema).items()
         }
@@ -68,7 +75,8 @@ def _value(path: tuple[str, ...], schema: Schema, context: str) -> Node:
     if wire in SENT_AS.values() and (SCHEMAS[kind]["type"] != wire or (options and kind != "enum")):
         entry["sent_as"] = next(name for name, spelled in SENT_AS.items() if spelled == wire)
     if options:
-        entry["options"] = {str(key): said for key, said in options.items()} if any(options.values()) else list(options)
+        explained = {literal(str(key)): said for key, said in options.items()}  # the catalog reads these keys as values
+        entry["options"] = explained if any(options.values()) else list(options)
     if kind in _MOMENTS and item.get("format") not in ("date", "time", "date-time"):
         layout = find_layout(f"{item.get('format', '')} {question} {prose}")
         entry |= {"format": str(layout)} if layout and layout.type == kind else {}
@@ -81,13 +89,23 @@ def _question(path: tuple[str, ...], schema: Schema) -> str:
     sentence, title = first_sentence(schema.get("description")), first_sentence(schema.get("title"))
     # A title that repeats the name, as FastAPI's do, tells nothing new.
     telling = title and slug(title) != slug(path[-1])
-    rambling = len(sentence) > _LONGEST_QUESTION or (len(sentence) < len(title) and not sentence.endswith("?"))
-    question = title if telling and rambling else sentence or title or words(path[-1].replace("-", " ")) or path[-1]
+    rambling = not len(title) <= len(sentence) <= _SHORT_QUESTION
+    better = rambling or _words_named(path[-1], title) > _words_named(path[-1], sentence)
+    question = (
+        title
+        if telling and better and not sentence.endswith("?")
+        else sentence or title or words(path[-1].replace("-", " ")) or path[-1]
+    )
     question = shorten(question, _LONGEST_QUESTION)
     # Shared schemas ask "Nome" of the payer and of the payee alike.
     if len(path) > 1 and slug(path[-2]) not in slug(question):
         return f"{question} ({words(path[-2])})"
     return question
+
+
+def _words_named(name: str, text: str) -> int:
+    """How many of the name's words the text holds, `rec` in "recorrência" too."""
+    return sum(f"_{word}" in f"_{slug(text)}" for word in slug(name).split("_"))
 
 
 def _options(item: Schema, prose: str) -> dict[Any, list[str]]:
@@ -105,6 +123,6 @@ def _explained_codes(prose: str) -> dict[str, list[str]]:
         parts = [part.strip() for part in re.split(r"[,;]| (?:ou|or) ", listing) if part.strip()]
         for pattern in _CODES:
             found = [match for part in parts if (match := pattern.fullmatch(part))]
-            if len(found) == len(parts) > 1:
+            if len(found) == len(parts) > 1 and not _NO_CODE.search(listing):  # "(min=1, max=100)"
                 return {match["code"]: [match["label"].strip()] for match in found}
     return {}

@@ -1,6 +1,7 @@
 """OpenAPI and Swagger files. They load by way of the YAML catalog that `tools import` writes, so the two agree."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from tools.errors import CatalogError
 from tools.openapi_names import describe_all, name_all, slug
@@ -42,7 +43,7 @@ def convert(source: Source) -> Conversion:
     # Named before the filter, so that a name doesn't depend on the tags chosen.
     names = name_all(operations)
     wanted = _wanted_tags(operations, overrides.tags)
-    label, conversion = _label(source, spec), Conversion()
+    label, conversion = _label(source.path), Conversion()
     for operation, name, description in zip(operations, names, describe_all(operations, names), strict=True):
         if wanted and not wanted & {fold(tag) for tag in operation.tags}:
             continue
@@ -76,11 +77,13 @@ def _wanted_tags(operations: list[Operation], tags: tuple[str, ...]) -> set[str]
     return {fold(tag) for tag in tags}
 
 
-def _label(source: Source, spec: Spec) -> str:
-    """Names the system and its variables: `pix.openapi.yaml` has PIX_URL."""
-    label = slug(source.path.name.split(".")[0])
-    if label in _PLAIN_FILE_NAMES:
-        label = "_".join(slug(str(mapping(spec.root.get("info")).get("title", ""))).split("_")[:3])
+def _label(path: Path) -> str:
+    """Names the system and its variables: `pix.openapi.yaml` and `pix/openapi.json` have PIX_URL.
+
+    The spec's own title would let it ask for another system's credentials.
+    """
+    label = slug(path.name.split(".")[0])
+    label = slug(path.absolute().parent.name) if label in _PLAIN_FILE_NAMES else label
     return label if label.isascii() and label[:1].isalpha() else "api"
 
 

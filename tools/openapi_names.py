@@ -46,7 +46,7 @@ def name_all(operations: Sequence[Operation]) -> list[str]:
         if len(given) > 3 and not re.search(r"_\d+$", given):  # `pj` and `cnep_1` say less than their paths
             return given
         if not given and any(summary):
-            return "_".join([word for word in summary if not _SMALL_WORDS.fullmatch(word)][:_MOST_WORDS] or summary)
+            return _head([word for word in summary if not _SMALL_WORDS.fullmatch(word)] or summary)
         return "_".join(filter(None, [verb(one), place(one), by(one)]))
 
     names = [first_choice(one) for one in operations]
@@ -62,6 +62,11 @@ def name_all(operations: Sequence[Operation]) -> list[str]:
 def describe_all(operations: Sequence[Operation], names: Sequence[str]) -> list[str]:
     texts = [_description(one, name) for one, name in zip(operations, names, strict=True)]
     return _told_apart(texts, operations, lambda one: ", ".join(one.tags), "{} ({})")
+
+
+def _head(summary: list[str]) -> str:
+    dangling = summary[:_MOST_WORDS][-1] in ("com", "sem", "por", "para", "em", "with", "by", "for", "to", "in")
+    return "_".join(summary[: _MOST_WORDS + dangling])
 
 
 def _description(operation: Operation, name: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 
 from tools.errors import CatalogError
 from tools.normalize import Schema, json_type
-from tools.openapi_fields import is_file, members, requirement
+from tools.openapi_fields import is_file, is_required, members, requirement
 from tools.openapi_spec import Node, Operation, Spec, mapping
 from tools.request import PLACEHOLDER, RESERVED_HEADERS
 
@@ -108,6 +108,6 @@ def _spread(
     schema: Schema, location: str, styles: Node, context: str, *, needed: bool
 ) -> Iterator[tuple[str, str, Node]]:
     for key, field in members(schema).items():
-        required = needed and key in schema.get("required", ())
+        required = needed and is_required(schema, key)
         if entry := requirement((key,), field, context, required=required, needed=True):
             yield key, location, entry | _separator(mapping(styles.get(key)), entry)

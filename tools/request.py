@@ -61,12 +61,19 @@ def build_request(tool: Tool, arguments: Mapping[str, Any]) -> Request:
     )
 
 
+def outline(endpoint: Endpoint) -> str:
+    """`GET https://erp.example.com/orders/{id}`, safe to show."""
+    parts = urlsplit(endpoint.base_url)
+    path = redact(parts.path.rstrip("/") + endpoint.path, endpoint.secrets)
+    return f"{endpoint.method} {parts.scheme}://{parts.netloc.rpartition('@')[2]}{path}"
+
+
 def with_defaults(schema: Schema, arguments: Mapping[str, Any]) -> dict[str, Any]:
     """The arguments as they are sent: in the schema's order, with defaults for those absent."""
     complete = {}
     for name, rules in schema.get("properties", {}).items():
         value = rules.get("default") if arguments.get(name) is None else arguments[name]
-        if value is not None:
+        if value is not None or rules.get("nullable"):
             complete[name] = with_defaults(rules, value) if isinstance(value, dict) and "properties" in rules else value
     return complete | {name: value for name, value in arguments.items() if name not in complete and value is not None}
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from tools.errors import CatalogError
 from tools.inference import infer_type
-from tools.normalize import Schema, json_type, normalize
+from tools.normalize import Schema, demands, json_type, normalize
 from tools.tool import Option, Requirement, Tool, words
 
 
@@ -26,15 +26,17 @@ def tool_from_schema(name: str, description: str, parameters: dict[str, Any] | N
     return Tool(name, description, requirements, schema)
 
 
-def _lists_fields(parameters: Schema) -> bool:
+def _lists_fields(parameters: Any) -> bool:
     """Fields written without the `properties` around them would otherwise load as a tool that needs nothing."""
+    if not isinstance(parameters, dict):
+        return False
     return any(isinstance(one, dict) and "type" in one for key, one in parameters.items() if not key.startswith("$"))
 
 
 def _requirements(schema: Schema, parents: tuple[str, ...], needed: bool, context: str) -> Iterator[Requirement]:
     for key, field in schema["properties"].items():
         path = (*parents, key)
-        required = needed and key in schema.get("required", ())
+        required = needed and demands(schema, key)
         if field.get("type") == "object" and field.get("properties"):
             yield from _requirements(field, path, required, context)
             continue

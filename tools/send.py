@@ -114,6 +114,8 @@ def _exchange(request: Request, limits: Limits, line: _Line) -> ToolResult:
             )
             if not reply.is_redirect:
                 result = _read(reply, limits.max_reply_bytes, request)
+                if result.problem and method != request.method:  # the write's own answer was the 303, not this
+                    return ToolResult(303, problem="redirect")
                 return replace(result, retry_after=reply.headers.get("retry-after"))
             reply.close()
             following = _redirect(method, url, reply)

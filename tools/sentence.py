@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from tools.errors import CatalogError
+from tools.phrases import is_portuguese
 
 MOST_LINES = 10
 
@@ -24,10 +25,11 @@ def check_template(template: str) -> None:
 def fill(template: str, reply: Any, arguments: Mapping[str, Any]) -> str | None:
     """The sentence, or None when a field is missing. A line with `[*]` repeats for the items of that list."""
     roots = [reply, dict(arguments), {"reply": reply, "arguments": dict(arguments)}]
+    point = "," if is_portuguese(_FIELD.sub("", template)) else "."
     lines: list[str] = []
     for line in template.splitlines():
         repeats = any("[*]" in field for field in _FIELD.findall(line))
-        filled = (_fill_line(line, roots, position) for position in range(MOST_LINES if repeats else 1))
+        filled = (_fill_line(line, roots, position, point) for position in range(MOST_LINES if repeats else 1))
         complete = [one for one in filled if one is not None]
         if not complete:
             return None
@@ -35,13 +37,13 @@ def fill(template: str, reply: Any, arguments: Mapping[str, Any]) -> str | None:
     return "\n".join(lines) or None
 
 
-def _fill_line(line: str, roots: list[Any], position: int) -> str | None:
+def _fill_line(line: str, roots: list[Any], position: int, point: str) -> str | None:
     def value(field: re.Match[str]) -> str:
         if field[1] is None:
             return field[0][0]
         steps = re.findall(r"[^.\[\]]+", field[1].replace("[*]", f"[{position}]"))
         for root in roots:
-            if (text := _text(_look_up(root, steps))) is not None:
+            if (text := _text(_look_up(root, steps), point)) is not None:
                 return text
         raise KeyError(field[1])
 
@@ -60,12 +62,16 @@ def _look_up(value: Any, steps: list[str]) -> Any:
     return value
 
 
-def _text(value: Any) -> str | None:
+def _text(value: Any, point: str) -> str | None:
     if isinstance(value, list):
-        items = [text for item in value if (text := _text(item)) is not None]
-        return ", ".join(items) if items and len(items) == len(value) else None
+        items = [text for item in value if (text := _text(item, point)) is not None]
+        return (
+            ("; " if point == "," and float in map(type, value) else ", ").join(items)
+            if items and len(items) == len(value)
+            else None
+        )
     if value is None or isinstance(value, dict):
         return None
     if isinstance(value, str):  # a reply must not break lines or steer the terminal
         return re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", value)
-    return json.dumps(value).removesuffix(".0")
+    return json.dumps(value).removesuffix(".0").replace(".", point)

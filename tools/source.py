@@ -1,6 +1,7 @@
 """What a catalog format reads, and what it gives back."""
 
 import json
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -49,10 +50,15 @@ class Source:
     @cached_property
     def data(self) -> Any:
         """The file as JSON values."""
-        if self.suffix == ".jsonl":
-            lines = enumerate(self.content.splitlines())
-            return [_json(line, before) for before, line in lines if line.strip()]
-        return _json(self.content, 0) if self.suffix == ".json" else typed(self.texts)
+        if self.suffix not in (".json", ".jsonl"):
+            return typed(self.texts)
+        try:
+            text = self.content.decode(json.detect_encoding(self.content))
+        except UnicodeDecodeError:
+            raise CatalogError("not readable as UTF-8 JSON text", "Save the file as UTF-8.") from None
+        if self.suffix == ".json":
+            return _json(text, 0)
+        return [_json(line, before) for before, line in enumerate(re.split(r"\r\n?|\n", text)) if line.strip()]
 
     @cached_property
     def texts(self) -> Any:
@@ -67,9 +73,9 @@ class Format:
     load: Callable[[Source], Catalog]
 
 
-def _json(content: bytes, lines_before: int) -> Any:
+def _json(text: str, lines_before: int) -> Any:
     try:
-        return json.loads(content, object_pairs_hook=_without_repeats)
+        return json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         problem = f"not valid JSON at line {lines_before + error.lineno}, column {error.colno} ({error.msg})"
         cure = "Use straight double quotes, no comments and no trailing commas. Name a file of JSON lines .jsonl."
@@ -77,7 +83,7 @@ def _json(content: bytes, lines_before: int) -> Any:
     except CatalogError:
         raise
     except (ValueError, RecursionError):
-        raise CatalogError("not readable as UTF-8 JSON text", "Save the file as UTF-8.") from None
+        raise CatalogError("the JSON nests too deep, or holds too long a number", "Simplify it.") from None
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

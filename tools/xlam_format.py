@@ -69,7 +69,8 @@ def _as_openai(item: Any) -> Any:
     for name, field in item["parameters"].items():
         written = str(field.get("type") or "str")
         schema = _type_schema(_AFTER_TYPE.sub("", written))
-        schema |= {key: field[key] for key in ("description", "enum") if field.get(key)}
+        kinds = {"description": str, "enum": list}
+        schema |= {key: field[key] for key, kind in kinds.items() if field.get(key) and isinstance(field[key], kind)}
         default = field.get("default")
         if default not in (None, ""):
             schema |= _default(schema, default)

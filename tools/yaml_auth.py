@@ -31,7 +31,9 @@ def with_auth(system: Endpoint, entry: Entry) -> Endpoint:
         return _with_header(system, "Authorization", f"Bearer {token}", token, entry)
     if kind == "basic":
         username, password = entry["username"].text(), entry["password"].text() if entry["password"] else ""
-        return _with_header(system, "Authorization", basic(username, password), password or username, entry)
+        header = basic(username, password)
+        system = replace(system, secrets=(*system.secrets, header.removeprefix("Basic ")))
+        return _with_header(system, "Authorization", header, password or username, entry)
     name, key = entry["name"].text(), entry["key"].text()
     location = entry["in"].choice(("header", "query", "cookie")) if entry["in"] else "header"
     if location == "query":

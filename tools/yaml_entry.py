@@ -17,6 +17,7 @@ VARIABLE = re.compile(r"(?<!\$)\$\{(\w+)(?::-([^{}]*))?\}")  # ${NAME} or ${NAME
 _ESCAPE_OR_VARIABLE = re.compile(rf"{VARIABLE.pattern}|\$\$\{{")
 _JSON_SCALAR = re.compile(r"true|false|-?(?:0|[1-9][0-9]{0,30})(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,2})?")
 _FLAGS = {"true": True, "yes": True, "sim": True, "false": False, "no": False, "nao": False}
+_MOST_CHOICES = 30
 _MERGE = "tag:yaml.org,2002:merge"
 
 
@@ -103,8 +104,10 @@ def parse(content: bytes) -> Any:
 
 
 def suggest(word: str, choices: Collection[str]) -> str:
-    nearest = get_close_matches(word.lower(), list(choices), n=1)
-    return f"Did you mean {nearest[0]!r}?" if nearest else f"Use one of: {', '.join(choices) or '(none defined)'}."
+    if nearest := get_close_matches(word.lower(), list(choices), n=1):
+        return f"Did you mean {nearest[0]!r}?"
+    listed = list(choices)[:_MOST_CHOICES] + ["…"] * (len(choices) > _MOST_CHOICES)
+    return f"Use one of: {', '.join(listed) or '(none defined)'}."
 
 
 @dataclass(frozen=True)

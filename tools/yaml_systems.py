@@ -39,7 +39,7 @@ def load_system(entry: Entry) -> Endpoint:
     secrets += _variables(entry, re.sub(r"^(\w+://)?[^/?]*", "", entry["base_url"].value))
     if url.userinfo:
         headers.setdefault("Authorization", basic(url.username, url.password))
-        secrets.append(url.password or url.username)
+        secrets += [url.password or url.username, basic(url.username, url.password).removeprefix("Basic ")]
     bare = url.copy_with(username=None, password=None, query=None, fragment=None)
     system = Endpoint("", str(bare).rstrip("/"), "", headers, query, tuple(filter(None, secrets)))
     for auth in entry["auth"].each():

@@ -2,6 +2,7 @@ from typing import Any
 
 import pytest
 
+from tools.arguments import missing, nest
 from tools.errors import CatalogError
 from tools.openai_format import load_openai, to_openai
 from tools.schema import tool_from_schema
@@ -99,3 +100,24 @@ def test_both_forms_load_and_round_trip() -> None:
 def test_bad_tool_lists(items: Any, complaint: str) -> None:
     with pytest.raises(CatalogError, match=complaint):
         load_openai(items)
+
+
+@pytest.mark.parametrize("parameters", [[], {}, None, {"type": "object", "properties": []}, {"type": "OBJECT"}])
+def test_ways_to_say_no_parameters(parameters: Any) -> None:
+    assert load_openai([{"name": "a", "parameters": parameters}])[0].requirements == ()
+
+
+def test_what_zod_writes() -> None:
+    month = {"type": "integer", "minimum": -(2**53) + 1, "maximum": 2**53 - 1}
+    assert requirement({"anyOf": [{"not": {}}, month], "description": "Which month?"}).type == "month"
+
+
+def test_in_strict_mode_a_null_stands_for_not_said() -> None:
+    address = {"type": ["object", "null"], "properties": {"street": {"type": "string"}}, "required": ["street"]}
+    fields = {"city": {"type": "string"}, "days": {"anyOf": [{"type": "integer"}, {"type": "null"}]}, "at": address}
+    parameters = {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
+    tool = tool_from_schema("t", "", parameters)
+    assert [one.name for one in missing(tool, {})] == ["city"]
+    assert nest(tool, {"city": "Natal"}) == {"city": "Natal", "days": None, "at": None}
+    assert nest(tool, {"days": 2, "at.street": "A"}) == {"days": 2, "at": {"street": "A"}}
+    assert load_openai([to_openai(tool)]) == [tool]
