@@ -1,5 +1,6 @@
 """JSON Schema as people write it, reduced to a self-contained subset that is safe to validate against."""
 
+import json
 import math
 from typing import Any
 from urllib.parse import unquote
@@ -170,6 +171,8 @@ def _keywords(node: Schema) -> Schema:
         own[key] = str(node[key])
     for key in (key for key in _COUNTS + _BOUNDS if key in present):
         value = node[key]
+        if isinstance(value, str) and regex.fullmatch(r"-?(?:0|[1-9][0-9]{0,19})(?:\.[0-9]{1,2})?", value):
+            value = json.loads(value)  # not "1.000", which can be read two ways
         if isinstance(value, bool) and key.startswith("exclusive"):
             continue
         if not (type(value) is int or (type(value) is float and math.isfinite(value))):

@@ -53,14 +53,16 @@ def _parameters(
     declared += [{"name": slot, "in": "path"} for slot in slots if slot not in in_path]
     for one in declared:
         name, location = str(one.get("name", "")), str(one.get("in"))
-        required = location == "path" or one.get("required") is True
+        if location not in ("path", "query", "header", "cookie"):
+            raise CatalogError(f"{name!r} has `in: {location}`", "Use path, query, header or cookie.")
+        required = location == "path" or str(one.get("required")).lower() in ("true", "yes")
         if location == "path":
             if name not in slots:
                 continue
         elif name.lower() in credentials or (location == "header" and name.lower() in _OWN_HEADERS):
             continue
         style = one.get("style", "form" if location == "query" else "simple")
-        if location not in ("path", "query", "header") or "content" in one or style in ("matrix", "label"):
+        if location == "cookie" or "content" in one or style in ("matrix", "label"):
             if required:
                 raise CatalogError(
                     f"it needs {name!r} as a cookie, as JSON in the URL or in an unusual style", _BY_HAND

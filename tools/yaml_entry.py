@@ -46,9 +46,12 @@ class _Loader(yaml.SafeLoader):
         return node
 
 
-_Loader.add_constructor(
-    "tag:yaml.org,2002:str", lambda loader, node: (_Quoted if node.style else str)(loader.construct_scalar(node))
-)
+def _construct_text(loader: _Loader, node: Any) -> str:
+    text = str(loader.construct_scalar(node))
+    return _Quoted(text) if node.style else text
+
+
+_Loader.add_constructor("tag:yaml.org,2002:str", _construct_text)
 
 
 def typed(parsed: Any) -> Any:

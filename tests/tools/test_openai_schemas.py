@@ -61,7 +61,7 @@ def test_schema_dialects(field: Any, kind: str, many: bool, options: list[Any]) 
         ({"$ref": "other.json"}, "not local"),
         ({"$ref": "#/$defs/gone"}, "points at nothing"),
         ({"type": "strnig"}, "unknown type"),
-        ({"minimum": "3"}, "Write a number"),
+        ({"minimum": "1.000"}, "Write a number"),
         ({"pattern": "("}, "not valid"),
         ({"pattern": "((a{999}){999}){999}"}, "too large"),
         ({"enum": "a"}, "not a list"),
@@ -105,6 +105,10 @@ def test_bad_tool_lists(items: Any, complaint: str) -> None:
 @pytest.mark.parametrize("parameters", [[], {}, None, {"type": "object", "properties": []}, {"type": "OBJECT"}])
 def test_ways_to_say_no_parameters(parameters: Any) -> None:
     assert load_openai([{"name": "a", "parameters": parameters}])[0].requirements == ()
+
+
+def test_a_number_in_quotes_is_a_number() -> None:
+    assert requirement({"type": "integer", "maximum": "12"}).schema["maximum"] == 12
 
 
 def test_what_zod_writes() -> None:

@@ -139,6 +139,7 @@ def test_swagger_2(load):
         (body({}, "application/xml"), "not JSON or a form"),
         ({"responses": {"200": {"content": {"application/pdf": {}}}}}, "replies with a file"),
         ({"parameters": [{"name": "s", "in": "cookie", "required": True}]}, "cookie"),
+        ({"parameters": [{"name": "s", "in": "Query"}]}, "`in: Query`"),
         ({"parameters": [{"$ref": "other.yaml#/p"}]}, "not local"),
         ({"security": [{"undefined": []}]}, "security scheme"),
     ],
