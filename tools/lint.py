@@ -18,7 +18,10 @@ def flaws(tool: Tool) -> Iterator[str]:
     for one in tool.requirements:
         if one.type == "object":
             if one.required:
-                yield f"requirement {one.name!r} is an object, which a command can't say; give it `fields`"
+                what, cure = (
+                    ("a list of objects", "use a Python tool") if one.many else ("an object", "give it `fields`")
+                )
+                yield f"requirement {one.name!r} is {what}, which a command can say only as JSON; {cure}"
         elif _says_nothing(one):
             yield f"requirement {one.name!r} has no usable question ({one.question!r}); say what to look for"
         elif len(one.question) > _LONGEST_QUESTION:
