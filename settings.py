@@ -1,6 +1,7 @@
 """Settings, from `DESPACHANTE_*` environment variables or a `.env` file in the working folder."""
 
 import os
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,6 +10,7 @@ from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+PREFIX = "DESPACHANTE_"
 EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 READER = Path(__file__).parent / "models" / "reader"
 LOCALE = r"^(?i:pt|en|ko)([-_]\w+)*$"
@@ -20,7 +22,7 @@ class SettingsError(Exception):
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
-        env_prefix="DESPACHANTE_", env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore"
+        env_prefix=PREFIX, env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore"
     )
 
     catalog: Annotated[list[Path], NoDecode] = []  # none: the demo
@@ -29,6 +31,9 @@ class Settings(BaseSettings):
     locale: str = Field("pt-BR", pattern=LOCALE)
     host: str = "127.0.0.1"
     port: int = Field(8000, ge=1, le=65535)
+    max_body_bytes: int = Field(20_000_000, gt=0)
+    max_concurrent_requests: int = Field(64, gt=0)
+    requests_per_minute: int = Field(12_000, gt=0)  # for each caller
     timeout_seconds: float = Field(15, gt=0)
     max_reply_bytes: int = Field(5_000_000, gt=0)
     conversation_minutes: float = Field(30, gt=0)
@@ -49,12 +54,23 @@ class Settings(BaseSettings):
 
 def load_settings(**overrides: Any) -> Settings:
     try:
+        _refuse_misspellings()
         return Settings(**{name: value for name, value in overrides.items() if value is not None})
     except ValidationError as error:
         problems = (f"DESPACHANTE_{str(e['loc'][0]).upper()} is {e['input']!r}: {e['msg']}." for e in error.errors())
         raise SettingsError(" ".join(problems)) from error
     except UnicodeDecodeError as error:
         raise SettingsError("The file .env is not UTF-8 text. Save it as UTF-8.") from error
+    except OSError as error:
+        raise SettingsError(f"The file .env can't be read: {error.strerror}.") from error
+
+
+def _refuse_misspellings() -> None:
+    """A misspelt setting would silently keep its default. Other names may be a catalog's own."""
+    for name in (name for name in environment() if name.upper().startswith(PREFIX)):
+        field = name[len(PREFIX) :].lower()
+        for near in () if field in Settings.model_fields else get_close_matches(field, Settings.model_fields, 1, 0.85):
+            raise SettingsError(f"There is no setting {name}. Did you mean {PREFIX}{near.upper()}?")
 
 
 def environment() -> dict[str, str]:

@@ -1,16 +1,19 @@
 """`serve`: the HTTP service."""
 
-import ipaddress
+import logging
 import socket
 from argparse import ArgumentParser, Namespace
 
 import uvicorn
 
 from console.exits import Exit
-from console.terminal import tell
 from service.app import create_app
+from service.logs import configure_logs
 from service.runtime import Runtime
 from settings import Settings, SettingsError
+
+SHUTDOWN_SECONDS = 60  # for the requests in progress; systemd waits for 90
+LONGEST_HEAD = 200_000  # bytes: /llm_api takes a whole command in its URL
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -19,13 +22,19 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, settings: Settings) -> Exit:
     runtime = Runtime(settings)
-    server = uvicorn.Server(uvicorn.Config(create_app(runtime), ws="none"))
+    config = uvicorn.Config(
+        create_app(runtime),
+        ws="none",
+        log_config=None,
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+        h11_max_incomplete_event_size=LONGEST_HEAD,
+    )
+    server = uvicorn.Server(config)
     runtime.on_failure = lambda: setattr(server, "should_exit", True)  # the reason is in the log by then
     with _listen(settings.host, settings.port) as listener:
         host = f"[{settings.host}]" if listener.family == socket.AF_INET6 else settings.host
-        tell(f"Serving on http://{host}:{settings.port}. Ctrl+C stops it.")
-        if not ipaddress.ip_address(listener.getsockname()[0]).is_loopback:
-            tell("The service has no authentication: whoever reaches this address can use every tool.", "yellow")
+        configure_logs()
+        logging.getLogger("service").info("Serving on http://%s:%d. Ctrl+C stops it.", host, settings.port)
         server.run([listener])
     return Exit.SETUP if runtime.failure else Exit.OK
 

@@ -3,25 +3,43 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from anyio import to_thread
 from fastapi import Depends, FastAPI
+from fastapi_offline import FastAPIOffline
 
+from service import health, routes
+from service.admission import Admission, Rates
 from service.auth import guard
 from service.refusals import install_refusals
-from service.routes import router
 from service.runtime import Runtime
 from service.storage import storing
+from service.watch import Watch
+
+SPARE_THREADS = 8  # for the health routes
 
 
 def create_app(runtime: Runtime) -> FastAPI:
+    settings = runtime.settings
+
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        to_thread.current_default_thread_limiter().total_tokens = settings.max_concurrent_requests + SPARE_THREADS
         with storing(app, runtime), runtime.running():
             yield
 
-    # Both documentation pages load scripts from the internet.
-    app = FastAPI(title="Despachante", version="1", lifespan=lifespan, docs_url=None, redoc_url=None)
-    app.router.dependencies.append(Depends(guard))
+    app = FastAPIOffline(
+        title="Despachante",
+        version="1",
+        lifespan=lifespan,
+        dependencies=[Depends(guard)],
+        redoc_url=None,  # even served from here, it fetches a logo
+        swagger_ui_parameters={"validatorUrl": None},
+    )
     app.state.runtime = runtime
-    app.include_router(router)
+    rates = Depends(Rates(settings.requests_per_minute))
+    app.include_router(health.router)
+    app.include_router(routes.router, dependencies=[rates])
+    app.add_middleware(Admission, settings, runtime.metrics)
+    app.add_middleware(Watch, runtime.metrics)  # the last is outermost, and so sees refusals too
     install_refusals(app)
     return app

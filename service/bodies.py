@@ -24,11 +24,7 @@ Now = Annotated[datetime, AfterValidator(_check_now)]
 Locale = Annotated[str, Field(pattern=LOCALE)]
 
 
-class _Request(BaseModel):
-    tool: str | None = Field(None, description="Skips routing.")
-    now: Now | None = Field(None, description="Fixes the clock. Without an offset, it is the service's local time.")
-    locale: Locale | None = None
-
+class JsonBody(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _strict_json(cls, body: Any) -> Any:
@@ -41,6 +37,12 @@ class _Request(BaseModel):
         except (ValueError, RecursionError):
             raise ValueError("The request holds NaN, an infinite number or too deep a nesting.") from None
         return body
+
+
+class _Request(JsonBody):
+    tool: str | None = Field(None, description="Skips routing.")
+    now: Now | None = Field(None, description="Fixes the clock. Without an offset, it is the service's local time.")
+    locale: Locale | None = None
 
 
 class InterpretRequest(_Request):

@@ -7,10 +7,11 @@ from typing import Any
 
 from cachetools import LRUCache, cached
 
+from service.tool_limits import check_size
 from tools.openai_format import load_openai
 from tools.tool import Tool
 
-MOST_CHARACTERS = 16_000_000  # of JSON, over all the remembered lists
+MOST_CHARACTERS = 64_000_000  # of JSON, over all the remembered lists
 
 
 class RequestTools:
@@ -24,4 +25,6 @@ class RequestTools:
 
 
 def _load(content: str) -> tuple[int, Sequence[Tool]]:
-    return len(content), tuple(load_openai(json.loads(content)))
+    items = json.loads(content)
+    check_size(items)
+    return len(content), tuple(load_openai(items))

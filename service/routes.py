@@ -19,7 +19,7 @@ from service.bodies import (
     Refusal,
     ToolList,
 )
-from service.runtime import DEMO_NOTICE, Runtime
+from service.runtime import Runtime
 from service.turns import take_turn
 from tools.tool import Tool
 
@@ -34,47 +34,42 @@ async def _runtime(request: Request) -> Runtime:
 Running = Annotated[Runtime, Depends(_runtime)]
 
 
-@router.get("/")
-async def alive(runtime: Running) -> dict[str, str | bool]:
-    demo = not runtime.settings.catalog
-    return {"status": "alive", "demo": demo, "message": DEMO_NOTICE if demo else "Despachante is running."}
-
-
-@router.get("/ready")
-async def ready(runtime: Running) -> dict[str, str]:
-    """200 once the models are loaded."""
-    runtime.loaded()
-    return {"status": "ready"}
-
-
 @router.get("/v1/tools")
 def list_tools(runtime: Running, caller: Calling) -> ToolList:
     return ToolList(tools=[_listed(tool) for tool in runtime.loaded().agent.tools_for(caller)])
 
 
 @router.post("/v1/interpret")
-def interpret(body: InterpretRequest, runtime: Running, caller: Calling) -> InterpretReply:
+def interpret(body: InterpretRequest, runtime: Running, caller: Calling, request: Request) -> InterpretReply:
     """Reads a command and runs nothing."""
     agent = runtime.loaded().agent
     tools = agent.tools_for(caller) if body.tools is None else runtime.request_tools.load(body.tools)
-    return InterpretReply(**vars(agent.interpret(body.message(), tools)))
+    reply = agent.interpret(body.message(), tools)
+    request.state.status = reply.status  # for the log and the metrics
+    return InterpretReply(**vars(reply))
 
 
 @router.post("/v1/commands")
-def act(body: CommandRequest, runtime: Running, caller: Calling) -> CommandReply:
+def act(body: CommandRequest, runtime: Running, caller: Calling, request: Request) -> CommandReply:
     """Takes one turn of a conversation, and runs the calls that need no further answer."""
     key, reply = take_turn(runtime.loaded(), body.conversation, body.message(), caller)
+    request.state.status = reply.status
     return CommandReply(conversation=key, **vars(reply))
 
 
 @router.get("/llm_api")
 def llm_api(
-    command: Annotated[CommandText, Query()], runtime: Running, caller: Calling, locale: Locale | None = None
+    command: Annotated[CommandText, Query()],
+    runtime: Running,
+    caller: Calling,
+    request: Request,
+    locale: Locale | None = None,
 ) -> JSONResponse:
     """The system's JSON as it is, or `{"text": message}`. Never runs a call that writes or is in doubt."""
     agent = runtime.loaded().agent
     # Such calls wait for a second turn, and this route has none.
     _, reply = agent.turn(State(), Message(command, locale=locale), caller)
+    request.state.status = reply.status
     writers = {tool.name for tool in agent.catalog if tool.effect == "write"}
     if any(call.name in writers for call in reply.calls):
         return JSONResponse({"text": PHRASEBOOKS[reply.language].writes_refused})

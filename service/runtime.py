@@ -10,6 +10,7 @@ from agents.agent import Agent
 from agents.loading import load_agent
 from models.hub import ModelError
 from service.catalog import open_catalog
+from service.metrics import Metrics
 from service.request_tools import RequestTools
 from settings import Settings, SettingsError
 from store.conversations import Conversations
@@ -19,7 +20,7 @@ from tools.tool import Tool
 
 DEMO_NOTICE = "No catalog is configured: serving the demo company. Set DESPACHANTE_CATALOG to serve your own."
 
-logger = logging.getLogger("uvicorn.error")  # the server's own log, which is set up under every way of starting
+logger = logging.getLogger(__name__)
 
 
 class NotReady(Exception):
@@ -38,6 +39,7 @@ class Runtime:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.request_tools = RequestTools()
+        self.metrics = Metrics()
         self.failure: str | None = None
         self.on_failure: Callable[[], None] = lambda: None
         self._loaded: Loaded | None = None
@@ -62,6 +64,7 @@ class Runtime:
     def _load(self, catalog: list[Tool], conversations: Conversations) -> None:
         with self._reporting():
             self._loaded = Loaded(load_agent(self.settings, catalog), conversations)
+            self.metrics.ready.set(1)
             logger.info("Ready, with %d tools.", len(catalog))
 
     @contextmanager

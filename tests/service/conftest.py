@@ -18,9 +18,10 @@ def serving(tmp_path_factory):
 
     @contextmanager
     def serve(wait=True, **settings):
-        app = create_app(Runtime(load_settings(data_dir=tmp_path_factory.mktemp("service"), **settings)))
+        app = create_app(Runtime(load_settings(**{"data_dir": tmp_path_factory.mktemp("service")} | settings)))
         server = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none"))
         with socket.create_server(("127.0.0.1", 0)) as listener:
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply takes 40 ms
             thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
             thread.start()
             url = f"http://127.0.0.1:{listener.getsockname()[1]}"

@@ -83,11 +83,6 @@ def test_the_tool_list(client):
     assert "127.0.0.1" not in reply.text
 
 
-def test_the_spec_is_served_and_no_page_with_remote_assets(client):
-    assert "/v1/commands" in client.get("/openapi.json").json()["paths"]
-    assert client.get("/docs").status_code == client.get("/redoc").status_code == 404
-
-
 def test_request_tools_are_remembered_within_a_bound():
     cache = RequestTools(len(json.dumps([AGENDA])) + 10)
     first = cache.load([AGENDA])

@@ -1,0 +1,31 @@
+"""What a load balancer and a monitor ask. None of it needs a credential."""
+
+from fastapi import APIRouter, Response
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from service.bodies import Refusal
+from service.routes import Running
+from service.runtime import DEMO_NOTICE
+from service.storage import Stored
+
+router = APIRouter(responses={403: {"model": Refusal}, 503: {"model": Refusal}})
+
+
+@router.get("/")
+async def alive(runtime: Running) -> dict[str, str | bool]:
+    demo = not runtime.settings.catalog
+    return {"status": "alive", "demo": demo, "message": DEMO_NOTICE if demo else "Despachante is running."}
+
+
+@router.get("/ready")
+def ready(runtime: Running, storage: Stored) -> dict[str, str]:
+    """200 once the models are loaded, and while the database answers."""
+    runtime.loaded()
+    storage.store.keys.any()
+    return {"status": "ready"}
+
+
+@router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
+async def metrics(runtime: Running) -> Response:
+    """In Prometheus's text format."""
+    return Response(generate_latest(runtime.metrics.registry), media_type=CONTENT_TYPE_LATEST)
