@@ -1,27 +1,38 @@
 """The one agent behind every door. A turn is (state, message) → (state, reply)."""
 
+import hashlib
+import json
+import re
 import secrets
+import time
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
 from agents import wording
-from agents.amend import SHORT, amend, edit
-from agents.calls import Call, Interpretation
+from agents.amend import SHORT, amend, asked_for, edit
+from agents.auditing import private_words
+from agents.calls import Call, Doubt, Interpretation
 from agents.command import Command, CommandError
-from agents.conversation import Caller, Message, Reply, ShownCall, State, Status
-from agents.execute import execute, preview, vet
+from agents.conversation import Caller, Message, Reply, Result, State, Status
+from agents.execute import Executor, vet
+from agents.fragments import plain_values, without_cue
+from agents.identity import bind, lacking
 from agents.interpreter import Interpreter
 from agents.messages import PHRASEBOOKS
-from tools.arguments import nest
+from agents.messages.phrasebook import Phrasebook
+from agents.showing import planned, shown
+from agents.turning import carried_over, starts_afresh
+from store.audit import Audit
 from tools.send import Limits
 from tools.tool import Tool
 from values import detect_language
 
-NEW_COMMAND = 0.8  # how surely a tool must serve a message for it to replace a waiting call
+MOST_REPLIES = 20  # kept for the audit
 
 
 @dataclass(frozen=True)
@@ -30,29 +41,33 @@ class Agent:
     catalog: Sequence[Tool]
     limits: Limits = field(default_factory=Limits)
     locale: str = "pt-BR"
+    audit: Audit | None = None
 
     def tools_for(self, caller: Caller) -> list[Tool]:
         return [tool for tool in self.catalog if caller.may_use(tool.roles)]
 
-    def interpret(self, message: Message, tools: Sequence[Tool]) -> Reply:
+    def interpret(self, message: Message, tools: Sequence[Tool], caller: Caller | None = None) -> Reply:
         """Reads a command and runs nothing."""
-        return _Turn(self, tools, State(), message).interpret()
+        return _Turn(self, tools, State(), message, caller or Caller()).interpret()
 
     def turn(self, state: State, message: Message, caller: Caller) -> tuple[State, Reply]:
-        turn = _Turn(self, self.tools_for(caller), deepcopy(state), message)
+        turn = _Turn(self, self.tools_for(caller), deepcopy(state), message, caller)
         reply = turn.take()
         return turn.state, reply
 
 
 class _Turn:
-    def __init__(self, agent: Agent, tools: Sequence[Tool], state: State, message: Message) -> None:
-        self.agent, self.message = agent, message
+    def __init__(self, agent: Agent, tools: Sequence[Tool], state: State, message: Message, caller: Caller) -> None:
+        self.agent, self.message, self.caller = agent, message, caller
         self.tools = {tool.name: tool for tool in tools}
-        # A catalog can change under a stored conversation.
-        self.state = state if all(call.name in self.tools for call in state.calls) else State()
-        self.language = self.state.language = self._language()
-        self.phrases = PHRASEBOOKS[self.language]
-        self.trace: dict[str, Any] = {}
+        # A catalog, or the caller's roles, can change under a stored conversation.
+        self.state = state if all(map(self._known, (*state.calls, *state.last))) else State()
+        self.language = self.state.language = self._language(waiting=bool(self.state.calls))
+        self.trace: dict[str, Any] = {"parts": [], "attempts": [], "steps": []}
+
+    @property
+    def phrases(self) -> Phrasebook:
+        return PHRASEBOOKS[self.language]
 
     def interpret(self) -> Reply:
         found = self._read(self.message.command or "", self.message.tool)
@@ -67,72 +82,168 @@ class _Turn:
     def take(self) -> Reply:
         state, message = self.state, self.message
         if message.confirm is not None:
-            return self._run(state.calls) if message.confirm == state.pending else self._repeat(self.phrases.stale)
-        if message.arguments is not None and state.calls:
-            at = next((n for n, call in enumerate(state.calls) if call.missing), 0)
-            state.calls[at] = edit(state.calls[at], self.tools[state.calls[at].name], message.arguments)
-            return self._advance(state.calls)
+            return self._confirm() if message.confirm == state.pending else self._repeat(self.phrases.stale)
+        if message.arguments is not None and (state.calls or state.last):
+            return self._edit(message.arguments)
         if message.tool is not None and (text := message.command or state.command):
             return self._begin(text, self._read(text, message.tool))
         if message.command is None:
             return self._repeat(self.phrases.nothing_pending)
         word = wording.plain_word(unicodedata.normalize("NFC", message.command))
         if state.calls:
-            return self._follow_up(message.command, word)
+            return self._answer(message.command, word)
         if word:
-            return self._reply("no_tool", self.phrases.nothing_pending)
+            too_late = state.wrote and word != "yes"
+            return self._reply("no_tool", self.phrases.too_late if too_late else self.phrases.nothing_pending)
+        if len({call.name for call in state.last}) == 1:
+            return self._recall(message.command)
         return self._begin(message.command, self._read(message.command))
 
-    def _follow_up(self, text: str, word: wording.Word | None) -> Reply:
+    # What the message means.
+
+    def _answer(self, text: str, word: wording.Word | None) -> Reply:
+        """A message while calls are waiting."""
         calls = self.state.calls
         at = next((n for n, call in enumerate(calls) if call.missing), 0)
         call, tool = calls[at], self.tools[calls[at].name]
-        asked = next((one for one in tool.requirements if one.name in call.missing[:1]), None)
+        asked, reply = asked_for(call, tool), self._command(text)
         if word == "yes" and self.state.pending:
-            return self._run(calls)
+            return self._confirm()
         if word == "cancel" or (word == "no" and not (asked and asked.type == "boolean")):
-            self.state = State(language=self.language)
-            return self._reply("no_tool", self.phrases.cancelled)
-        if len(text.split()) > SHORT - 2 and (fresh := self._read(text)).calls:
-            other = fresh.calls[0].name != call.name
-            whole = len(text.split()) > SHORT and not fresh.calls[0].missing and bool(fresh.calls[0].evidence)
-            if fresh.trace["parts"][0]["served"] >= NEW_COMMAND and (other or (whole and not asked)):
-                return self._begin(text, fresh)
-        self.trace = {}
+            return self._cancel()
+        if asked and not asked.required and wording.skips(reply.text):
+            return self._edit({asked.name: None})
+        if self.state.command and Doubt("tool", text.strip()) in calls[0].doubts and text.strip() in self.tools:
+            return self._begin(self.state.command, self._read(self.state.command, text.strip()))
+        plain = word is not None or plain_values(call, tool, without_cue(reply)[0]) is not None
         # Which of several shown calls a correction means is anybody's guess.
-        amended = amend(call, tool, self._command(text), self.agent.interpreter) if asked or len(calls) == 1 else None
+        amended = self._amend(call, reply) if asked or len(calls) == 1 else None
+        if not plain and (amended is None or len(text.split()) > SHORT - 2):
+            language, self.language = self.language, self._language(waiting=False)
+            fresh = self._read(text)
+            if starts_afresh(fresh, call, tool, reply, self.state.command):
+                return self._begin(text, fresh).after(self.phrases.dropped)
+            self.language = language
+            if amended:
+                amended.doubts += carried_over(fresh, amended)
         if amended is None:
             return self._repeat(self.phrases.not_understood)
         calls[at] = amended
-        for sibling in calls:  # one answer serves all the calls that were waiting for it
-            if asked and sibling.name == call.name and asked.name in sibling.missing and asked.name in amended.values:
-                shared = {} if asked.name in sibling.problems else {asked.name: amended.values[asked.name]}
-                calls[calls.index(sibling)] = edit(sibling, tool, shared)
+        for n, sibling in enumerate(calls):  # one answer serves all the calls that were waiting for it
+            same = asked and sibling.name == call.name and asked.name in amended.values
+            if asked and same and asked.name in sibling.missing and asked.name not in sibling.problems:
+                calls[n] = edit(sibling, tool, {asked.name: amended.values[asked.name]})
+        self.state.replies = [*self.state.replies, text][-MOST_REPLIES:]
+        self.state.private += [text] if asked and asked.sensitive else []
         return self._advance(calls)
 
+    def _recall(self, text: str) -> Reply:
+        """A message after calls have run: a variation on them, or a new command."""
+        calls, reply = self._again(), self._command(text)
+        tool, (core, cued) = self.tools[calls[0].name], without_cue(reply)
+        plain = (cued or len(text.split()) <= 2) and plain_values(calls[0], tool, core) is not None
+        fresh = Interpretation([]) if plain else self._read(text)
+        if not plain and (not cued or starts_afresh(fresh, calls[0], tool, core, self.state.command)):
+            return self._begin(text, fresh)
+        amended = [one for call in calls if (one := self._amend(call, reply))]
+        guessed = any(doubt.reason != "again" for one in amended for doubt in one.doubts)
+        if not amended or (guessed and any(call.name != tool.name for call in fresh.calls)):
+            return self._begin(text, fresh)
+        self.state.command, self.state.replies = text, []
+        return self._advance(list({repr(sorted(one.values.items())): one for one in amended}.values()))
+
+    def _edit(self, arguments: dict[str, Any]) -> Reply:
+        calls, at = self.state.calls or self._again(), self.message.call
+        if at is None:
+            at = next((n for n, call in enumerate(calls) if call.missing), 0)
+        if at not in range(len(calls)):
+            raise CommandError(f"`call` is {at}, and must be from 0 to {len(calls) - 1}.")
+        calls[at] = edit(calls[at], self.tools[calls[at].name], arguments)
+        return self._advance(calls if self.state.calls else [calls[at]])
+
+    def _again(self) -> list[Call]:
+        """The last calls, to build on. A change to a write that took place is a second write, and is shown as one."""
+        calls = [replace(call, doubts=[], alternatives={}, refused={}) for call in deepcopy(self.state.last)]
+        for call in calls:
+            call.doubts += [Doubt("again")] if self.state.wrote and self._writes(call) else []
+        return calls
+
     def _begin(self, text: str, found: Interpretation) -> Reply:
-        self.state = State(command=text, language=self.language)
-        return self._advance(found.calls) if found.calls else self._refuse()
+        if found.calls:
+            self.state = State(command=text, language=self.language)
+            return self._advance(found.calls)
+        self.state = State(command=text, language=self.language, last=self.state.last, wrote=self.state.wrote)
+        return self._refuse()
+
+    def _cancel(self) -> Reply:
+        sent = self.state.wrote or any(call.refused for call in self.state.calls)
+        self.state = State(language=self.language)
+        return self._reply("no_tool", self.phrases.rest_cancelled if sent else self.phrases.cancelled)
+
+    # What happens to the calls.
 
     def _advance(self, calls: list[Call]) -> Reply:
         """Asks for what is missing, then for a yes if one is needed; else runs."""
-        for call in calls:
-            vet(call, self.tools[call.name])
-        shown_before, self.state.calls, self.state.pending = self.state.pending, calls, None
+        state, dry_run = self.state, self.message.dry_run
+        if refusal := self._without_identity(calls):
+            return refusal
+        self._prepare(calls)
+        said = self.message.command or state.command
+        typed = self._command(said) if said else None
+        words = (word for call in calls for word in private_words(call, self.tools[call.name], typed))
+        state.private = list(dict.fromkeys([*state.private, *words]))
+        shown_before, state.calls, state.pending = state.pending, calls, None
         if any(call.missing for call in calls):
             return self._ask(calls)
-        if shown_before or any(call.doubts or self.tools[call.name].effect == "write" for call in calls):
-            self.state.pending = secrets.token_urlsafe(12)
+        if shown_before or any(call.doubts or (self._writes(call) and not dry_run) for call in calls):
+            state.pending, state.shown, state.rehearsal = secrets.token_urlsafe(12), self._digest(calls), dry_run
             return self._show(calls)
-        return self._run(calls)
+        return self._run(calls, dry_run=dry_run)
 
-    def _run(self, calls: list[Call]) -> Reply:
-        self.state = State(command=self.state.command, language=self.language)
-        results = [execute(call, self.tools[call.name], self.agent.limits, self.phrases) for call in calls]
-        status: Status = "done" if all(result.status == "done" for result in results) else "failed"
-        reply = self._reply(status, "\n".join(dict.fromkeys(result.message for result in results)), calls)
-        reply.results = results
-        return reply
+    def _confirm(self) -> Reply:
+        calls = self.state.calls
+        if refusal := self._without_identity(calls):
+            return refusal
+        self._prepare(calls)
+        if self._digest(calls) != self.state.shown:  # the catalog or the caller's claims have changed since
+            return self._advance(calls).after(self.phrases.stale)
+        return self._run(calls, dry_run=self.message.dry_run or self.state.rehearsal)
+
+    def _run(self, calls: list[Call], *, dry_run: bool) -> Reply:
+        state = self.state
+        state.calls, state.pending, state.last = [], None, calls
+        if dry_run:
+            summary = wording.summary([replace(call, doubts=[]) for call in calls], self.tools, self.phrases)
+            return self._reply("ready", f"{summary}\n{self.phrases.labels['dry_run']}", calls)
+        executor = Executor(self.agent.limits, self.agent.audit, self.caller, state, self.phrases)
+        with self._step("execute"):
+            ran = [executor.execute(call, self.tools[call.name]) for call in calls]
+        self.trace["attempts"] = executor.attempts
+        results = [result for result, _ in ran]
+        wrote = (one.outcome in ("done", "unknown") and self.tools[one.name].effect == "write" for one in results)
+        state.wrote = state.wrote or any(wrote)
+        lines = [f"{n}. {one.message}" if len(results) > 1 else one.message for n, one in enumerate(results, 1)]
+        if mended := [call for _, call in ran if call]:  # these wait for a value or a yes; the others are over
+            reply = self._advance(mended).after(*lines if len(lines) > 1 else ())
+        else:
+            status: Status = "done" if all(result.status == "done" for result in results) else "failed"
+            reply = self._reply(status, "\n".join(lines), calls)
+        return replace(reply, results=results)
+
+    def _prepare(self, calls: Sequence[Call]) -> None:
+        for call in calls:
+            bind(call, self.tools[call.name], self.caller)
+            vet(call, self.tools[call.name])
+
+    def _writes(self, call: Call) -> bool:
+        tool = self.tools[call.name]
+        return tool.effect == "write" and any((tool.endpoint, tool.function, tool.mock))
+
+    def _digest(self, calls: Sequence[Call]) -> str:
+        plan = [planned(call, self.tools[call.name]) for call in calls]
+        return hashlib.sha256(json.dumps(plan, sort_keys=True).encode()).hexdigest()
+
+    # Replies.
 
     def _ask(self, calls: list[Call]) -> Reply:
         call = next(call for call in calls if call.missing)
@@ -140,50 +251,73 @@ class _Turn:
 
     def _show(self, calls: list[Call]) -> Reply:
         summary = wording.summary(calls, self.tools, self.phrases)
-        if any(self.tools[call.name].effect == "write" for call in calls):
+        if any(map(self._writes, calls)) and not self.state.rehearsal:
             return self._reply("needs_confirmation", f"{summary}\n{self.phrases.confirm}", calls)
         return self._reply("unsure", f"{summary}\n{self.phrases.check}", calls)
 
     def _repeat(self, remark: str) -> Reply:
         if not self.state.calls:
             return self._reply("no_tool", remark)
-        reply = self._show(self.state.calls) if self.state.pending else self._ask(self.state.calls)
-        reply.message = f"{remark}\n{reply.message}"
-        return reply
+        return (self._show(self.state.calls) if self.state.pending else self._ask(self.state.calls)).after(remark)
 
     def _refuse(self) -> Reply:
-        nearest = [one["name"] for part in self.trace.get("parts", ()) for one in part["candidates"]]
+        nearest = [one["name"] for part in self.trace["parts"] for one in part["candidates"]]
         return self._reply("no_tool", wording.abilities(list(self.tools.values()), nearest, self.phrases))
 
+    def _without_identity(self, calls: Sequence[Call]) -> Reply | None:
+        refusals = [
+            Result(call.name, "failed", self.phrases.no_identity.format(tool=call.name, needs=", ".join(needs)))
+            for call in calls
+            if (needs := lacking(self.tools[call.name], self.caller))
+        ]
+        if not refusals:
+            return None
+        self.state = State(command=self.state.command, language=self.language)
+        return replace(self._reply("failed", "\n".join(one.message for one in refusals)), results=refusals)
+
     def _reply(self, status: Status, message: str, calls: Sequence[Call] = ()) -> Reply:
-        shown = []
-        for call in calls:
-            tool = self.tools[call.name]
-            arguments = nest(tool, call.values)
-            shown.append(
-                ShownCall(call.name, arguments, call.missing, call.confidence, call.evidence, preview(call, tool))
-            )
-        return Reply(status, message, self.language, shown, pending=self.state.pending, trace=self.trace)
+        listed = [shown(call, self.tools[call.name], self.phrases) for call in calls]
+        trace = self.trace | {"plan": [planned(call, self.tools[call.name]) for call in calls]}
+        return Reply(status, message, self.language, listed, pending=self.state.pending, trace=trace)
+
+    # Reading.
 
     def _read(self, text: str, chosen: str | None = None) -> Interpretation:
         if chosen is not None and chosen not in self.tools:
             raise CommandError(f"There is no tool named {chosen!r}.")
         tool = None if chosen is None else self.tools[chosen]
-        found = self.agent.interpreter.interpret(self._command(text), list(self.tools.values()), tool)
-        for call in found.calls:
-            vet(call, self.tools[call.name])
-        self.trace = found.trace
+        with self._step("read"):
+            found = self.agent.interpreter.interpret(self._command(text), list(self.tools.values()), tool)
+        self._prepare(found.calls)
+        self.trace |= found.trace
         return found
+
+    def _amend(self, call: Call, reply: Command) -> Call | None:
+        with self._step("amend"):
+            return amend(call, self.tools[call.name], reply, self.agent.interpreter)
+
+    @contextmanager
+    def _step(self, name: str) -> Iterator[None]:
+        began = time.perf_counter()
+        yield
+        self.trace["steps"].append({"step": name, "ms": round(1000 * (time.perf_counter() - began), 1)})
+
+    def _known(self, call: Call) -> bool:
+        names = {one.name for one in self.tools[call.name].requirements} if call.name in self.tools else None
+        return names is not None and names >= {*call.values, *call.missing}
 
     def _command(self, text: str) -> Command:
         now = self.message.now or datetime.now()
         return Command.of(text, self.language, now if now.tzinfo else now.astimezone())
 
-    def _language(self) -> str:
+    def _language(self, *, waiting: bool) -> str:
         if self.message.locale:
             return self.message.locale[:2].lower()
         text = self.message.command or ""
-        if self.state.language and (self.state.calls or len(text.split()) <= SHORT):
-            return self.state.language  # a short reply says too little
+        says_little = len(text.split()) <= SHORT and not re.search("[가-힣]", text)
+        if self.state.language and (waiting or says_little):
+            return self.state.language
         described = " ".join(tool.description for tool in list(self.tools.values())[:20])
-        return detect_language(text) or detect_language(described) or self.agent.locale[:2].lower()
+        return (
+            detect_language(text) or self.state.language or detect_language(described) or self.agent.locale[:2].lower()
+        )

@@ -1,16 +1,20 @@
-"""Changes a waiting call with a short reply, a correction or a page's edits."""
+"""Changes a call with a short reply, a correction or a page's edits."""
 
+import math
 import re
 from collections.abc import Mapping
 from copy import deepcopy
 from datetime import UTC, datetime
 from typing import Any
 
-from agents.calls import Call, Problem
+from agents.assignment import CHOICES
+from agents.calls import Call, Doubt, Problem
 from agents.candidates import Candidate, checked, span_candidates
 from agents.command import Command, CommandError
+from agents.fragments import bare_name, corrects, other_words, plain_values, without_cue
 from agents.interpreter import Interpreter
-from agents.resolve import build_call, settle
+from agents.leftovers import leftovers
+from agents.resolve import Resolution, build_call, settle
 from agents.wording import plain_word
 from models.reading import Span
 from models.spans import trim
@@ -22,41 +26,82 @@ from values import KINDS, Context, find
 # Log-odds towards an answer. The reader knows commands; a bare "2024" tells it little.
 ASKED, CORRECTED, UNASKED = 18.0, 4.0, -1.0
 SHORT = 4  # words
+SURE = 0.8
+
+
+def asked_for(call: Call, tool: Tool) -> Requirement | None:
+    return next((one for one in tool.requirements if one.name in call.missing[:1]), None)
 
 
 def amend(call: Call, tool: Tool, reply: Command, interpreter: Interpreter) -> Call | None:
     """The call with what the reply says, or None when it says nothing of it."""
-    asked = next((one for one in tool.requirements if one.name in call.missing[:1]), None)
-    short = len(reply.text.split()) <= SHORT
-    leanings = {one.name: _leaning(one, call, asked, short) for one in tool.requirements}
-    resolution = interpreter.resolve(reply, tool, leanings)
-    said = resolution.calls[0]
-    if asked and (outright := _outright(asked, reply, said)):
-        said = build_call(tool, {asked.name: outright}, reply)
-    stated = {name: said.values[name] for name in said.evidence}
-    if not stated and not said.problems:
+    asked = asked_for(call, tool)
+    core, cued = (reply, False) if plain_word(reply.text) else without_cue(reply)
+    in_words = asked is not None and asked.type not in (*KINDS, *CHOICES)  # any words can be that answer
+    said = plain_values(call, tool, core) if not in_words or corrects(reply) else None
+    if said is None:
+        said = _read(call, tool, reply if in_words else core, interpreter)
+        if not (said.evidence or said.problems or asked) and cued and len(core.text.split()) <= SHORT:
+            said = bare_name(call, tool, core) or said
+    if not said.evidence and not said.problems:
         return None
-    kept = {name: value for name, value in call.values.items() if name not in said.problems}
-    problems, doubts = call.problems | said.problems, call.doubts + said.doubts
-    return settle(
-        Call(call.name, kept | stated, call.evidence | said.evidence, problems, [], doubts, call.confidence), tool
-    )
+    call = _without(call, [*said.evidence, *said.problems])
+    call.values |= {name: said.values[name] for name in said.evidence}
+    call.evidence |= said.evidence
+    call.problems |= said.problems
+    call.doubts += said.doubts
+    return settle(call, tool)
 
 
 def edit(call: Call, tool: Tool, arguments: Mapping[str, Any]) -> Call:
     """The call with values given outright, by requirement name; null removes one."""
-    call = deepcopy(call)
     requirements = {one.name: one for one in tool.requirements}
-    for name, value in arguments.items():
+    for name in arguments:
         if name not in requirements:
             raise CommandError(f"{tool.name} has no argument {name!r}. It has: {', '.join(requirements) or 'none'}.")
-        for known in (call.values, call.evidence, call.problems):
-            known.pop(name, None)
+        if requirements[name].from_caller:
+            raise CommandError(f"{name!r} comes from the caller's identity, and can't be set.")
+    call = _without(call, list(arguments))
+    for name, value in arguments.items():
         if value is not None and (problem := _refusal(requirements[name], value)):
             call.problems[name] = problem
         elif value is not None:
             call.values[name] = value
     return settle(call, tool)
+
+
+def _without(call: Call, names: list[str]) -> Call:
+    call = deepcopy(call)
+    replaced = {Doubt("value", call.evidence[name].text) for name in names if name in call.evidence}
+    call.doubts = [doubt for doubt in call.doubts if doubt not in replaced and doubt.reason != "changed"]
+    for name in names:
+        for known in (call.values, call.evidence, call.problems, call.alternatives):
+            known.pop(name, None)
+    return call
+
+
+def _read(call: Call, tool: Tool, reply: Command, interpreter: Interpreter) -> Call:
+    asked, short = asked_for(call, tool), len(reply.text.split()) <= SHORT
+    leanings = {one.name: _leaning(one, call, asked, short) for one in tool.requirements}
+    resolution = interpreter.resolve(reply, tool, leanings)
+    # In "not 2023, 2024" the news is the second reading.
+    news = [one for one in resolution.calls if any(one.values[name] != call.values.get(name) for name in one.evidence)]
+    said = (news or resolution.calls)[0]
+    if asked and (outright := _outright(asked, reply, said)):
+        return build_call(tool, {asked.name: outright}, reply)
+    unused = [one.text for other in news[1:] for one in other.evidence.values() if one not in said.evidence.values()]
+    old = {evidence.text for evidence in call.evidence.values()}
+    said.doubts += [Doubt("unused", text) for text in (*unused, *leftovers(resolution)) if text not in old]
+    if math.prod(slot.certainty for slot in resolution.slots) < SURE or (not asked and _says_more(resolution)):
+        said.doubts.append(Doubt("low"))
+    return said
+
+
+def _says_more(resolution: Resolution) -> bool:
+    """Whether the reply has words that the tool and its values don't account for."""
+    tool, taken = resolution.tool, [one for slot in resolution.slots for one in slot.taken]
+    own = " ".join([tool.description, *tool.keywords, *(one.question for one in tool.requirements)])
+    return bool(other_words(resolution.command, taken, own))
 
 
 def _refusal(requirement: Requirement, value: Any) -> Problem | None:

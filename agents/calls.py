@@ -23,8 +23,14 @@ class Problem:
 
 
 @dataclass(frozen=True)
+class Alternative:
+    value: Any
+    evidence: Evidence
+
+
+@dataclass(frozen=True)
 class Doubt:
-    reason: Literal["tool", "value", "unused", "part", "long", "low"]
+    reason: Literal["tool", "value", "unused", "part", "long", "low", "identity", "changed", "kept", "again"]
     text: str = ""
 
 
@@ -37,6 +43,8 @@ class Call:
     missing: list[str] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
     confidence: float = 1.0
+    alternatives: dict[str, list[Alternative]] = field(default_factory=dict)  # the likeliest first
+    refused: dict[str, list[Any]] = field(default_factory=dict)  # values that the system has turned down
 
 
 @dataclass

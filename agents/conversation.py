@@ -1,10 +1,11 @@
 """What goes into a turn and what comes out of it. The state is plain data, so it can be stored between turns."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal
 
 from agents.calls import Call, Evidence
+from tools.reply import Outcome
 
 Status = Literal["ready", "done", "failed", "needs_confirmation", "needs_input", "unsure", "no_tool"]
 
@@ -30,6 +31,8 @@ class Message:
     confirm: str | None = None
     now: datetime | None = None
     locale: str | None = None
+    call: int | None = None  # which of the calls `arguments` edits
+    dry_run: bool = False
 
 
 @dataclass
@@ -38,6 +41,19 @@ class State:
     pending: str | None = None  # names exactly the calls that were shown; None while a value is missing
     command: str | None = None  # that the calls came from
     language: str | None = None
+    replies: list[str] = field(default_factory=list)  # that changed the calls since
+    private: list[str] = field(default_factory=list)  # words in those that the audit must not keep
+    shown: str | None = None  # a digest of the requests that `pending` stands for
+    rehearsal: bool = False  # they were shown in a dry run, so a yes sends nothing
+    last: list[Call] = field(default_factory=list)  # ran last; "and for May?" builds on them
+    wrote: bool = False  # a write among them took place, or may have
+
+
+@dataclass
+class ShownDoubt:
+    reason: str
+    text: str
+    message: str
 
 
 @dataclass
@@ -47,7 +63,13 @@ class ShownCall:
     missing: list[str]
     confidence: float
     evidence: dict[str, Evidence]
-    request: str | None = None  # method and URL, with secrets masked
+    request: str | None = None  # method and URL, with secrets masked, or `name(a=1)`
+    effect: Literal["read", "write"] = "write"
+    simulated: bool = False
+    values: dict[str, Any] = field(default_factory=dict)  # the arguments by requirement name, as edits take them
+    problems: dict[str, str] = field(default_factory=dict)  # why a value was refused
+    doubts: list[ShownDoubt] = field(default_factory=list)
+    rivals: list[str] = field(default_factory=list)  # other tools that may have been meant
 
 
 @dataclass
@@ -58,6 +80,10 @@ class Result:
     request: str | None = None
     http_status: int | None = None
     data: Any = None
+    outcome: Outcome = "not_sent"
+    arguments: dict[str, Any] = field(default_factory=dict)
+    simulated: bool = False
+    sentence: str | None = None  # the tool's template, filled
 
 
 @dataclass
@@ -69,3 +95,6 @@ class Reply:
     results: list[Result] = field(default_factory=list)
     pending: str | None = None
     trace: dict[str, Any] = field(default_factory=dict)
+
+    def after(self, *remarks: str) -> "Reply":
+        return replace(self, message="\n".join([*remarks, self.message]))

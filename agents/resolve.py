@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from agents.alternatives import alternatives
 from agents.assignment import CHOICES, Slot, assign
 from agents.calls import Call, Doubt, Problem
 from agents.candidates import Candidate, checked, span_candidates
@@ -54,6 +55,8 @@ class Resolver:
         for call in (build_call(tool, taken, command) for taken in group(slots)):
             if all((call.values, call.problems) != (other.values, other.problems) for other in calls):
                 calls.append(call)
+        if len(calls) == 1:
+            calls[0].alternatives = alternatives(slots, command)
         return Resolution(tool, command, reading, slots, calls)
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date
 from typing import Any, Literal
 
-from agents.calls import Call
+from agents.calls import Call, Doubt, Problem
 from agents.messages import PHRASEBOOKS
 from agents.messages.phrasebook import Phrasebook
 from tools.tool import Requirement, Tool
@@ -31,6 +31,23 @@ def plain_word(message: str) -> Word | None:
     return next((word for word, own in patterns.items() if re.fullmatch(rf"(({own}|{courtesy}) )+", f"{text} ")), None)
 
 
+def skips(message: str) -> bool:
+    text = " ".join(re.findall(r"\w+", fold(message)))
+    return any(re.fullmatch(book.skip, text) for book in PHRASEBOOKS.values())
+
+
+def marked(text: str, tool: Tool, phrases: Phrasebook) -> str:
+    return f"{text} {phrases.simulated}" if tool.simulated else text
+
+
+def problem(found: Problem, phrases: Phrasebook) -> str:
+    return phrases.problems[found.reason].format(text=found.text, limit=found.limit).strip()
+
+
+def doubt(found: Doubt, phrases: Phrasebook) -> str:
+    return phrases.doubts[found.reason].format(text=found.text)
+
+
 def show(requirement: Requirement, value: Any, phrases: Phrasebook) -> str:
     if isinstance(value, list):
         return "; ".join(show(requirement, item, phrases) for item in value)
@@ -50,32 +67,31 @@ def summary(calls: Sequence[Call], tools: Mapping[str, Tool], phrases: Phraseboo
     lines = [phrases.understood]
     for call in calls:
         tool = tools[call.name]
-        lines.append(f"{tool.name}: {tool.description}".rstrip(": "))
+        lines.append(marked(f"{tool.name}: {tool.description}".rstrip(": "), tool, phrases))
         for requirement in tool.requirements:
             if (value := call.values.get(requirement.name, requirement.schema.get("default"))) is not None:
                 question = requirement.question.rstrip(".:")
                 lines.append(f"  {question}{'' if question.endswith('?') else ':'} {show(requirement, value, phrases)}")
-    doubts = [doubt for call in calls for doubt in call.doubts if doubt.reason in phrases.doubts]
-    return "\n".join([*lines, *dict.fromkeys(phrases.doubts[doubt.reason].format(text=doubt.text) for doubt in doubts)])
+    doubts = [one for call in calls for one in call.doubts if one.reason != "low"]  # the closing question says that
+    return "\n".join([*lines, *dict.fromkeys(doubt(one, phrases) for one in doubts)])
 
 
 def question(call: Call, tool: Tool, phrases: Phrasebook) -> str:
     """Asks for the call's first missing value, in the tool's own words."""
     requirement = next(one for one in tool.requirements if one.name == call.missing[0])
-    if problem := call.problems.get(requirement.name):
-        asked = (
-            f"{phrases.problems[problem.reason].format(text=problem.text, limit=problem.limit)} {requirement.question}"
-        )
+    if found := call.problems.get(requirement.name):
+        asked = f"{problem(found, phrases)} {requirement.question}"
     else:
         asked = phrases.ask.format(question=requirement.question)
     if requirement.type == "enum" and len(requirement.options) <= 2 * LISTED:
         asked += " " + phrases.options.format(options=", ".join(str(option.value) for option in requirement.options))
-    return asked
+    may_skip = found and found.reason != "wanted" and not requirement.required
+    return f"{asked} {phrases.may_skip}" if may_skip else asked
 
 
 def abilities(tools: Sequence[Tool], nearest: Sequence[str], phrases: Phrasebook) -> str:
     if not tools:
         return phrases.no_tools
     listed = tools if len(tools) <= LISTED else sorted(tools, key=lambda tool: tool.name not in nearest)[:LISTED]
-    lines = [phrases.no_tool, *(f"- {tool.description or tool.name}" for tool in listed)]
+    lines = [phrases.no_tool, *(marked(f"- {tool.description or tool.name}", tool, phrases) for tool in listed)]
     return "\n".join(lines if len(tools) <= LISTED else [*lines, phrases.more_tools.format(count=len(tools) - LISTED)])

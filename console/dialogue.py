@@ -38,7 +38,7 @@ class Dialogue:
         try:
             message = Message(check_command(text), locale=self.locale)
             if self.dry_run:
-                reply = self.agent.interpret(message, self.agent.tools_for(self.caller))
+                reply = self.agent.interpret(message, self.agent.tools_for(self.caller), self.caller)
             else:
                 self.state, reply = self.agent.turn(self.state, message, self.caller)
         except CommandError as error:

@@ -29,6 +29,8 @@ TALK = Subcommand("console.talk", "Turns a command in plain language into the ri
 SUBCOMMANDS = {
     "serve": Subcommand("console.serve", "Runs the HTTP service."),
     "tools": Subcommand("console.catalog", "Imports an OpenAPI file; checks, lists, shows or samples a catalog."),
+    "keys": Subcommand("console.keys", "Creates, lists and revokes API keys."),
+    "audit": Subcommand("console.audit", "Exports the audit trail as JSON lines."),
     "eval": Subcommand("console.evaluate", "Scores a catalog on your own cases."),
     "train": Subcommand("console.train", "Adapts the reader to your own cases."),
     "models": Subcommand("console.models", "`models pull` downloads the models; `bundle` and `load` carry them."),

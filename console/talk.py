@@ -2,20 +2,25 @@
 
 from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext
+from dataclasses import replace
 
 from pydantic_core import to_jsonable_python
 from rich.console import Console
 
 from agents.command import check_command
-from agents.conversation import Reply
+from agents.conversation import Caller, Reply
 from agents.loading import load_agent
 from agents.messages import PHRASEBOOKS
 from console.dialogue import Dialogue
 from console.display import Display
 from console.exits import Exit
+from console.storage import console_store
 from console.terminal import at_terminal, print_json, tell
 from service.catalog import open_catalog
-from settings import Settings
+from service.gate import Gate
+from service.tokens import BadCredential, ProviderDown
+from settings import Settings, SettingsError
+from store.keys import Keys
 from values import detect_language
 
 
@@ -29,19 +34,31 @@ def run(arguments: Namespace, settings: Settings) -> Exit:
     command = check_command(" ".join(arguments.words)) if arguments.words else None
     language = arguments.locale or detect_language(command or "") or settings.locale
     labels = PHRASEBOOKS[language[:2].lower()].labels
-    with open_catalog(settings) as catalog:
+    with open_catalog(settings) as catalog, console_store(settings) as store:
+        caller = _caller(settings, store.keys)
+        store.sweep()
         if not settings.catalog:
             tell(labels["demo"], "dim")
         remarks = Console(stderr=True)
         with remarks.status(labels["loading"]) if remarks.is_terminal else nullcontext():
-            agent = load_agent(settings, catalog)
+            agent = replace(load_agent(settings, catalog), audit=store.audit)
         show = _show_json if arguments.json else Display(Console(), catalog).show
-        dialogue = Dialogue(agent, show, arguments.locale, arguments.dry_run)
+        dialogue = Dialogue(agent, show, arguments.locale, arguments.dry_run, caller)
         if command is not None:
             return dialogue.complete(command)
         if at_terminal():
             tell(labels["welcome"])
         return dialogue.converse()
+
+
+def _caller(settings: Settings, keys: Keys) -> Caller:
+    """Without a credential, the operator: whoever can read the catalog has the systems' secrets anyway."""
+    if settings.credential is None:
+        return Caller()
+    try:
+        return Gate(settings, keys).admit(settings.credential.get_secret_value())
+    except (BadCredential, ProviderDown) as error:
+        raise SettingsError(f"DESPACHANTE_CREDENTIAL: {error}") from error
 
 
 def _show_json(reply: Reply) -> None:

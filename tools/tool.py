@@ -38,6 +38,12 @@ class Requirement:
     location: Location | None = None
     sent_name: str = ""  # what the system calls it, or its outermost object, where two values share a name
     separator: str = ""  # joins a list in a query or form; with none, the name repeats
+    masked: bool | None = None  # the catalog's `sensitive`, if it says
+    from_caller: str = ""  # the claim of the caller's identity that gives the value
+
+    @property
+    def sensitive(self) -> bool:
+        return self.type == "cpf" if self.masked is None else self.masked
 
 
 @dataclass(frozen=True)
@@ -62,6 +68,7 @@ class Endpoint:
     encoding: Encoding = "json"  # of the body
     text_reply: bool = False  # a reply that is not JSON is passed on as text
     oauth: OAuth | None = None
+    forwards_token: bool = False  # the caller's own JWT goes as the bearer token
     unset: tuple[str, ...] = ()  # variables without which no call is sent
 
 

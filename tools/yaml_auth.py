@@ -10,6 +10,7 @@ from tools.yaml_entry import Entry
 
 _KEYS = {
     "bearer": ("token",),
+    "caller": (),
     "basic": ("username", "password"),
     "api_key": ("name", "in", "key"),
     "oauth2": ("token_url", "client_id", "client_secret", "scopes", "in"),
@@ -23,6 +24,8 @@ def basic(username: str, password: str) -> str:
 def with_auth(system: Endpoint, entry: Entry) -> Endpoint:
     kind = entry["type"].choice(_KEYS)
     entry.allow(("type", *_KEYS[kind]))
+    if kind == "caller":
+        return replace(system, forwards_token=True)
     if kind == "oauth2":
         oauth = _oauth(system, entry)
         return replace(system, oauth=oauth, secrets=(*system.secrets, oauth.client_secret))

@@ -30,6 +30,7 @@ _GROUP_KEYS = ("fields", "required", "in", "sent_name")
 _KEYS = (
     *("question", "type", "required", "list", "options", "default", "pattern", "format", "in"),
     *("sent_as", "sent_name", "separator", "fields", *BOUNDS, *LENGTHS, *COUNTS),
+    *("sensitive", "from_caller"),
 )
 SCHEMAS: dict[str, Schema] = {
     "text": {"type": "string"},
@@ -101,6 +102,12 @@ def load_requirement(name: str, entry: Entry) -> Requirement:
     separator = SEPARATORS[entry["separator"].choice(SEPARATORS)] if entry["separator"] else ""
     required = entry["required"].flag()
     requirement = Requirement(name, question, kind, required, many, options, schema, separator=separator)
+    if entry["sensitive"]:
+        requirement = replace(requirement, masked=entry["sensitive"].flag())
+    if "from_caller" in (entry.value or ()):
+        if entry["default"]:
+            raise entry["default"].error("the value comes from the caller, and has no default", "Remove the key.")
+        return replace(requirement, required=False, from_caller=entry["from_caller"].text())  # never asked for
     if not entry["default"]:
         return requirement
     # With a default there is nothing left to ask for.

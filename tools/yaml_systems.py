@@ -44,6 +44,8 @@ def load_system(entry: Entry) -> Endpoint:
     system = Endpoint("", str(bare).rstrip("/"), "", headers, query, tuple(filter(None, secrets)))
     for auth in entry["auth"].each():
         system = with_auth(system, auth)
+    if system.forwards_token and (system.oauth or "authorization" in map(str.lower, system.headers)):
+        raise entry["auth"].error("the caller's token would replace the system's own", "Keep one Authorization.")
     return system
 
 
@@ -92,7 +94,8 @@ def place(requirements: list[Requirement], endpoint: Endpoint, tool: Entry) -> l
 def _place(requirement: Requirement, in_path: bool, endpoint: Endpoint, entry: Entry) -> Requirement:
     name, location = requirement.name, requirement.location
     if in_path and location in (None, "path"):
-        return replace(requirement, location="path", required="default" not in requirement.schema)
+        asked = "default" not in requirement.schema and not requirement.from_caller
+        return replace(requirement, location="path", required=asked)
     if in_path or location == "path":
         raise entry["in"].error("`in` and the request's path disagree", f"Use {{{name}}} in the path with `in: path`.")
     name = requirement.sent_name or name

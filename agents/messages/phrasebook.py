@@ -9,7 +9,13 @@ class Phrasebook:
     yes: str
     no: str
     cancel: str
+    skip: str
     courtesy: str
+    # Patterns for parts of a message.
+    follows: str  # opens a variation on the last call
+    follows_last: str  # closes one
+    fillers: str  # words that add nothing to the values beside them
+    oneself: str
 
     true: str
     false: str
@@ -21,15 +27,23 @@ class Phrasebook:
     check: str
     ask: str
     options: str
+    may_skip: str
     not_understood: str
     nothing_pending: str
     stale: str
     cancelled: str
+    rest_cancelled: str
+    too_late: str
+    dropped: str
     no_tool: str
     no_tools: str
     more_tools: str
     done: str
+    simulated: str
     no_endpoint: str
+    no_identity: str
+    respelled: str
+    proposal: str
     writes_refused: str
     problems: dict[str, str]  # why a value is refused
     doubts: dict[str, str]

@@ -1,0 +1,92 @@
+"""Reads a message that is no sentence: "e de maio?", "não, 2024". The reader, trained on commands, helps little."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from agents.calls import Call
+from agents.candidates import Candidate, checked, span_candidates
+from agents.command import Command
+from agents.messages import PHRASEBOOKS
+from agents.resolve import build_call
+from agents.sheets import mentions
+from models.spans import trim
+from tools.tool import Requirement, Tool
+from values import KINDS, fold
+
+NUMERIC = ("integer", "number", "money")
+SHARING = ({"month", "year"}, {"date", "time"})  # one expression can give both
+
+
+def without_cue(message: Command) -> tuple[Command, bool]:
+    """The message less the words that tie it to the last call, and whether it had any."""
+    phrases, text = PHRASEBOOKS[message.language], fold(message.text)
+    opening = re.match(rf"\W*((?:{phrases.follows})[\s,.:;!…]+)+", text)
+    start = opening.end() if opening else 0
+    closing = re.search(rf"(?:{phrases.follows_last})\W*$", text[start:])
+    end = start + closing.start() if closing else len(text)
+    if not re.search(r"\w", text[start:end]):
+        return message, False
+    return message.part(start, end), bool(opening or closing)
+
+
+def corrects(message: Command) -> bool:
+    return bool(re.match(rf"\W*(?:{PHRASEBOOKS[message.language].no})\s*,", fold(message.text)))
+
+
+def plain_values(call: Call, tool: Tool, message: Command) -> Call | None:
+    """The message's values, if it holds nothing else and each has one place in the call."""
+    fits = [(one, found) for one in tool.requirements if (found := _sole_candidate(one, message))]
+
+    def rank(requirement: Requirement, found: Candidate) -> tuple[bool, int, bool, bool, bool]:
+        text = message.text[found.start : found.end]
+        telling = requirement.type not in NUMERIC and not (text.isdigit() and len(text) < 3)
+        asked = requirement.name in call.missing[:1]
+        return asked, len(text), telling, not found.problem, requirement.name in (*call.values, *call.missing)
+
+    taken: list[tuple[Requirement, Candidate]] = []
+    for one, found in sorted(fits, key=lambda fit: rank(*fit), reverse=True):
+        rivals = [(other, own) for other, own in taken if own.overlaps(found) and {one.type, other.type} not in SHARING]
+        if any(rank(*rival) == rank(one, found) for rival in rivals):
+            return None
+        if not rivals and not (found.problem and any(own.overlaps(found) for _, own in taken)):
+            taken.append((one, found))
+    named = " ".join(one.question for one, _ in taken)
+    if not taken or other_words(message, [found for _, found in taken], named):
+        return None
+    return build_call(tool, {one.name: [found] for one, found in taken}, message)
+
+
+def bare_name(call: Call, tool: Tool, message: Command) -> Call | None:
+    """ "And Maria Silva?": the message as the new value of the call's one text. Capitals vouch for a name."""
+    stated = [one for one in tool.requirements if one.type == "text" and one.name in call.values]
+    stated = [one for one in stated if not one.many and not one.from_caller]
+    words = other_words(message, [], " ".join(one.question for one in stated))
+    if len(stated) != 1 or not words or message.find("date"):
+        return None
+    start, end = trim(message.text, words[0].start(), words[-1].end())
+    doubtful = not all(message.text[word.start()].isupper() or word[0].isdigit() for word in words)
+    found = checked(stated[0], Candidate(message.text[start:end], start, end, 0), message.text)
+    return build_call(tool, {stated[0].name: [replace(found, doubtful=doubtful)]}, message)
+
+
+def other_words(message: Command, values: Iterable[Candidate], expected: str) -> Sequence[re.Match[str]]:
+    """The words that are neither in a value, nor fillers, nor among those expected."""
+    phrases, text = PHRASEBOOKS[message.language], fold(message.text)
+    for value in values:
+        text = text[: value.start] + " " * (value.end - value.start) + text[value.end :]
+    text = re.sub(rf"(?<!\w)(?:{phrases.courtesy})(?!\w)", lambda found: " " * len(found[0]), text)
+    known = set(re.findall(r"\w+", fold(expected)))
+    words = re.finditer(r"\w+", text)
+    return [word for word in words if word[0] not in known and not re.fullmatch(phrases.fillers, word[0])]
+
+
+def _sole_candidate(requirement: Requirement, message: Command) -> Candidate | None:
+    found = []
+    if requirement.type in KINDS:
+        found = span_candidates(requirement, [], message)
+    elif requirement.type == "enum":
+        named = [(option, place) for option in requirement.options for place in mentions(option, message)]
+        longest = sorted(named, key=lambda pair: pair[1][0] - pair[1][1])[:1]
+        found = [checked(requirement, Candidate(option.value, *place, 0), message.text) for option, place in longest]
+    return found[0] if len(found) == 1 else None

@@ -1,0 +1,49 @@
+"""A call as a reply and its trace show it."""
+
+from contextlib import suppress
+from typing import Any
+
+from agents import wording
+from agents.calls import Call
+from agents.conversation import ShownCall, ShownDoubt
+from agents.messages.phrasebook import Phrasebook
+from tools.arguments import nest
+from tools.errors import Invalid
+from tools.request import with_defaults
+from tools.run import preview
+from tools.tool import Tool
+
+
+def request_line(call: Call, tool: Tool) -> str | None:
+    with suppress(Invalid):
+        return None if call.missing else preview(tool, nest(tool, call.values))
+    return None
+
+
+def shown(call: Call, tool: Tool, phrases: Phrasebook) -> ShownCall:
+    doubts = dict.fromkeys(call.doubts)
+    return ShownCall(
+        call.name,
+        nest(tool, call.values),
+        call.missing,
+        call.confidence,
+        call.evidence,
+        request=request_line(call, tool),
+        effect=tool.effect,
+        simulated=tool.simulated,
+        values=call.values,
+        problems={name: wording.problem(one, phrases) for name, one in call.problems.items()},
+        doubts=[ShownDoubt(one.reason, one.text, wording.doubt(one, phrases)) for one in doubts],
+        rivals=[one.text for one in doubts if one.reason == "tool"],
+    )
+
+
+def planned(call: Call, tool: Tool) -> dict[str, Any]:
+    """All that would be sent, defaults included."""
+    return {
+        "tool": tool.name,
+        "effect": tool.effect,
+        "simulated": tool.simulated,
+        "request": request_line(call, tool),
+        "arguments": with_defaults(tool.schema, nest(tool, call.values)),
+    }

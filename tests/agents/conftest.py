@@ -1,0 +1,52 @@
+import json
+
+import pytest
+from pydantic import TypeAdapter
+
+from agents.agent import Agent
+from agents.conversation import Caller, Message, State
+from service.catalog import DEMO_CATALOG
+from tools.catalog import load_catalog
+from tools.send import Limits
+
+STATE = TypeAdapter(State)
+
+
+class Chat:
+    def __init__(self, agent, system, caller):
+        self.agent, self.system, self.caller = agent, system, caller
+        self.state, self.reply = State(), None
+
+    @property
+    def sent(self):
+        return [request.path for request in self.system.seen]
+
+    def say(self, command=None, **rest):
+        stored = STATE.validate_json(STATE.dump_json(self.state))  # as the service keeps it
+        self.state, self.reply = self.agent.turn(stored, Message(command, **rest), self.caller)
+        return self.reply
+
+    def agree(self):
+        """Says yes to "is that right?", for tests that are not about the reader's confidence."""
+        return self.say(confirm=self.reply.pending) if self.reply.status == "unsure" else self.reply
+
+    def settle(self, command=None, **rest):
+        self.say(command, **rest)
+        return self.agree()
+
+
+@pytest.fixture
+def talk(interpreter, tmp_path):
+    """Starts a conversation with a `stand_in` system, over these catalog entries or else the demo's."""
+
+    def start(system, tools=None, caller=None, audit=None, **system_keys):
+        path = DEMO_CATALOG
+        if tools:
+            path = tmp_path / "catalog.yaml"
+            catalog = {"systems": {"erp": {"base_url": system.url, **system_keys}}, "tools": tools}
+            path.write_text(json.dumps(catalog, ensure_ascii=False), "utf-8")
+        limits = Limits(timeout_seconds=1, backoff_seconds=0.01)
+        agent = Agent(interpreter, load_catalog([path], {"DEMO_URL": system.url}), limits, audit=audit)
+        return Chat(agent, system, caller or Caller())
+
+    return start
