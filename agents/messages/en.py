@@ -38,6 +38,7 @@ PHRASES = Phrasebook(
     no_identity="{tool} acts in your name, and your credential lacks: {needs}. Nothing was sent.",
     respelled="The system refused “{old}”, so I wrote it as “{new}”.",
     proposal="The system refused “{old}”. {reason} I can try “{new}”.",
+    broken_rule="Those values break a rule of {tool} ({rule}). Give the command again, with what it needs.",
     writes_refused="This command changes data and needs confirming, which this route can't do. Use POST /v1/commands.",
     problems={
         "check_digits": "“{text}” is not valid: its check digits don't match.",

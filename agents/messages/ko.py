@@ -10,7 +10,7 @@ PHRASES = Phrasebook(
     courtesy=r"부탁해요?|부탁합니다|고마워요?|감사합니다",
     follows=r"아니[요오야]?|아뇨|그럼|그러면|그리고|이번(엔|에는)",
     follows_last=r"[은는도]요?(?=\s*\?)|으?로 ?(바꿔|변경해) ?(줘|주세요)",
-    fillers=r"[은는이가을를도의에]|에서|에는|으?로|이?요|이?야|이에요|예요|입니다|거|것",
+    fillers=r"([은는이가을를도의에요야로거것개명건]|에서|으로|예요|입니다){1,4}",
     oneself=r"[내제나저]|[나저]의|본인",
     true="예",
     false="아니요",
@@ -38,6 +38,7 @@ PHRASES = Phrasebook(
     no_identity="{tool}: 본인 명의로 실행되지만 인증 정보에 다음 항목이 없습니다: {needs}. 아무것도 보내지 않았습니다.",
     respelled="시스템이 “{old}” 표기를 거부하여 “{new}” 형식으로 보냈습니다.",
     proposal="시스템이 “{old}” 값을 거부했습니다. {reason} “{new}” 값으로 다시 시도할 수 있습니다.",
+    broken_rule="이 값들은 {tool}의 규칙({rule})에 맞지 않습니다. 필요한 정보를 넣어 다시 요청해 주세요.",
     writes_refused="데이터를 변경하는 명령은 확인이 필요합니다. POST /v1/commands를 사용해 주세요.",
     problems={
         "check_digits": "“{text}”: 검증 숫자가 맞지 않습니다.",
