@@ -16,6 +16,7 @@ from values import KINDS, fold
 
 NUMERIC = ("integer", "number", "money")
 SHARING = ({"month", "year"}, {"date", "time"})  # one expression can give both
+KOREAN_UNITS = {"month": "월", "year": "년"}  # left out of a match, and the sign of what its digits are
 
 
 def without_cue(message: Command) -> tuple[Command, bool]:
@@ -85,6 +86,8 @@ def _sole_candidate(requirement: Requirement, message: Command) -> Candidate | N
     found = []
     if requirement.type in KINDS:
         found = span_candidates(requirement, [], message)
+        if unit := KOREAN_UNITS.get(requirement.type):
+            found = [replace(one, end=one.end + 1) if message.text.startswith(unit, one.end) else one for one in found]
     elif requirement.type == "enum":
         named = [(option, place) for option in requirement.options for place in mentions(option, message)]
         longest = sorted(named, key=lambda pair: pair[1][0] - pair[1][1])[:1]

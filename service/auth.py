@@ -1,4 +1,4 @@
-"""Who is calling. A route takes `caller: Calling`; a refusal is an `HTTPException`: 401, 403 or 503."""
+"""Who is calling. A route takes `caller: Calling`; strangers get 401 or 403."""
 
 import ipaddress
 import re
@@ -9,7 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from agents.conversation import Caller
-from service.storage import Stored, outage_as_503, storage_of
+from service.storage import Stored, storage_of
 from service.tokens import BadCredential, ProviderDown
 
 _BEARER = HTTPBearer(auto_error=False, description="An API key or a JWT, once authentication is configured.")
@@ -21,10 +21,9 @@ async def guard(request: Request) -> None:
     """For every route: without authentication, the service answers this machine alone."""
     if stranger := _stranger(request):
         gate = (await storage_of(request)).gate
-        with outage_as_503():
-            if not await run_in_threadpool(gate.locked):
-                cure = "Create an API key with `keys create`, or set DESPACHANTE_JWKS."
-                raise HTTPException(403, f"With no authentication configured, the service refuses {stranger}. {cure}")
+        if not await run_in_threadpool(gate.locked):
+            cure = "Create an API key with `keys create`, or set DESPACHANTE_JWKS."
+            raise HTTPException(403, f"With no authentication configured, the service refuses {stranger}. {cure}")
 
 
 def caller_of(
@@ -34,18 +33,17 @@ def caller_of(
     _: Annotated[None, Depends(guard)],
 ) -> Caller:
     """Also leaves the caller in `request.state.caller`, for logs."""
-    with outage_as_503():
-        try:
-            if not storage.gate.locked():
-                caller = Caller()  # whatever was sent: OpenAI's clients always send some key
-            elif bearer is None:
-                raise BadCredential("Send an API key or a JWT, as `Authorization: Bearer …`.")
-            else:
-                caller = storage.gate.admit(bearer.credentials)
-        except BadCredential as error:
-            raise HTTPException(401, str(error), {"WWW-Authenticate": "Bearer"}) from error
-        except ProviderDown as error:
-            raise HTTPException(503, str(error), {"Retry-After": "5"}) from error
+    try:
+        if not storage.gate.locked():
+            caller = Caller()  # whatever was sent: OpenAI's clients always send some key
+        elif bearer is None:
+            raise BadCredential("Send an API key or a JWT, as `Authorization: Bearer …`.")
+        else:
+            caller = storage.gate.admit(bearer.credentials)
+    except BadCredential as error:
+        raise HTTPException(401, str(error), {"WWW-Authenticate": "Bearer"}) from error
+    except ProviderDown as error:
+        raise HTTPException(503, str(error), {"Retry-After": "5"}) from error
     request.state.caller = caller
     return caller
 

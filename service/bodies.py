@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 from agents.command import check_command
 from agents.conversation import Message, Result, ShownCall, Status
 from settings import LOCALE
+from tools.tool import Tool
 
 YEARS = range(1900, 2201)  # leaves date arithmetic room on both sides
 
@@ -60,18 +61,24 @@ class CommandRequest(_Request):
     conversation: str | None = None
     arguments: dict[str, Any] | None = Field(None, description="Edits the waiting call; null removes a value.")
     confirm: str | None = Field(None, description="The `pending` of the last reply.")
+    call: int | None = Field(None, description="Which of the last reply's calls `arguments` edits, from 0.")
+    dry_run: bool = Field(False, description="Sends nothing: the turn ends in `ready` where it would have sent.")
 
     @model_validator(mode="after")
     def _one_message(self) -> Self:
         given = {name for name in ("command", "tool", "arguments", "confirm") if getattr(self, name) is not None}
         if not given or (len(given) > 1 and given != {"command", "tool"}):
             raise ValueError("Send one of `command`, `tool`, `arguments` or `confirm`, or `command` with `tool`.")
+        if self.call is not None and self.arguments is None:
+            raise ValueError("`call` goes with `arguments`.")
         if self.command is None and self.conversation is None:
             raise ValueError(f"`{given.pop()}` needs the `conversation` that it belongs to.")
         return self
 
     def message(self) -> Message:
-        return Message(self.command, self.tool, self.arguments, self.confirm, self.now, self.locale)
+        return Message(
+            self.command, self.tool, self.arguments, self.confirm, self.now, self.locale, self.call, self.dry_run
+        )
 
 
 class InterpretReply(BaseModel):
@@ -82,19 +89,59 @@ class InterpretReply(BaseModel):
     trace: dict[str, Any]
 
 
-class CommandReply(InterpretReply):
-    conversation: str
-    results: list[Result]
-    pending: str | None
+class ListedRequirement(BaseModel):
+    name: str = Field(description="Dotted for a nested field.")
+    question: str
+    type: str
+    required: bool
+    many: bool = Field(description="The value is a list of `type`.")
+    options: list[Any]
+    json_schema: dict[str, Any] = Field(serialization_alias="schema")
+    sensitive: bool
+    from_caller: bool = Field(description="Filled from the caller's identity, and can't be edited.")
 
 
 class ListedTool(BaseModel):
     name: str
     description: str
     effect: Literal["read", "write"]
+    simulated: bool
     examples: list[str]
     parameters: dict[str, Any] = Field(description="JSON Schema of the arguments.")
-    questions: dict[str, str] = Field(description="By requirement name.")
+    requirements: list[ListedRequirement]
+
+    @classmethod
+    def of(cls, tool: Tool) -> Self:
+        requirements = [
+            ListedRequirement(
+                name=one.name,
+                question=one.question,
+                type=one.type,
+                required=one.required,
+                many=one.many,
+                options=[option.value for option in one.options],
+                json_schema=one.schema,
+                sensitive=one.sensitive,
+                from_caller=bool(one.from_caller),
+            )
+            for one in tool.requirements
+        ]
+        return cls(
+            name=tool.name,
+            description=tool.description,
+            effect=tool.effect,
+            simulated=tool.simulated,
+            examples=list(tool.examples),
+            parameters=tool.schema,
+            requirements=requirements,
+        )
+
+
+class CommandReply(InterpretReply):
+    conversation: str
+    results: list[Result]
+    pending: str | None
+    tools: list[ListedTool] = Field(description="Those of the calls, and their rivals.")
 
 
 class ToolList(BaseModel):

@@ -7,10 +7,9 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import Depends, FastAPI, HTTPException, Request
+from fastapi import Depends, FastAPI, Request
 
 from service.gate import Gate
-from service.masking import mask_access_log
 from service.runtime import NotReady, Runtime
 from settings import SettingsError
 from store.database import StoreError
@@ -18,7 +17,7 @@ from store.opening import Store, open_store
 
 SWEEP_SECONDS = 60
 
-logger = logging.getLogger("uvicorn.error")
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,6 @@ class Storage:
 
 @contextmanager
 def storing(app: FastAPI, runtime: Runtime) -> Iterator[None]:
-    mask_access_log()
     app.state.storage = None
     with ExitStack() as stack:
         try:
@@ -44,15 +42,6 @@ def storing(app: FastAPI, runtime: Runtime) -> Iterator[None]:
             threading.Thread(target=_sweep, args=(store, stopped), name="sweeping", daemon=True).start()
             stack.callback(stopped.set)
         yield
-
-
-@contextmanager
-def outage_as_503() -> Iterator[None]:
-    try:
-        yield
-    except StoreError as error:
-        logger.error("%s", error)
-        raise HTTPException(503, "The service can't reach its database.", {"Retry-After": "5"}) from error
 
 
 async def storage_of(request: Request) -> Storage:

@@ -15,7 +15,7 @@ from settings import Settings, SettingsError
 ALGORITHMS = [f"{family}{bits}" for family in ("RS", "PS", "ES") for bits in (256, 384, 512)] + ["EdDSA"]
 CLOCK_SKEW_SECONDS = 30
 
-logger = logging.getLogger("uvicorn.error")
+logger = logging.getLogger(__name__)
 
 
 class BadCredential(Exception):

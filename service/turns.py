@@ -1,26 +1,37 @@
 """A turn of a conversation that lives in the store."""
 
+import logging
+
 from pydantic import TypeAdapter
 
+from agents.agent import Agent
 from agents.command import CommandError
 from agents.conversation import Caller, Message, Reply, State
-from service.runtime import Loaded
+from store.conversations import Conversations
+from store.database import StoreError
 
 _STATE = TypeAdapter(State)
 
+logger = logging.getLogger(__name__)
 
-def take_turn(loaded: Loaded, key: str | None, message: Message, caller: Caller) -> tuple[str, Reply]:
+
+def take_turn(
+    agent: Agent, conversations: Conversations, key: str | None, message: Message, caller: Caller
+) -> tuple[str, Reply]:
     """The conversation's id, and the reply."""
     if key is None:
-        state, reply = loaded.agent.turn(State(), message, caller)
-        return loaded.conversations.create(caller.name, _STATE.dump_json(state).decode()), reply
-    claimed = loaded.conversations.claim(key, caller.name)
+        state, reply = agent.turn(State(), message, caller)
+        return conversations.create(caller.name, _STATE.dump_json(state).decode()), reply
+    claimed = conversations.claim(key, caller.name)
     state = State()  # after a fault nobody knows what was sent, so nothing stays waiting
     try:
-        state, reply = loaded.agent.turn(_STATE.validate_json(claimed), message, caller)
+        state, reply = agent.turn(_STATE.validate_json(claimed), message, caller)
     except CommandError:  # refused before anything ran
         state = _STATE.validate_json(claimed)
         raise
     finally:
-        loaded.conversations.release(key, _STATE.dump_json(state).decode())
+        try:
+            conversations.release(key, _STATE.dump_json(state).decode())
+        except StoreError as error:  # a write may have gone out, and an error in place of its result invites another
+            logger.error("A conversation can't go on. %s", error)
     return key, reply

@@ -9,8 +9,11 @@ from contextlib import ExitStack, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from types import SimpleNamespace
+from uuid import uuid4
 
+import psycopg
 import pytest
+from sqlalchemy import make_url
 
 from agents.interpreter import Interpreter
 from agents.loading import load_interpreter
@@ -129,3 +132,15 @@ def stand_in():
 
         yield start
         finished.set()
+
+
+@pytest.fixture
+def postgres_url():
+    """A new, empty database on the server that TEST_POSTGRES_URL names."""
+    if not (server := os.environ.get("TEST_POSTGRES_URL")):
+        pytest.skip("needs PostgreSQL: set TEST_POSTGRES_URL, or use .ci/run")
+    name = f"test_{uuid4().hex}"
+    with psycopg.connect(server, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        yield make_url(server).set(database=name).render_as_string(hide_password=False)
+        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")

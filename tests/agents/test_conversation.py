@@ -126,7 +126,7 @@ def test_a_new_command_in_the_middle_of_a_question_starts_afresh(chat):
 
 def test_a_new_command_for_the_same_tool_keeps_nothing(chat):
     hiring(chat, **HELENA)
-    reply = chat.say("Cadastre o funcionário Bruno Lima")
+    reply = chat.say("Cadastre um novo funcionário chamado Bruno Lima")
     assert (reply.calls[0].arguments, reply.calls[0].missing) == ({"name": "Bruno Lima"}, ["cpf", "salary"])
 
 

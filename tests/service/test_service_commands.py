@@ -67,7 +67,7 @@ def test_an_edit_voids_the_confirmation_and_a_refused_one_does_not(client):
 def test_a_fault_in_a_turn_leaves_nothing_to_confirm_again(client, monkeypatch):
     key, pending = waiting_hire(client, "Ivo Reis", "12345678909")
     with monkeypatch.context() as patch:
-        patch.setattr("agents.agent.execute", lambda *_: 1 / 0)
+        patch.setattr("agents.execute.Executor.execute", lambda *_: 1 / 0)
         body = {"conversation": key, "confirm": pending}
         assert client.post("/v1/commands", json=body, headers={"connection": "close"}).status_code == 500
     assert say(client, conversation=key, confirm=pending)["results"] == []
@@ -129,3 +129,34 @@ def test_a_faulty_system_gives_a_plain_message(serving, shared_models, faulty_ca
         assert reply["status"] == "failed"
         assert words in reply["message"]
         assert client.get("/llm_api", params={"command": TCU}).json() == {"text": reply["message"]}
+
+
+def test_a_page_has_what_it_needs_to_draw_a_call(client):
+    reply = say(client, command="Gere o relatório financeiro de abril de 2019", tool="relatorio_financeiro")
+    assert "mínimo" in reply["calls"][0]["problems"]["year"]
+    assert reply["tools"] == client.get("/v1/tools").json()["tools"][:1]
+    kind, _, year, *_ = reply["tools"][0]["requirements"]
+    assert (kind["type"], kind["options"][0], year["schema"]["minimum"]) == ("enum", "resumo", 2020)
+    assert reply["trace"]["parts"][0]["candidates"][0]["name"] == "relatorio_financeiro"
+    assert [one["step"] for one in reply["trace"]["steps"]] == ["read"]
+    key = reply["conversation"]
+    reply = say(client, conversation=key, arguments={"year": 2021}, call=0, dry_run=True)
+    reply = say(client, conversation=key, confirm=reply["pending"]) if reply["pending"] else reply
+    assert (reply["status"], reply["results"], reply["trace"]["attempts"]) == ("ready", [], [])
+    assert "month=4&year=2021" in reply["trace"]["plan"][0]["request"]
+
+
+def test_a_rival_tool_is_described_and_can_be_chosen(client, monkeypatch):
+    read = Interpreter.interpret
+
+    def doubting(self, command, tools, chosen):
+        found = read(self, command, tools, chosen)
+        found.calls[0].doubts += [] if chosen else [Doubt("tool", "produtos_mais_vendidos")]
+        return found
+
+    monkeypatch.setattr(Interpreter, "interpret", doubting)
+    reply = say(client, command=TCU)
+    assert (reply["status"], reply["calls"][0]["rivals"]) == ("unsure", ["produtos_mais_vendidos"])
+    assert [tool["name"] for tool in reply["tools"]] == ["relatorio_tcu", "produtos_mais_vendidos"]
+    chosen = say(client, conversation=reply["conversation"], command="produtos_mais_vendidos")
+    assert chosen["calls"][0]["name"] == "produtos_mais_vendidos"

@@ -2,6 +2,7 @@ import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from multiprocessing import get_context
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -11,12 +12,6 @@ from sqlalchemy import select
 from store.conversations import BusyConversation, Conversations, UnknownConversation
 from store.database import FILE, StoreError, open_database
 from store.schema import conversations, metadata
-
-
-@pytest.fixture
-def engine(tmp_path):
-    with open_database(tmp_path / "100% new") as engine:
-        yield engine
 
 
 def test_migrations_build_the_schema(engine):
@@ -61,6 +56,8 @@ def test_a_conversation_belongs_to_its_caller(engine):
     store = Conversations(engine, 60)
     with pytest.raises(UnknownConversation):
         store.claim(store.create("ana", "state"), "bia")
+    with pytest.raises(UnknownConversation):
+        store.claim("a\0b", "ana")
 
 
 def test_conversations_expire_after_their_last_turn_and_are_deleted(engine):
@@ -89,3 +86,33 @@ def test_a_newer_database_is_refused(tmp_path):
         connection.execute("UPDATE alembic_version SET version_num = '999'")
     with pytest.raises(StoreError, match="newer release"), open_database(tmp_path):
         pass
+
+
+def test_replicas_that_start_together_migrate_once(tmp_path, database_url):
+    context = get_context("fork")
+    together = context.Barrier(3)
+
+    def start():
+        together.wait()
+        with open_database(tmp_path, database_url):
+            pass
+
+    replicas = [context.Process(target=start) for _ in range(3)]
+    for replica in replicas:
+        replica.start()
+    assert [replica.join(60) or replica.exitcode for replica in replicas] == [0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "mysql://u:hunter2@localhost/db",
+        "hunter2",
+        "postgresql://u:p@hunter2@localhost/db",
+        "postgres://u:hunter2@/db?host=",
+    ],
+)
+def test_a_bad_address_is_refused_without_its_password(tmp_path, url):
+    with pytest.raises(StoreError, match="DESPACHANTE_DATABASE_URL") as refusal:
+        open_database(tmp_path, url + str(tmp_path) * url.endswith("=")).__enter__()
+    assert "hunter2" not in str(refusal.value)

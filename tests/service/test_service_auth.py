@@ -1,0 +1,189 @@
+"""The loopback guard, API keys and JWTs."""
+
+import json
+import time
+
+import jwt
+import pytest
+from cryptography.hazmat.primitives.asymmetric import ec, rsa
+from fastapi.testclient import TestClient
+
+from service.app import create_app
+from service.masking import mask
+from service.runtime import Runtime
+from service.tokens import BadCredential, ProviderDown, Tokens
+from settings import SettingsError, load_settings
+from store.opening import open_store
+
+pytestmark = pytest.mark.usefixtures("shared_models")
+
+ISSUER, AUDIENCE = "https://sso.example.com", "despachante"
+PROVIDER = {"jwt_issuer": ISSUER, "jwt_audience": AUDIENCE}
+RSA, OTHER = (rsa.generate_private_key(65537, 2048) for _ in range(2))
+CATALOG = """
+systems:
+  rh: {base_url: "%s", auth: {type: caller}}
+tools:
+  - name: holerite
+    description: Mostra o holerite
+    request: GET /payslips/{id}
+    requirements:
+      id: {question: "Qual a matrícula?", from_caller: sub}
+  - {name: demitir, description: Demite um funcionário, roles: [rh], mock: {ok: true}}
+"""
+
+
+def jwks(key=RSA, kid="one", algorithm="RS256"):
+    return {"keys": [jwt.get_algorithm_by_name(algorithm).to_jwk(key.public_key(), as_dict=True) | {"kid": kid}]}
+
+
+def token(key=RSA, kid="one", algorithm="RS256", **changes):
+    claims = {"iss": ISSUER, "aud": AUDIENCE, "sub": "ana", "exp": time.time() + 300} | changes
+    return jwt.encode({name: one for name, one in claims.items() if one is not None}, key, algorithm, {"kid": kid})
+
+
+def bearer(credential):
+    return {"Authorization": f"Bearer {credential}"}
+
+
+def listed(client, credential):
+    return [tool["name"] for tool in client.get("/v1/tools", headers=bearer(credential)).json()["tools"]]
+
+
+@pytest.fixture
+def jwks_file(tmp_path):
+    (tmp_path / "jwks.json").write_text(json.dumps(jwks()), "utf-8-sig")
+    return str(tmp_path / "jwks.json")
+
+
+@pytest.fixture
+def system(stand_in, tmp_path):
+    system = stand_in((200, {"ok": True}))
+    system.catalog = tmp_path / "catalog.yaml"
+    system.catalog.write_text(CATALOG % system.url, "utf-8")
+    return system
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"X-Forwarded-For": "127.0.0.1"},
+        {"Forwarded": "for=127.0.0.1"},
+        {"X-Real-IP": "127.0.0.1"},
+        {"Host": "example.com"},
+        {"Host": "localhost.example.com:8000"},
+        {"Host": "127.0.0.1.example.com"},
+    ],
+)
+def test_without_authentication_a_proxy_or_a_foreign_host_is_refused(client, headers):
+    for path in ("/", "/v1/tools", "/llm_api?command=oi"):
+        reply = client.get(path, headers=headers)
+        assert (reply.status_code, "keys create" in reply.json()["detail"]) == (403, True)
+
+
+@pytest.mark.parametrize("host", ["localhost", "LOCALHOST:8000", "127.0.0.1:80", "[::1]:8000"])
+def test_without_authentication_this_machine_is_served_whatever_key_it_sends(client, host):
+    assert client.get("/v1/tools", headers={"Host": host} | bearer("sk-anything")).status_code == 200
+
+
+def test_without_authentication_another_machine_is_refused(system, tmp_path):
+    app = create_app(Runtime(load_settings(data_dir=tmp_path, catalog=[system.catalog])))
+    with TestClient(app, "http://localhost", client=("192.0.2.1", 5000)) as remote:  # in memory, with no socket
+        assert "other machines" in remote.get("/v1/tools").json()["detail"]
+
+
+def test_the_life_of_a_key(serving, system, tmp_path):
+    with (
+        serving(data_dir=tmp_path, catalog=[system.catalog]) as client,
+        open_store(load_settings(data_dir=tmp_path)) as store,
+    ):
+        assert client.get("/v1/tools").status_code == 200
+        (ana, anas), (bia, bias) = store.keys.create("ana", ["rh"], {}), store.keys.create("bia", [], {})
+        for headers in ({}, bearer(anas + "0"), bearer(token()), {"Authorization": f"Basic {anas}"}):
+            refused = client.get("/v1/tools", headers=headers)
+            assert (refused.status_code, refused.headers["www-authenticate"]) == (401, "Bearer")
+        assert client.get("/ready", headers={"X-Forwarded-For": "127.0.0.2"}).status_code == 200
+        assert (listed(client, anas), listed(client, bias)) == (["holerite", "demitir"], ["holerite"])
+        for route in ("/v1/interpret", "/v1/commands"):
+            assert "demit" not in client.post(route, json={"command": "Demita"}, headers=bearer(bias)).text
+
+        shown = client.post("/v1/commands", json={"command": "Demita", "tool": "demitir"}, headers=bearer(anas)).json()
+        yes = {"conversation": shown["conversation"], "confirm": shown["pending"]}
+        assert client.post("/v1/commands", json=yes, headers=bearer(bias)).status_code == 404
+        assert client.post("/v1/commands", json=yes, headers=bearer(anas)).json()["status"] == "done"
+        assert [(one["caller"], one["simulated"]) for one in store.audit.export()] == [("key:ana", True)]
+
+        store.keys.revoke(ana.id)
+        store.keys.revoke(bia.id)
+        assert [client.get("/v1/tools", headers=one).status_code for one in (bearer(anas), {})] == [401, 401]
+
+
+def test_every_route_that_reads_or_acts_needs_a_credential(serving, system, jwks_file):
+    with serving(catalog=[system.catalog], jwks=jwks_file, **PROVIDER) as client:
+        paths = client.get("/openapi.json").json()["paths"]
+        answers = {path: client.request(method, path, json={}).status_code for path in paths for method in paths[path]}
+    assert {path for path, code in answers.items() if code != 401} == {"/", "/ready", "/metrics"}
+
+
+def test_a_jwt_gives_roles_and_identity_and_is_forwarded(serving, system, jwks_file):
+    with serving(catalog=[system.catalog], jwks=jwks_file, jwt_roles_claim="realm.roles", **PROVIDER) as client:
+        assert listed(client, token(roles=["rh"])) == ["holerite"]
+        own = token(realm={"roles": ["rh"]})
+        assert listed(client, own) == ["holerite", "demitir"]
+        client.headers.update(bearer(own))
+        reply = client.post("/v1/commands", json={"command": "Mostre o meu holerite"}).json()
+        if reply["status"] == "unsure":
+            client.post("/v1/commands", json={"conversation": reply["conversation"], "confirm": reply["pending"]})
+    assert [(one.path, one.headers["Authorization"]) for one in system.seen] == [("/payslips/ana", f"Bearer {own}")]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"exp": 1_000_000},
+        {"exp": None},
+        {"nbf": 9_000_000_000},
+        {"iss": ISSUER[:-1]},
+        {"aud": "another"},
+        {"aud": None},
+        {"sub": None},
+        {"sub": "a\0"},
+        {"key": OTHER},
+        {"kid": "two"},
+        {"key": None, "algorithm": "none"},
+        {"key": "s" * 32, "algorithm": "HS256"},
+    ],
+    ids=lambda changes: "-".join(changes),
+)
+def test_a_bad_token_is_refused(jwks_file, changes):
+    tokens = Tokens(load_settings(jwks=jwks_file, **PROVIDER))
+    assert tokens.caller(token()).name == "jwt:ana"
+    for bad in (token(**changes), "", "a.b.c", "é"):
+        with pytest.raises(BadCredential):
+            tokens.caller(bad)
+
+
+def test_keys_come_from_a_url_once_and_an_outage_is_not_the_callers_fault(stand_in):
+    key = ec.generate_private_key(ec.SECP256R1())
+    provider, own = stand_in((503, b""), (200, jwks(key, algorithm="ES256"))), token(key, algorithm="ES256")
+    tokens = Tokens(load_settings(jwks=provider.url, **PROVIDER))
+    with pytest.raises(ProviderDown):
+        tokens.caller(own)
+    for _ in range(3):
+        assert tokens.caller(own).token == own
+        with pytest.raises(BadCredential):
+            tokens.caller(token(kid="unknown"))
+    assert len(provider.seen) == 2
+
+
+def test_half_a_configuration_stops_the_service(serving, system, jwks_file):
+    with pytest.raises(SettingsError, match="no keys"):
+        Tokens(load_settings(jwks=str(system.catalog), **PROVIDER))
+    with serving(catalog=[system.catalog], jwks=jwks_file) as client:
+        refused = client.get("/v1/tools", headers=bearer(token()))
+        assert (refused.status_code, "DESPACHANTE_JWT_ISSUER" in refused.text) == (503, True)
+
+
+def test_a_log_line_keeps_no_query_credential_or_cpf():
+    line = f"GET /llm_api?command=senha+girassol 200 dsp_0a_1b {token()} 529.982.247-25 Who? Me."
+    assert mask(line) == "GET /llm_api?*** 200 *** *** *** Who? Me."
