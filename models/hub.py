@@ -2,10 +2,10 @@
 
 import json
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from huggingface_hub import HfApi, RepoFile, try_to_load_from_cache
-from huggingface_hub.utils import filter_repo_objects
 from safetensors import SafetensorError, safe_open
 
 from models.cache import MODEL_WEIGHTS, publish, staging
@@ -102,7 +102,7 @@ def _listed(hub: HfApi, name: str, commit: str) -> dict[str, str]:
     weights = next((file for file in MODEL_WEIGHTS if file in listed), None)
     if weights is None:
         raise ModelError(f"it has none of {', '.join(MODEL_WEIGHTS)}")
-    return {file: listed[file] for file in filter_repo_objects(listed, allow_patterns=[*SMALL_FILES, weights])}
+    return {file: listed[file] for file in listed if any(fnmatchcase(file, one) for one in [*SMALL_FILES, weights])}
 
 
 def _is_hub_name(name: str) -> bool:

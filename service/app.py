@@ -10,6 +10,7 @@ from fastapi_offline import FastAPIOffline
 from service import health, routes
 from service.admission import Admission, Rates
 from service.auth import guard
+from service.chat import routes as chat
 from service.refusals import install_refusals
 from service.runtime import Runtime
 from service.storage import storing
@@ -39,6 +40,7 @@ def create_app(runtime: Runtime) -> FastAPI:
     rates = Depends(Rates(settings.requests_per_minute))
     app.include_router(health.router)
     app.include_router(routes.router, dependencies=[rates])
+    app.include_router(chat.router, dependencies=[rates])  # counting a caller also authenticates them
     app.add_middleware(Admission, settings, runtime.metrics)
     app.add_middleware(Watch, runtime.metrics)  # the last is outermost, and so sees refusals too
     install_refusals(app)

@@ -20,7 +20,7 @@ async def alive(runtime: Running) -> dict[str, str | bool]:
 @router.get("/ready")
 def ready(runtime: Running, storage: Stored) -> dict[str, str]:
     """200 once the models are loaded, and while the database answers."""
-    runtime.loaded()
+    runtime.agent()
     storage.store.keys.any()
     return {"status": "ready"}
 

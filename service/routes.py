@@ -37,13 +37,13 @@ Running = Annotated[Runtime, Depends(_runtime)]
 
 @router.get("/v1/tools")
 def list_tools(runtime: Running, caller: Calling) -> ToolList:
-    return ToolList(tools=[ListedTool.of(tool) for tool in runtime.loaded().agent.tools_for(caller)])
+    return ToolList(tools=[ListedTool.of(tool) for tool in runtime.agent().tools_for(caller)])
 
 
 @router.post("/v1/interpret")
 def interpret(body: InterpretRequest, runtime: Running, caller: Calling, request: Request) -> InterpretReply:
     """Reads a command and runs nothing."""
-    agent = runtime.loaded().agent
+    agent = runtime.agent()
     tools = agent.tools_for(caller) if body.tools is None else runtime.request_tools.load(body.tools)
     reply = agent.interpret(body.message(), tools, caller)
     request.state.status = reply.status  # for the log and the metrics
@@ -53,7 +53,7 @@ def interpret(body: InterpretRequest, runtime: Running, caller: Calling, request
 @router.post("/v1/commands")
 def act(body: CommandRequest, runtime: Running, storage: Stored, caller: Calling, request: Request) -> CommandReply:
     """Takes one turn of a conversation, and runs the calls that need no further answer."""
-    agent = replace(runtime.loaded().agent, audit=storage.store.audit)
+    agent = replace(runtime.agent(), audit=storage.store.audit)
     key, reply = take_turn(agent, storage.store.conversations, body.conversation, body.message(), caller)
     request.state.status = reply.status
     named = {name for call in reply.calls for name in (call.name, *call.rivals)}
@@ -71,7 +71,7 @@ def llm_api(
     locale: Locale | None = None,
 ) -> JSONResponse:
     """The system's JSON as it is, or `{"text": message}`. Never runs a call that writes or is in doubt."""
-    agent = replace(runtime.loaded().agent, audit=storage.store.audit)
+    agent = replace(runtime.agent(), audit=storage.store.audit)
     # Such calls wait for a second turn, and this route has none.
     _, reply = agent.turn(State(), Message(command, locale=locale), caller)
     request.state.status = reply.status

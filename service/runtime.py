@@ -4,7 +4,6 @@ import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 
 from agents.agent import Agent
 from agents.loading import load_agent
@@ -13,8 +12,6 @@ from service.catalog import open_catalog
 from service.metrics import Metrics
 from service.request_tools import RequestTools
 from settings import Settings, SettingsError
-from store.conversations import Conversations
-from store.database import StoreError, open_database
 from tools.errors import CatalogError
 from tools.tool import Tool
 
@@ -29,12 +26,6 @@ class NotReady(Exception):
         super().__init__(failure or "The models are still loading. Try again in a moment.")
 
 
-@dataclass(frozen=True)
-class Loaded:
-    agent: Agent
-    conversations: Conversations
-
-
 class Runtime:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -42,28 +33,27 @@ class Runtime:
         self.metrics = Metrics()
         self.failure: str | None = None
         self.on_failure: Callable[[], None] = lambda: None
-        self._loaded: Loaded | None = None
+        self._agent: Agent | None = None
 
-    def loaded(self) -> Loaded:
-        if self._loaded is None:
+    def agent(self) -> Agent:
+        if self._agent is None:
             raise NotReady(self.failure)
-        return self._loaded
+        return self._agent
 
     @contextmanager
     def running(self) -> Iterator[None]:
         with ExitStack() as stack:
             with self._reporting():
                 catalog = stack.enter_context(open_catalog(self.settings))
-                engine = stack.enter_context(open_database(self.settings.data_dir))
-                conversations = Conversations(engine, self.settings.conversation_minutes * 60)
                 if not self.settings.catalog:
                     logger.warning(DEMO_NOTICE)
-                threading.Thread(target=self._load, args=(catalog, conversations), name="loading", daemon=True).start()
+                if not self.failure:  # as when the store could not be opened
+                    threading.Thread(target=self._load, args=(catalog,), name="loading", daemon=True).start()
             yield
 
-    def _load(self, catalog: list[Tool], conversations: Conversations) -> None:
+    def _load(self, catalog: list[Tool]) -> None:
         with self._reporting():
-            self._loaded = Loaded(load_agent(self.settings, catalog), conversations)
+            self._agent = load_agent(self.settings, catalog)
             self.metrics.ready.set(1)
             logger.info("Ready, with %d tools.", len(catalog))
 
@@ -71,7 +61,7 @@ class Runtime:
     def _reporting(self) -> Iterator[None]:
         try:
             yield
-        except (CatalogError, ModelError, SettingsError, StoreError) as error:
+        except (CatalogError, ModelError, SettingsError) as error:
             logger.error("%s", error)
             self._fail(str(error))
         except Exception as error:  # or /ready would say "loading" for ever

@@ -99,6 +99,8 @@ def test_the_service_contacts_only_the_configured_system(start, demo_url):
         assert client.post("/v1/commands", json={"command": TCU}).json()["status"] == "done"
     process.send_signal(signal.SIGTERM)
     _, err = process.communicate(timeout=60)
+    log = [json.loads(line) for line in err.splitlines()]
+    assert [line["status"] for line in log if line.get("path") == "/v1/commands"] == ["done"]
     assert "shutdown complete" in err
     assert "Traceback" not in err
     assert contacted() == {demo_url}

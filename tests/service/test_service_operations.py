@@ -19,6 +19,8 @@ from settings import load_settings
 from store.database import StoreError
 from store.keys import Keys
 from store.opening import open_store
+from tools.errors import CatalogError
+from tools.patterns import matches, time_budget
 
 pytestmark = pytest.mark.usefixtures("shared_models")
 
@@ -137,9 +139,16 @@ def test_a_reference_fetches_nothing(client):
 
 def test_many_slow_patterns_share_one_time_limit(client, monkeypatch):
     monkeypatch.setattr("service.admission.PATTERN_SECONDS", 0.05)
-    slow = fields(400, lambda n: {"type": "string", "pattern": f"^(a|b|ab){{2000}}{n}$"})
+    slow = fields(400, lambda n: {"type": "string", "pattern": f"^(a|b|ab){{200}}{n}$"})
     reply = client.post("/v1/interpret", json={"command": "oi", "tools": [tool(slow)]})
     assert (reply.status_code, "take too long" in reply.json()["detail"]) == (422, True)
+
+
+def test_slow_searches_count_towards_that_limit():
+    with time_budget(0.01), pytest.raises(CatalogError, match="take too long"):
+        for _ in range(100):
+            assert not matches("^(a|a)+$", "a" * 60 + "!")
+    assert matches("^(a|a)+$", "aa")
 
 
 def test_a_request_is_logged_under_its_id_and_without_its_command(client, log):

@@ -1,0 +1,61 @@
+"""What the assistant does next: a call, a question, or the final message."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from agents.agent import Agent
+from agents.command import check_command
+from agents.conversation import Message, Reply, ShownCall
+from agents.messages import PHRASEBOOKS
+from service.chat.bodies import ChatRequest, Named
+from service.chat.history import exchanges
+from service.chat.replay import Replay
+from service.chat.results import final_message
+from service.chat.rules import broken_rule
+from service.refusals import BadRequest
+from tools.tool import Tool
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: str
+    text: str = ""
+    calls: Sequence[ShownCall] = ()
+
+
+def respond(agent: Agent, tools: Sequence[Tool], request: ChatRequest) -> Answer:
+    history = exchanges(request.messages)
+    command, made = history[-1].command, history[-1].calls
+    replay = Replay(replace(agent, catalog=tools, audit=None), _named(request, tools))
+    may_call = bool(tools) and request.choice != "none"
+    if not made and not may_call:
+        return Answer("no_tool", agent.interpret(Message(check_command(command)), []).message)
+    if not made:
+        answer = _decide(replay.reply(history), request)
+        return replace(answer, calls=answer.calls[:1]) if request.one_at_a_time else answer
+    if may_call and request.one_at_a_time and command.strip():
+        answer = _decide(replay.reply(history), request)
+        planned = [(call.name, call.arguments) for call in answer.calls]
+        if len(planned) > len(made) and planned[: len(made)] == [(call.name, call.arguments) for call in made]:
+            return replace(answer, calls=[answer.calls[len(made)]])
+    return Answer("done", final_message(made))
+
+
+def _named(request: ChatRequest, tools: Sequence[Tool]) -> Tool | None:
+    if not isinstance(choice := request.choice, Named):
+        return None
+    for tool in (tool for tool in tools if tool.name == choice.name):
+        return tool
+    field = "tool_choice" if request.tool_choice else "function_call"
+    raise BadRequest(field, f"`{field}` names {choice.name!r}, which is not among the request's tools.")
+
+
+def _decide(reply: Reply, request: ChatRequest) -> Answer:
+    if reply.status != "ready" and not (reply.status == "unsure" and request.forced):
+        return Answer(reply.status, reply.message)
+    functions = (item.get("function", item) for item in request.tools or request.functions or ())
+    schemas = {function["name"]: function.get("parameters") for function in functions}
+    for call in reply.calls:
+        if rule := broken_rule(schemas[call.name], call.arguments):
+            return Answer("needs_input", PHRASEBOOKS[reply.language].broken_rule.format(tool=call.name, rule=rule))
+    return Answer(reply.status, calls=reply.calls)

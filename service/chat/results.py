@@ -1,0 +1,69 @@
+"""The final message: each call, then its result as labelled lines."""
+
+import ast
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from service.chat.history import MadeCall
+
+MOST_LINES, MOST_LEVELS, LONGEST_LITERAL = 200, 12, 100_000
+EMPTY, CUT = "—", "…"
+
+
+def final_message(calls: Sequence[MadeCall]) -> str:
+    text = "\n\n".join("\n".join(filter(None, [_heading(call), _result(call.result or "")])) for call in calls)
+    return text.encode(errors="replace").decode()  # JSON inside a string can spell half a character
+
+
+def _heading(call: MadeCall) -> str:
+    given = ", ".join(f"{name}: {_inline(value)}" for name, value in call.arguments.items() if value is not None)
+    return f"{call.name} ({given})" if given else call.name
+
+
+def _result(text: str) -> str:
+    data = _parsed(text.strip())
+    if not _has_lines(data):
+        return data.strip() or EMPTY if isinstance(data, str) else _inline(data)
+    lines = list(islice(_lines(data, 0), MOST_LINES + 1))
+    return "\n".join(lines if len(lines) <= MOST_LINES else [*lines[:MOST_LINES], CUT])
+
+
+def _parsed(text: str) -> Any:
+    with suppress(ValueError, RecursionError):
+        return json.loads(text, parse_float=str, parse_int=str)  # 12.50 stays as it was written
+    if text.startswith(("{", "[")) and len(text) <= LONGEST_LITERAL:  # many programs send `str(result)`
+        with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+            return json.loads(json.dumps(ast.literal_eval(text)))
+    return text
+
+
+def _has_lines(value: Any) -> bool:
+    if isinstance(value, list):
+        return any(isinstance(item, dict | list) or len(str(item)) > 40 for item in value)
+    return isinstance(value, dict) and bool(value)
+
+
+def _lines(data: Any, level: int) -> Iterator[str]:
+    """A Markdown list, which also reads well as plain text."""
+    for key, value in data.items() if isinstance(data, dict) else enumerate(data, 1):
+        label = f"{'  ' * level}- {_inline(str(key).replace('_', ' '))}:"
+        if _has_lines(value) and level < MOST_LEVELS:
+            yield label
+            yield from _lines(value, level + 1)
+        else:
+            yield f"{label} {_inline(value)}"
+
+
+def _inline(value: Any, level: int = 0) -> str:
+    if level > MOST_LEVELS:
+        return CUT
+    if isinstance(value, dict):
+        return ", ".join(f"{key}: {_inline(item, level + 1)}" for key, item in value.items()) or EMPTY
+    if isinstance(value, list):
+        return "; ".join(_inline(item, level + 1) for item in value) or EMPTY
+    if isinstance(value, bool):
+        return str(value).lower()
+    return EMPTY if value is None else " ".join(str(value).split()) or EMPTY
