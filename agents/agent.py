@@ -92,8 +92,8 @@ class _Turn:
         word = wording.plain_word(unicodedata.normalize("NFC", message.command))
         if state.calls:
             return self._answer(message.command, word)
-        if word:
-            too_late = state.wrote and word != "yes"
+        if word or wording.says_only(message.command, "courtesy"):
+            too_late = state.wrote and word in ("no", "cancel")
             return self._reply("no_tool", self.phrases.too_late if too_late else self.phrases.nothing_pending)
         if len({call.name for call in state.last}) == 1:
             return self._recall(message.command)
@@ -111,8 +111,10 @@ class _Turn:
             return self._confirm()
         if word == "cancel" or (word == "no" and not (asked and asked.type == "boolean")):
             return self._cancel()
-        if asked and not asked.required and wording.skips(reply.text):
+        if asked and not asked.required and wording.says_only(reply.text, "skip"):
             return self._edit({asked.name: None})
+        if wording.says_only(reply.text, "dont_know") or wording.says_only(reply.text, "courtesy"):
+            return self._repeat(self.phrases.not_understood)
         if self.state.command and Doubt("tool", text.strip()) in calls[0].doubts and text.strip() in self.tools:
             return self._begin(self.state.command, self._read(self.state.command, text.strip()))
         plain = word is not None or plain_values(call, tool, without_cue(reply)[0]) is not None

@@ -11,7 +11,7 @@ from agents.assignment import CHOICES
 from agents.calls import Call, Doubt, Problem
 from agents.candidates import Candidate, checked, span_candidates
 from agents.command import Command, CommandError
-from agents.fragments import bare_name, corrects, other_words, plain_values, without_cue
+from agents.fragments import anchored, bare_name, corrects, other_words, plain_values, without_cue
 from agents.interpreter import Interpreter
 from agents.leftovers import leftovers
 from agents.resolve import Resolution, build_call, settle
@@ -37,6 +37,8 @@ def amend(call: Call, tool: Tool, reply: Command, interpreter: Interpreter) -> C
     """The call with what the reply says, or None when it says nothing of it."""
     asked = asked_for(call, tool)
     core, cued = (reply, False) if plain_word(reply.text) else without_cue(reply)
+    moved = anchored(core, call, tool)
+    core = moved or core
     in_words = asked is not None and asked.type not in (*KINDS, *CHOICES)  # any words can be that answer
     said = plain_values(call, tool, core) if not in_words or corrects(reply) else None
     if said is None:
@@ -45,11 +47,14 @@ def amend(call: Call, tool: Tool, reply: Command, interpreter: Interpreter) -> C
             said = bare_name(call, tool, core) or said
     if not said.evidence and not said.problems:
         return None
-    call = _without(call, [*said.evidence, *said.problems])
+    # Without `forecast`, the `forecast_months` said earlier goes too.
+    off = tuple(f"{name}_" for name in said.evidence if said.values[name] is False)
+    details = [one.name for one in tool.requirements if one.name.startswith(off) and not one.required]
+    call = _without(call, [*said.evidence, *said.problems, *details])
     call.values |= {name: said.values[name] for name in said.evidence}
     call.evidence |= said.evidence
     call.problems |= said.problems
-    call.doubts += said.doubts
+    call.doubts += said.doubts + [Doubt("value", one.text) for one in said.evidence.values() if moved]
     return settle(call, tool)
 
 

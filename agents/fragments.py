@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from datetime import date
 
 from agents.calls import Call
 from agents.candidates import Candidate, checked, span_candidates
@@ -35,6 +37,22 @@ def corrects(message: Command) -> bool:
     return bool(re.match(rf"\W*(?:{PHRASEBOOKS[message.language].no})\s*,", fold(message.text)))
 
 
+def anchored(message: Command, call: Call, tool: Tool) -> Command | None:
+    """After a report on 2023, "the year before" is 2022: the message with its clock set to the call's date."""
+    if not re.search(PHRASEBOOKS[message.language].relative, fold(message.text)):
+        return None
+    said = {one.type: call.values[one.name] for one in tool.requirements if one.name in call.values}
+    now = message.now
+    with suppress(ValueError, TypeError, OverflowError):  # spelled in the system's own way
+        if "date" in said:
+            day = date.fromisoformat(said["date"])
+        else:
+            day = date(int(said.get("year", now.year)), int(said.get("month", now.month)), min(now.day, 28))
+        if abs(day.year - now.year) < 200:
+            now = now.replace(day.year, day.month, day.day)
+    return replace(message, now=now)
+
+
 def plain_values(call: Call, tool: Tool, message: Command) -> Call | None:
     """The message's values, if it holds nothing else and each has one place in the call."""
     fits = [(one, found) for one in tool.requirements if (found := _sole_candidate(one, message))]
@@ -55,7 +73,11 @@ def plain_values(call: Call, tool: Tool, message: Command) -> Call | None:
     named = " ".join(one.question for one, _ in taken)
     if not taken or other_words(message, [found for _, found in taken], named):
         return None
-    return build_call(tool, {one.name: [found] for one, found in taken}, message)
+    given, bare = (*call.values, *call.missing), not other_words(message, [found for _, found in taken], "")
+    # A bare number is a guess for a requirement that has not come up before.
+    guesses = {one.name for one, _ in taken if bare and one.type in NUMERIC and one.name not in given}
+    chosen = {one.name: [replace(found, doubtful=found.doubtful or one.name in guesses)] for one, found in taken}
+    return build_call(tool, chosen, message)
 
 
 def bare_name(call: Call, tool: Tool, message: Command) -> Call | None:
@@ -92,4 +114,18 @@ def _sole_candidate(requirement: Requirement, message: Command) -> Candidate | N
         named = [(option, place) for option in requirement.options for place in mentions(option, message)]
         longest = sorted(named, key=lambda pair: pair[1][0] - pair[1][1])[:1]
         found = [checked(requirement, Candidate(option.value, *place, 0), message.text) for option, place in longest]
+    elif requirement.type == "boolean":
+        found = [checked(requirement, one, message.text) for one in _with_or_without(requirement, message)]
     return found[0] if len(found) == 1 else None
+
+
+def _with_or_without(requirement: Requirement, message: Command) -> list[Candidate]:
+    phrases, subject = PHRASEBOOKS[message.language], re.findall(r"\w+", fold(requirement.question))
+    subject = [word for word in subject if not re.fullmatch(f"{phrases.having}|{phrases.fillers}", word)]
+    if len(subject) != 1:  # "Com previsão?" is plain; a longer question is for the reader
+        return []
+    found = []
+    for value, word in ((True, phrases.having), (False, phrases.lacking)):
+        pattern = rf"{subject[0]} ({word})" if message.language == "ko" else rf"\b({word}) {subject[0]}\b"
+        found += [Candidate(value, *match.span(), 0) for match in re.finditer(pattern, fold(message.text))]
+    return found

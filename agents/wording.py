@@ -31,9 +31,9 @@ def plain_word(message: str) -> Word | None:
     return next((word for word, own in patterns.items() if re.fullmatch(rf"(({own}|{courtesy}) )+", f"{text} ")), None)
 
 
-def skips(message: str) -> bool:
+def says_only(message: str, kind: Literal["skip", "dont_know", "courtesy"]) -> bool:
     text = " ".join(re.findall(r"\w+", fold(message)))
-    return any(re.fullmatch(book.skip, text) for book in PHRASEBOOKS.values())
+    return any(re.fullmatch(getattr(book, kind), text) for book in PHRASEBOOKS.values())
 
 
 def marked(text: str, tool: Tool, phrases: Phrasebook) -> str:

@@ -7,10 +7,17 @@ PHRASES = Phrasebook(
     no=r"n|no|nope|wrong",
     cancel=r"cancel( it| that)?|never ?mind|forget it|stop",
     skip=r"skip( it)?|none|leave it (out|blank|empty)",
+    dont_know=r"(i )?(don t|dont|do not) (know|remember)|no idea|not sure",
     courtesy=r"please|thanks|thank you",
-    follows=r"(no|nope)(?=\s*[,.:;!]|\s+\d)|and|now|(what|how) about|actually|sorry|i meant?|same for|make (it|that)",
+    follows=(
+        r"not [^,]{1,40}(?=, )|(no|nope)(?=\s*[,.:;!]|\s+\d)"
+        r"|and|now|(what|how) about|actually|sorry|i meant?|same for|make (it|that)"
+    ),
     follows_last=r"\b(instead|too)",
     fillers=r"the|an?|for|of|in|on|at|to|from|with|and|it|its|s|is|was|same|just|change|set|use|should|be",
+    relative=r"previous|following|(before|after)\W*$",
+    having=r"with",
+    lacking=r"without",
     oneself=r"i|me|my|mine|myself",
     true="yes",
     false="no",

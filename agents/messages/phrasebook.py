@@ -10,11 +10,15 @@ class Phrasebook:
     no: str
     cancel: str
     skip: str
+    dont_know: str
     courtesy: str
     # Patterns for parts of a message.
     follows: str  # opens a variation on the last call
     follows_last: str  # closes one
     fillers: str  # words that add nothing to the values beside them
+    relative: str  # counts from the last call's date, and not from today
+    having: str
+    lacking: str
     oneself: str
 
     true: str

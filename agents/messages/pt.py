@@ -7,13 +7,20 @@ PHRASES = Phrasebook(
     no=r"n|nao|negativo|errado",
     cancel=r"cancel(a|e|ar)( isso| tudo)?|esquece|deixa( pra la)?|desisto|pare|nao quero mais",
     skip=r"pul(a|e|ar)|nenhuma?|nao tem|sem( isso)?|(deix[ae] )?em branco",
+    dont_know=r"(eu )?nao (sei|lembro)|sei la",
     courtesy=r"por favor|pf|pfv|obrigad[oa]|valeu",
-    follows=r"(nao|n)(?=\s*[,.:;!]|\s+\d)|e|agora|na verdade|alias|melhor|quis dizer|(mud[ae]|troca|troque) p(a?ra)",
+    follows=(
+        r"nao (e|era) [^,]{1,40}(?=, )|(nao|n)(?=\s*[,.:;!]|\s+\d)"
+        r"|e|agora|na verdade|alias|melhor|quis dizer|(mud[ae]|troca|troque) p(a?ra)"
+    ),
     follows_last=r"\btambem",
     fillers=(
         r"[oa]s?|d[eoa]s?|em|n[oa]s?|aos?|para|pr[ao]|por|pel[oa]|com|e|eh|era|foi|for|se|quanto|mesmo|so"
         r"|mud[ae]|troca|troque|alter[ae]|corrige|corrija|quero"
     ),
+    relative=r"anterior|seguinte",
+    having=r"com",
+    lacking=r"sem",
     oneself=r"eu|me|mim|meus?|minhas?",
     true="sim",
     false="não",

@@ -137,6 +137,7 @@ def test_a_new_command_for_the_same_tool_keeps_nothing(chat):
         ("não, 2024", "month=4&year=2024"),
         ("E em junho de 2022?", "month=6&year=2022"),
         ("agora o mês de março", "month=3&year=2023"),
+        ("não é 2023, é 2024", "month=4&year=2024"),
         ("e as despesas?", "type=despesas&month=4&year=2023"),
     ],
 )
@@ -146,9 +147,38 @@ def test_a_follow_up_repeats_the_last_call_with_what_changed(chat, follow_up, qu
     assert chat.sent[1:] == [f"/report?{query}&forecast=false"]
 
 
+def test_a_follow_up_with_or_without(chat):
+    chat.settle(APRIL)
+    chat.say("e com previsão para 3 meses?")
+    chat.say("e sem previsão?")
+    assert [path.partition("2023&")[2] for path in chat.sent[1:]] == [
+        "forecast=true&forecast_months=3",
+        "forecast=false",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("follow_up", "change"),
+    [
+        ("e do ano anterior?", {"year": 2022}),
+        ("e do mês seguinte?", {"month": 5}),
+        ("e de 13?", {"forecast_months": 13}),
+    ],
+)
+def test_a_follow_up_that_takes_a_guess_is_shown_first(chat, follow_up, change):
+    chat.settle(APRIL)
+    reply = chat.say(follow_up)
+    assert (reply.status, reply.calls[0].arguments) == ("unsure", {"month": 4, "year": 2023} | change)
+
+
+def test_not_knowing_is_no_name(chat):
+    chat.say("Mostre a ficha funcional", tool="ficha_funcional")
+    assert (chat.say("não sei").calls[0].missing, chat.sent) == (["name"], [])
+
+
 def test_follow_ups_build_on_each_other_and_outlast_small_talk(chat):
     chat.settle(APRIL)
-    for message in ("e de maio?", "ok, obrigado", "não, 2024"):
+    for message in ("e de maio?", "ok", "obrigado", "não, 2024"):
         chat.say(message)
     assert chat.sent[2:] == ["/report?month=5&year=2024&forecast=false"]
 
