@@ -1,12 +1,14 @@
 """Draws lessons from examples: a command, one tool's sheet, and what the reader should say of them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
 
 from models.reading import Question, Sheet
 from tools.tool import words
+from training.additions import Additions
 from training.markup import Domain, Example, Form, Part, Slot
 from training.variation import Variation
 
@@ -41,7 +43,12 @@ class Teacher:
         self._shares = {name: share for name, share in shares.items() if sources.get(name)}
         self._examples = {name: [(d, e) for d in sources[name] for e in d.examples] for name in self._shares}
         self._decks: dict[str, list[tuple[Domain, Example]]] = {name: [] for name in self._shares}
-        self._variation = Variation((domain for name in self._shares for domain in sources[name]), random)
+        domains = [domain for name in self._shares for domain in sources[name]]
+        self._variation, self._additions = Variation(domains, random), Additions(domains, random)
+        self._kin: dict[tuple[str, str], list[Form]] = defaultdict(list)  # tools whose names start alike
+        for name in self._shares:
+            for form in (form for domain in sources[name] for form in domain.forms):
+                self._kin[name, words(form.name).split()[0]].append(form)
 
     def draw(self) -> list[Lesson]:
         chance = self._random.random
@@ -50,6 +57,8 @@ class Teacher:
             self._decks[source] = self._random.sample(self._examples[source], len(self._examples[source]))
         domain, example = self._decks[source].pop()
         written_together = True
+        if example.served and example.parts_known and domain.forms:
+            example = self._additions.add(example, domain.language)
         if len(example.parts) > 1 and chance() < 0.25:
             example = replace(example, parts=[self._random.choice(example.parts)])
         elif example.served and example.parts_known and domain.forms and chance() < 0.05:
@@ -77,13 +86,27 @@ class Teacher:
         """A tool that doesn't serve the command; most often the one that a router would confuse."""
         right = {part.form.name for part in example.parts}
         rivals = [form for form in domain.forms if form.name not in right]
-        if not rivals or self._random.random() < 0.12:
+        if self._random.random() < 0.25 and (cousin := self._cousin(example, source)):
+            return cousin
+        if not rivals or self._random.random() < 0.15:
             drawn = (other.parts[0].form for _, other in self._random.choices(self._examples[source], k=3))
             families = {words(name).split()[0] for name in right}
             rivals = [form for form in drawn if words(form.name).split()[0] not in families]
         wanted = _stems(f"{example.text} {' '.join(map(words, right))}")
         weights = [(0.5 + len(wanted & _stems(f"{words(r.name)} {r.descriptions[0]}"))) ** 2 for r in rivals]
         return self._random.choices(rivals, weights)[0] if rivals else None
+
+    def _cousin(self, example: Example, source: str) -> Form | None:
+        """Another catalog's tool that does the same to something else, where the command names the thing."""
+        form = example.parts[0].form
+        verb, _, thing = words(form.name).partition(" ")
+        if len(example.parts) > 1 or not _stems(thing) & _stems(example.text) or not self._kin[source, verb]:
+            return None
+        cousin = self._random.choice(self._kin[source, verb])
+        own = _stems(f"{thing} {example.text} {' '.join(form.descriptions)}")
+        theirs = _stems(words(cousin.name).partition(" ")[2])
+        apart = theirs and not theirs & own and not _stems(thing) & _stems(" ".join(cousin.descriptions))
+        return cousin if apart else None
 
     def _lesson(self, example: Example, form: Form, fit: bool | None, asks: bool, together: bool = False) -> Lesson:
         description = self._random.choice(form.descriptions)

@@ -38,12 +38,13 @@ class Variation:
             chance() < 0.1,
             chance() < 0.1,
         )
+        upper = chance() < 0.02
         parts = []
         for part in example.parts:
             pieces = []
             for piece in part.pieces:
                 text = self._other_value(piece, part.form, language) if swap else piece.text
-                text = text.lower() if lower else text
+                text = text.upper() if upper else text.lower() if lower else text
                 text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text)) if plain else text
                 if not piece.answers:
                     text = re.sub(r"[,.?!](?= |$)", "", text) if bare else text
