@@ -3,6 +3,7 @@
 import json
 import threading
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from cachetools import LRUCache, cached
@@ -27,4 +28,4 @@ class RequestTools:
 def _load(content: str) -> tuple[int, Sequence[Tool]]:
     items = json.loads(content)
     check_size(items)
-    return len(content), tuple(load_openai(items))
+    return len(content), tuple(replace(tool, callers_own=True) for tool in load_openai(items))

@@ -92,10 +92,11 @@ class Tool:
     mock: Mock | None = None  # answers in place of the endpoint or function
     sentence: str = ""  # a template over the reply and the arguments
     secrets: tuple[str, ...] = field(default=(), repr=False)  # masked in what the function returns or raises
+    callers_own: bool = False  # came with a request, and is run by whoever sent it
 
     @property
     def simulated(self) -> bool:
-        return self.mock is not None or (self.endpoint is None and self.function is None)
+        return self.mock is not None or (self.endpoint is None and self.function is None and not self.callers_own)
 
     @cached_property
     def fingerprint(self) -> str:

@@ -181,7 +181,9 @@ DOUBTFUL = "Mostre a agenda de março de 2030"  # a whole month, where one day i
 def test_a_doubt_waits_for_a_yes_unless_the_call_is_forced(sdk):
     for answer, reason in (("sim", "tool_calls"), ("não", "stop")):
         chat = Chat(sdk, tools=tools(AGENDA))
-        assert yes_to(chat.send(user(DOUBTFUL)).message.content) == "sim"
+        shown = chat.send(user(DOUBTFUL)).message.content
+        assert yes_to(shown) == "sim"
+        assert PHRASEBOOKS["pt"].simulated not in shown  # the client will really run it
         assert chat.send(user(answer)).finish_reason == reason
     assert arguments(Chat(sdk, tools=tools(AGENDA), tool_choice="required").send(user(DOUBTFUL)))
 
