@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from agents.candidates import KEPT, Candidate, total
+from agents.periods import is_end
 from tools.tool import Requirement
 
 BEAM = 48
 CHOICES = ("enum", "boolean")
 ANOTHER_CALL, ANOTHER_ITEM = 0.5, -0.5  # log-odds that a further value needs
+BACKWARDS = 3.0  # log-odds against a period that ends before it starts
 
 
 @dataclass
@@ -33,14 +35,42 @@ def sigmoid(odds: float) -> float:
     return (1 + math.tanh(odds / 2)) / 2
 
 
-def assign(slots: Sequence[Slot]) -> None:
-    beam = _search(slots)
+def assign(slots: Sequence[Slot], periods: Sequence[tuple[Requirement, Requirement]] = ()) -> None:
+    """`periods` are the pairs of a start and an end."""
+    at_name = {slot.requirement.name: at for at, slot in enumerate(slots)}
+    pairs = [(at_name[start.name], at_name[end.name]) for start, end in periods]
+    beam = [(score - BACKWARDS * sum(_after(p[a], p[b]) for a, b in pairs), p) for score, p in _search(slots)]
+    beam.sort(key=lambda state: -state[0])
     weights = [math.exp(score - beam[0][0]) for score, _ in beam]
     for at, (slot, best) in enumerate(zip(slots, beam[0][1], strict=True)):
         slot.taken = [best] if best else []
         agreeing = (w for w, (_, picks) in zip(weights, beam, strict=True) if _same(picks[at], best))
         slot.certainty = sum(agreeing) / sum(weights)
+    for slot in slots:
+        _split(slot, slots)
     _take_further(slots)
+
+
+def _after(start: Candidate | None, end: Candidate | None) -> bool:
+    return bool(start and end and start.match and end.match and str(start.match.value) > str(end.match.value))
+
+
+def _split(slot: Slot, slots: Sequence[Slot]) -> None:
+    """Takes "A" and "B" for "A and B", where the two together outscore the whole."""
+    if not slot.taken or slot.requirement.type != "text":
+        return
+    [whole] = slot.taken
+    rivals = [(other, pick) for other in slots if other is not slot for pick in other.taken]
+    inside = [one for one in slot.candidates if one.overlaps(whole) and one.score > 0 and not one.problem]
+    chains: list[tuple[float, list[Candidate]]] = [(0.0, [])]
+    for one in sorted(inside, key=lambda candidate: candidate.end):
+        if not any(_clash(slot, one, other, pick) for other, pick in rivals):
+            # Two values have more than a space between them.
+            score, chain = max((c for c in chains if not c[1] or c[1][-1].end + 1 < one.start), key=lambda c: c[0])
+            chains.append((score + one.score, [*chain, one]))
+    score, chain = max(chains, key=lambda c: c[0])
+    if len(chain) > 1 and score > whole.score + (0 if slot.requirement.many else ANOTHER_CALL):
+        slot.taken = chain
 
 
 def _search(slots: Sequence[Slot]) -> list[tuple[float, tuple[Candidate | None, ...]]]:
@@ -93,7 +123,9 @@ def _clash(slot: Slot, candidate: Candidate, other: Slot, pick: Candidate) -> bo
         return one.type == two.type == "enum" and one.options == two.options
     if {one.type, two.type} in ({"month", "year"}, {"date", "time"}):
         return False
-    return not (one.type == two.type == "date" and candidate.value != pick.value)  # the two ends of a period
+    if one.type == two.type == "date":  # the two ends of a period, which may be a single day
+        return candidate.value == pick.value and (is_end(one) == is_end(two) or min(candidate.score, pick.score) < 0)
+    return True
 
 
 def _same(one: Candidate | None, other: Candidate | None) -> bool:

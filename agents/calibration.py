@@ -18,6 +18,8 @@ class Calibration:
     which: Signs = field(default_factory=lambda: {"vector": 10, "keyword": 5, "glance": 0.4, "fit": 0.5, "missing": -1})
     whether: Signs = field(default_factory=lambda: {"bias": -3.5, "vector": 8, "keyword": 3, "glance": 0.4, "fit": 0.5})
     right: Signs = field(default_factory=lambda: {"bias": -3.5, "which": 0.4, "whether": 0.4, "values": 0.5})
+    option: Signs = field(default_factory=lambda: {"choice": 1, "named": 2.5, "names another": -2.5})
+    yes_no: Signs = field(default_factory=lambda: {"choice": 1})
     ready: float = 0.9  # the confidence that `ready` needs
 
 

@@ -4,11 +4,12 @@ import json
 import math
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
+from agents.calibration import Signs
 from agents.calls import Problem
 from agents.command import Command
 from agents.periods import is_end
@@ -35,6 +36,7 @@ class Candidate:
     problem: Problem | None = None
     doubtful: bool = False
     match: Match | None = None
+    signs: Signs = field(default_factory=dict, compare=False)  # that a choice's score was weighed from
 
     def overlaps(self, other: "Candidate | Span | Match") -> bool:
         return self.start < other.end and other.start < self.end

@@ -18,6 +18,7 @@ from tools.tool import Requirement, Tool
 
 SERVED = 0.5
 BREAK, MOST_PARTS, SHORTEST_PART = 0.0, 8, 6
+SHARED_BACK = 3.0  # log-odds that an optional value needs to serve an earlier request too
 SOLE_VALUE = 20.0  # log-odds towards an answer, when the command is nothing but the one value asked for
 
 
@@ -25,7 +26,7 @@ class Interpreter:
     def __init__(self, embedder: Embedder, reader: Reader, calibration: Calibration) -> None:
         self._calibration = calibration
         self._dispatcher = Dispatcher(embedder, reader, calibration)
-        self._resolver = Resolver(reader, embedder)
+        self._resolver = Resolver(reader, embedder, calibration)
         self._lock = threading.Lock()  # the models use every core, and their caches are not thread-safe
 
     def index(self, tools: Sequence[Tool]) -> None:
@@ -92,17 +93,20 @@ class Interpreter:
         for part in parts:
             tool = part.resolution.tool
             whole = None
+            # Taken only because something was required, as the "her" of "and her payslip".
+            forced = [s.requirement for s in part.resolution.slots if s.taken and s.mass(s.taken[0]) < 0]
             for call in part.resolution.calls:
-                for requirement in (one for one in tool.requirements if one.name not in call.values):
+                for requirement in (one for one in tool.requirements if one.name not in call.values or one in forced):
                     if requirement.name in call.problems:
                         continue
-                    givers = [(own, giver) for own, giver in stated if _alike(own, requirement)]
-                    if not givers and not requirement.required:
+                    givers = [(own, giver) for own, giver in stated if _alike(own, requirement) and giver is not call]
+                    if not givers and (not requirement.required or requirement in forced):
                         continue
                     whole = whole or self._resolver.resolve(command, tool)
                     [slot] = (slot for slot in whole.slots if slot.requirement is requirement)
-                    if givers and (requirement.required or slot.taken):
-                        earlier = [pair for pair in givers if any(pair[1] is other for other in calls)]
+                    earlier = [pair for pair in givers if any(pair[1] is other for other in calls)]
+                    sure = any(slot.mass(one) > (0 if earlier else SHARED_BACK) for one in slot.taken)
+                    if givers and (requirement.required or sure):
                         own, giver = earlier[-1] if earlier else givers[0]
                         call.values[requirement.name] = giver.values[own.name]
                         call.evidence[requirement.name] = giver.evidence[own.name]

@@ -17,11 +17,12 @@ def is_end(requirement: Requirement) -> bool:
 
 
 def partner(tool: Tool, requirement: Requirement) -> Requirement | None:
-    """The end that goes with a start date, or the year that goes with a month."""
+    """The end that goes with a start date or time, or the year that goes with a month."""
     at = tool.requirements.index(requirement)
     later, earlier = tool.requirements[at + 1 :], tool.requirements[:at][::-1]
     if requirement.type == "month":
         return next((other for other in later + earlier if other.type == "year" and not other.many), None)
-    if requirement.type == "date" and not requirement.many and not is_end(requirement):
-        return next((other for other in later[:1] + earlier[:1] if other.type == "date" and is_end(other)), None)
+    if requirement.type in ("date", "time") and not requirement.many and not is_end(requirement):
+        beside = later[:1] + earlier[:1]
+        return next((other for other in beside if other.type == requirement.type and is_end(other)), None)
     return None

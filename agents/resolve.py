@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from agents.alternatives import alternatives
 from agents.assignment import CHOICES, Slot, assign
+from agents.calibration import Calibration
 from agents.calls import Call, Doubt, Problem
 from agents.candidates import Candidate, checked, span_candidates
 from agents.choices import choice_candidates
@@ -34,7 +35,8 @@ class Resolution:
 
 
 class Resolver:
-    def __init__(self, reader: Reader, embedder: Embedder) -> None:
+    def __init__(self, reader: Reader, embedder: Embedder, calibration: Calibration) -> None:
+        self._calibration = calibration
         self._reader = reader
         self._embedder = embedder
 
@@ -45,11 +47,11 @@ class Resolver:
         slots = []
         for requirement, offered, answer in zip(tool.requirements, offers, reading.answers, strict=True):
             if requirement.type in CHOICES:
-                candidates = choice_candidates(requirement, offered, answer, command, self._embedder)
+                candidates = choice_candidates(requirement, offered, answer, command, self._embedder, self._calibration)
             else:
                 candidates = span_candidates(requirement, answer.spans, command)
             slots.append(Slot(requirement, candidates, (leanings or {}).get(requirement.name, _leaning(requirement))))
-        assign(slots)
+        assign(slots, [(one, end) for one in tool.requirements if one.type != "month" and (end := partner(tool, one))])
         _complete_periods(tool, slots, command)
         calls: list[Call] = []
         for call in (build_call(tool, taken, command) for taken in group(slots)):
@@ -116,7 +118,7 @@ def _period_for_a_day(tool: Tool, requirement: Requirement, candidate: Candidate
 def _complete_periods(tool: Tool, slots: Sequence[Slot], command: Command) -> None:
     """Where the reader gave "last month" to one of a pair, the other gets it too."""
     by_name = {slot.requirement.name: slot for slot in slots}
-    for first in slots:
+    for first in (slot for slot in slots if slot.requirement.type != "time"):
         if other := partner(tool, first.requirement):
             second = by_name[other.name]
             for giver, taker in ((first, second), (second, first)):

@@ -47,7 +47,7 @@ class Dispatcher:
         self._embedder = embedder
         self._reader = reader
         self._calibration = calibration
-        self._resolver = Resolver(reader, embedder)
+        self._resolver = Resolver(reader, embedder, calibration)
         self._routers: LRUCache[tuple[str, ...], Router] = LRUCache(32)
 
     def router(self, tools: Sequence[Tool]) -> Router:
@@ -69,11 +69,13 @@ class Dispatcher:
             readings = self._reader.read(command.text, [sheet(contender.tool) for contender in contenders])
             for contender, reading in zip(contenders, readings, strict=True):
                 contender.signs["glance"] = reading.fit or 0.0
+        # "Don't close ticket 7" is refused by the tool that it names, which is no reason to try the next one.
+        named = {"nearest glance": min(contenders[0].signs.get("glance", 0.0), 0.0)}
         contenders.sort(key=_promise, reverse=True)
         close = [one for one in contenders[:READ_IN_FULL] if _promise(one) >= _promise(contenders[0]) - READER_MARGIN]
         for contender in close:
             contender.resolution = self._resolver.resolve(command, contender.tool)
-            contender.signs |= _signs(contender.resolution) | {"catalog": math.log(min(len(tools), 200))}
+            contender.signs |= _signs(contender.resolution) | named | {"catalog": math.log(min(len(tools), 200))}
         scores = [weigh(self._calibration.which, contender.signs) for contender in close]
         weights = [math.exp(score - max(scores)) for score in scores]
         for contender, weight in zip(close, weights, strict=True):

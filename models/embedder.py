@@ -28,6 +28,10 @@ class Embedder:
             self._known.update(found)
         return np.stack([found[text] for text in texts])
 
+    def embed_phrases(self, phrases: Sequence[str]) -> Vectors:
+        """One vector a phrase. They are a user's words, so they are not remembered."""
+        return self._encode(list(phrases))
+
     def embed_command(self, command: str) -> Vectors:
         """One vector a window."""
         offsets = self._model.tokenizer(command, add_special_tokens=False, return_offsets_mapping=True, verbose=False)

@@ -4,6 +4,7 @@ import argparse
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from functools import cache
 from pathlib import Path
 from random import Random
 
@@ -12,17 +13,36 @@ import torch
 from agents.agent import Agent
 from agents.assignment import sigmoid
 from agents.calibration import FILE, Calibration, Signs, weigh
+from agents.command import Command
 from agents.interpreter import Interpreter
+from models.embedder import Embedder
 from models.loading import load_embedder, load_reader
+from models.reading import Reader, Reading, Sheet
 from settings import EMBEDDER
 from training.cases import Case
-from training.held_out import domain_cases
+from training.held_out import NOW, domain_cases
 from training.reader import read_corpus
 from training.scoring import Outcome, attempt, by_kind
+from values import detect_language
 
 WHICH = ("vector", "keyword", "glance", "fit", "missing", "answered", "unused")
-WHETHER = ("bias", "vector", "keyword", "glance", "fit", "incomplete", "answered", "unused", "bare", "catalog")
+WHETHER: tuple[str, ...] = (
+    "bias",
+    "vector",
+    "keyword",
+    "glance",
+    "fit",
+    "incomplete",
+    "answered",
+    "unused",
+    "bare",
+    "catalog",
+)
+WHETHER += ("lag", "nearest glance")
 RIGHT = ("bias", "which", "whether", "values", "texts", "names", "unused", "several", "unbroken", "missing")
+CHOICE = ("bias", "choice", "behind", "shown", "said")
+OPTION = (*CHOICE, "named", "names another", "near", "farther", "shortens")
+YES_NO = (*CHOICE, "yes", "echoed", "contradicted")
 WRONG_READY = 0.03
 
 
@@ -46,6 +66,21 @@ def fit(names: Sequence[str], groups: Sequence[Sequence[Signs]], winners: Sequen
 
     optimizer.step(loss)  # type: ignore[no-untyped-call]
     return {name: round(weight, 3) for name, weight in zip(names, weights.tolist(), strict=True)}
+
+
+def fit_choices(interpreter: Interpreter, cases: Sequence[Case]) -> tuple[Signs, Signs]:
+    groups: dict[str, list[list[Signs]]] = {"enum": [], "boolean": []}
+    winners: dict[str, list[int]] = {"enum": [], "boolean": []}
+    for case in (case for case in cases if len(case.expect) == 1 and len(case.tools) > 1):
+        [wanted], command = case.expect, Command.of(case.command, detect_language(case.command) or "pt", NOW)
+        tool = next(tool for tool in case.tools if tool.name == wanted.name)
+        for slot in interpreter.resolve(command, tool, {}).slots:
+            values = [None, *(candidate.value for candidate in slot.candidates)]
+            right = wanted.arguments.get(slot.requirement.name, [None])[0]
+            if slot.requirement.type in groups and right in values:
+                groups[slot.requirement.type].append([{}, *(candidate.signs for candidate in slot.candidates)])
+                winners[slot.requirement.type].append(values.index(right))
+    return fit(OPTION, groups["enum"], winners["enum"]), fit(YES_NO, groups["boolean"], winners["boolean"])
 
 
 def fit_routing(outcomes: Sequence[Outcome]) -> tuple[Signs, Signs]:
@@ -91,23 +126,45 @@ def held_out_cases() -> list[Case]:
     return cases
 
 
+def calibrate(embedder: Embedder, reader: Reader, cases: Sequence[Case]) -> Calibration:
+    """Each fit builds on the one before."""
+
+    def outcomes(calibration: Calibration) -> list[Outcome]:
+        agent = Agent(Interpreter(embedder, reader, calibration), [])
+        return [attempt(agent, case) for case in cases]
+
+    option, yes_no = fit_choices(Interpreter(embedder, reader, Calibration()), cases)
+    calibration = Calibration(option=option, yes_no=yes_no, ready=0.0)
+    which, whether = fit_routing(outcomes(calibration))
+    calibration = replace(calibration, which=which, whether=whether)
+    right, ready = fit_confidence(outcomes(calibration))
+    return replace(calibration, right=right, ready=ready)
+
+
+class Remembering:
+    """The fits read the same commands again and again."""
+
+    judges_fit = True
+
+    def __init__(self, reader: Reader) -> None:
+        self._read = cache(reader.read)
+
+    def read(self, command: str, sheets: Sequence[Sheet]) -> list[Reading]:
+        return self._read(command, tuple(sheets))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reader", type=Path)
     parser.add_argument("--embedder", default=EMBEDDER)
     options = parser.parse_args()
-    embedder, reader, cases = load_embedder(options.embedder), load_reader(str(options.reader)), held_out_cases()
-
-    def outcomes(calibration: Calibration) -> list[Outcome]:
-        agent = Agent(Interpreter(embedder, reader, replace(calibration, ready=0.0)), [])
-        return [attempt(agent, case) for case in cases]
-
-    which, whether = fit_routing(outcomes(Calibration()))
-    routed = outcomes(Calibration(which, whether))
-    calibration = Calibration(which, whether, *fit_confidence(routed))
+    embedder, reader = load_embedder(options.embedder), Remembering(load_reader(str(options.reader)))
+    cases = held_out_cases()
+    calibration = calibrate(embedder, reader, cases)
     (options.reader / FILE).write_text(json.dumps(asdict(calibration), indent=2) + "\n")
-    for kind, row in by_kind(routed).items():
-        print(f"{kind}: {row['cases']} cases, exact {row['exact']}, tool {row['tool']}")
+    agent = Agent(Interpreter(embedder, reader, calibration), [])
+    for kind, row in by_kind([attempt(agent, case) for case in cases]).items():
+        print(kind, row)
 
 
 if __name__ == "__main__":
