@@ -4,17 +4,17 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from agents.calibration import Signs
 from agents.candidates import KEPT, Candidate, total
-from agents.periods import is_end
 from tools.tool import Requirement
 
 BEAM = 48
 CHOICES = ("enum", "boolean")
-ANOTHER_CALL, ANOTHER_ITEM = 0.5, -0.5  # log-odds that a further value needs
+ANOTHER_CALL = 0.5  # log-odds that splitting a value into those of two calls must gain
 BACKWARDS = 3.0  # log-odds against a period that ends before it starts
 
 
-@dataclass
+@dataclass(eq=False)
 class Slot:
     """A requirement while it is being filled."""
 
@@ -23,6 +23,8 @@ class Slot:
     leaning: float = 0.0  # log-odds towards an answer
     taken: list[Candidate] = field(default_factory=list)
     certainty: float = 1.0
+    signs: Signs = field(default_factory=dict)  # that the leaning was weighed from
+    further: list[Candidate] = field(default_factory=list)  # weighed as further values, taken or not
 
     def mass(self, candidate: Candidate) -> float:
         """The log-odds that a value is there, wherever its edges are."""
@@ -44,11 +46,10 @@ def assign(slots: Sequence[Slot], periods: Sequence[tuple[Requirement, Requireme
     weights = [math.exp(score - beam[0][0]) for score, _ in beam]
     for at, (slot, best) in enumerate(zip(slots, beam[0][1], strict=True)):
         slot.taken = [best] if best else []
-        agreeing = (w for w, (_, picks) in zip(weights, beam, strict=True) if _same(picks[at], best))
+        agreeing = (w for w, (_, picks) in zip(weights, beam, strict=True) if same_value(picks[at], best))
         slot.certainty = sum(agreeing) / sum(weights)
     for slot in slots:
         _split(slot, slots)
-    _take_further(slots)
 
 
 def _after(start: Candidate | None, end: Candidate | None) -> bool:
@@ -64,7 +65,7 @@ def _split(slot: Slot, slots: Sequence[Slot]) -> None:
     inside = [one for one in slot.candidates if one.overlaps(whole) and one.score > 0 and not one.problem]
     chains: list[tuple[float, list[Candidate]]] = [(0.0, [])]
     for one in sorted(inside, key=lambda candidate: candidate.end):
-        if not any(_clash(slot, one, other, pick) for other, pick in rivals):
+        if not any(clash(slot, one, other, pick) for other, pick in rivals):
             # Two values have more than a space between them.
             score, chain = max((c for c in chains if not c[1] or c[1][-1].end + 1 < one.start), key=lambda c: c[0])
             chains.append((score + one.score, [*chain, one]))
@@ -76,57 +77,28 @@ def _split(slot: Slot, slots: Sequence[Slot]) -> None:
 def _search(slots: Sequence[Slot]) -> list[tuple[float, tuple[Candidate | None, ...]]]:
     beam: list[tuple[float, tuple[Candidate | None, ...]]] = [(0.0, ())]
     for slot in slots:
-        best = slot.candidates[:1]
-        # Doubt about a span's edges is no reason to think that nothing was said.
-        unsaid = -slot.leaning - sum(min(slot.mass(one) - one.score, 1.0) for one in best)
+        unsaid = -slot.leaning
         grown = [(score + unsaid, (*picks, None)) for score, picks in beam]
         for candidate in slot.candidates[:KEPT]:
             if candidate.score > unsaid - 8:
                 for score, picks in beam:
                     rivals = zip(slots, picks, strict=False)
-                    if not any(pick and _clash(slot, candidate, other, pick) for other, pick in rivals):
+                    if not any(pick and clash(slot, candidate, other, pick) for other, pick in rivals):
                         grown.append((score + candidate.score, (*picks, candidate)))
         beam = sorted(grown, key=lambda state: -state[0])[:BEAM]
     return beam
 
 
-def _take_further(slots: Sequence[Slot]) -> None:
-    """More items for a list; for anything else, the values of further calls."""
-    waiting = [
-        (slot, one) for slot in slots if slot.taken and slot.requirement.type != "boolean" for one in slot.candidates
-    ]
-    refused: dict[str, float] = {}
-    for slot, candidate in sorted(waiting, key=lambda pair: -pair[1].score):
-        many, choice = slot.requirement.many, slot.requirement.type in CHOICES
-        if any(candidate is own or (candidate.overlaps(own) and not (many and choice)) for own in slot.taken):
-            continue
-        if any(_clash(slot, candidate, other, pick) for other in slots if other is not slot for pick in other.taken):
-            continue
-        odds = min(slot.mass(candidate), candidate.score + 1)
-        if odds > (ANOTHER_ITEM if many else ANOTHER_CALL):
-            slot.taken.append(candidate)
-        elif not any(_same(candidate, own) for own in slot.taken):
-            refused.setdefault(slot.requirement.name, odds)
-    for slot in slots:
-        if len(slot.taken) > 1 or (slot.taken and slot.requirement.many):
-            odds_of = [(one.score, slot.mass(one)) for one in slot.taken]
-            slot.certainty = math.prod(sigmoid(mass) * math.exp(min(own - mass, 0)) for own, mass in odds_of)
-        slot.certainty *= sigmoid(-refused.get(slot.requirement.name, -math.inf))
-        slot.taken.sort(key=lambda candidate: candidate.start)
-
-
-def _clash(slot: Slot, candidate: Candidate, other: Slot, pick: Candidate) -> bool:
-    if not candidate.overlaps(pick):
-        return False
+def clash(slot: Slot, candidate: Candidate, other: Slot, pick: Candidate) -> bool:
     one, two = slot.requirement, other.requirement
+    if not candidate.overlaps(pick):
+        return one.many and two.many and candidate.run is not None and candidate.run == pick.run
     if one.type in CHOICES or two.type in CHOICES:  # words can be a value and also show a choice
         return one.type == two.type == "enum" and one.options == two.options
     if {one.type, two.type} in ({"month", "year"}, {"date", "time"}):
         return False
-    if one.type == two.type == "date":  # the two ends of a period, which may be a single day
-        return candidate.value == pick.value and (is_end(one) == is_end(two) or min(candidate.score, pick.score) < 0)
-    return True
+    return not (one.type == two.type == "date" and candidate.value != pick.value)  # the two ends of a period
 
 
-def _same(one: Candidate | None, other: Candidate | None) -> bool:
+def same_value(one: Candidate | None, other: Candidate | None) -> bool:
     return one is other or (one is not None and other is not None and one.value == other.value)

@@ -9,6 +9,7 @@ from models.hub import ModelError
 
 FILE = "calibration.json"
 Signs = dict[str, float]
+VALUE: Signs = {"score": 1, "required": 1.5, "required and distinct": 2, "optional": 0.3, "spread": 0.7}
 
 
 @dataclass(frozen=True)
@@ -18,8 +19,12 @@ class Calibration:
     which: Signs = field(default_factory=lambda: {"vector": 10, "keyword": 5, "glance": 0.4, "fit": 0.5, "missing": -1})
     whether: Signs = field(default_factory=lambda: {"bias": -3.5, "vector": 8, "keyword": 3, "glance": 0.4, "fit": 0.5})
     right: Signs = field(default_factory=lambda: {"bias": -3.5, "which": 0.4, "whether": 0.4, "values": 0.5})
+    typed: Signs = field(default_factory=VALUE.copy)
+    text: Signs = field(default_factory=VALUE.copy)
     option: Signs = field(default_factory=lambda: {"choice": 1, "named": 2.5, "names another": -2.5})
     yes_no: Signs = field(default_factory=lambda: {"choice": 1})
+    item: Signs = field(default_factory=lambda: {"bias": 0.5, "own": 1, "run": 3})
+    call: Signs = field(default_factory=lambda: {"bias": -0.5, "own": 1, "run": 2})
     ready: float = 0.9  # the confidence that `ready` needs
 
 

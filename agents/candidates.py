@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -17,14 +18,17 @@ from models.reading import Span
 from tools.arguments import spell
 from tools.errors import Invalid
 from tools.schema import item_schema
-from tools.tool import Requirement
+from tools.tool import Requirement, words
 from values import KINDS, Match, convert, fold, tense, unit_asked
 
 KEPT = 12
 FLOOR = -15.0  # for a typed value that the reader gave no thought to
 INVALID_COST, UNREADABLE_COST = 1.0, 2.5
+LISTED = 2.0  # log-odds that a list requirement gains for a number in a run
+BETWEEN_ITEMS = re.compile(r", ?|,? (and|e) ")
 INSIDE_A_WORD = re.compile(r"[^\W_가-힣]{2}|[가-힣]{2}")
 FRACTION = re.compile(r"decimal|fraction|fracao|probabil|proportion|significance|(between|entre|from) 0 (and|e|to) 1\b")
+RATE = re.compile(r"^(?!.*(percent|%)).*\b(rate|yield)\b", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,8 @@ class Candidate:
     problem: Problem | None = None
     doubtful: bool = False
     match: Match | None = None
-    signs: Signs = field(default_factory=dict, compare=False)  # that a choice's score was weighed from
+    signs: Signs = field(default_factory=dict, compare=False)  # that the score was weighed from
+    run: int | None = None  # where its run of numbers starts, as in "1, 5 and 10"
 
     def overlaps(self, other: "Candidate | Span | Match") -> bool:
         return self.start < other.end and other.start < self.end
@@ -96,11 +101,23 @@ def _typed(requirement: Requirement, spans: list[Span], command: Command) -> Ite
             scores[int(np.argmax(shared))].append(span.score + 1.5 * math.log(max(shared) / (span.end - span.start)))
         else:
             unread.append(span)
+    runs = _runs(matches, command.text) if kind in ("number", "money") else {}
     for match, own in zip(matches, scores, strict=True):
-        yield _from_match(requirement, match, total(own))
+        run = runs.get(match.start)
+        bonus = LISTED if requirement.many and run is not None else 0
+        yield replace(_from_match(requirement, match, total(own) + bonus), run=run)
     for text in _texts(unread[:1], command.text):
         if text.score > UNREADABLE_COST / 2:
             yield replace(text, score=text.score - UNREADABLE_COST, problem=Problem("type", text.value))
+
+
+def _runs(matches: list[Match], text: str) -> dict[int, int]:
+    """For each number that is listed with others: where their run starts."""
+    runs: dict[int, int] = {}
+    for one, following in pairwise(sorted(matches, key=lambda match: match.start)):
+        if BETWEEN_ITEMS.fullmatch(text[one.end : following.start]):
+            runs[following.start] = runs.setdefault(one.start, one.start)
+    return runs
 
 
 def _from_match(requirement: Requirement, match: Match, score: float) -> Candidate:
@@ -114,6 +131,8 @@ def _from_match(requirement: Requirement, match: Match, score: float) -> Candida
         return replace(
             candidate, value=match.value if re.search("percent|porcent|%", fold(asked)) else match.value / 100
         )
+    if match.unit == "percent" and requirement.type == "number" and RATE.search(fold(words(asked))):
+        return replace(candidate, value=round(match.value / 100, 12), doubtful=True)  # nothing says which is wanted
     if match.unit and (unit := unit_asked(asked)) and (amount := convert(match.value, match.unit, unit)) is not None:
         amount = round(amount, 9)
         return replace(candidate, value=int(amount) if amount == int(amount) else amount)

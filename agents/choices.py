@@ -44,6 +44,7 @@ def _reader_signs(answer: Answer, at: int) -> Signs:
     choice = answer.choices[at]
     rivals = [other.score for other in answer.choices if other is not choice]
     return {
+        "bias": 1.0,
         "choice": choice.score,
         "behind": max([0.0, *(rival - choice.score for rival in rivals)]),
         "shown": max(choice.evidence.score, -10.0),

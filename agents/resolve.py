@@ -11,18 +11,17 @@ from agents.calls import Call, Doubt, Problem
 from agents.candidates import Candidate, checked, span_candidates
 from agents.choices import choice_candidates
 from agents.command import Command
+from agents.further import take_further
 from agents.grouping import group
-from agents.periods import is_end, partner
+from agents.periods import START, is_end, partner
 from agents.sheets import offers_for, sheet
+from agents.weighing import weigh_slots
 from models.embedder import Embedder
 from models.reading import Reader, Reading
 from tools.arguments import missing, spell
 from tools.errors import Invalid
 from tools.tool import Requirement, Tool
-
-# Log-odds towards an answer. A date or a CPF is unmistakable, so a required one seldom belongs elsewhere.
-REQUIRED, REQUIRED_UNMISTAKABLE, OPTIONAL = 1.5, 3.5, 0.3
-MISTAKABLE = {"text", "object", "integer", "number", "money", "enum", "boolean", "uf"}
+from values import fold
 
 
 @dataclass
@@ -50,8 +49,12 @@ class Resolver:
                 candidates = choice_candidates(requirement, offered, answer, command, self._embedder, self._calibration)
             else:
                 candidates = span_candidates(requirement, answer.spans, command)
-            slots.append(Slot(requirement, candidates, (leanings or {}).get(requirement.name, _leaning(requirement))))
+            slots.append(Slot(requirement, candidates))
+        weigh_slots(slots, command.text, self._calibration)
+        for slot in slots:
+            slot.leaning = (leanings or {}).get(slot.requirement.name, slot.leaning)
         assign(slots, [(one, end) for one in tool.requirements if one.type != "month" and (end := partner(tool, one))])
+        take_further(slots, command.text, self._calibration)
         _complete_periods(tool, slots, command)
         calls: list[Call] = []
         for call in (build_call(tool, taken, command) for taken in group(slots)):
@@ -104,12 +107,6 @@ def settle(call: Call, tool: Tool) -> Call:
     return call
 
 
-def _leaning(requirement: Requirement) -> float:
-    if not requirement.required:
-        return OPTIONAL
-    return REQUIRED if requirement.type in MISTAKABLE else REQUIRED_UNMISTAKABLE
-
-
 def _period_for_a_day(tool: Tool, requirement: Requirement, candidate: Candidate) -> bool:
     is_period = requirement.type == "date" and candidate.match is not None and candidate.match.last is not None
     return is_period and not is_end(requirement) and partner(tool, requirement) is None
@@ -123,14 +120,22 @@ def _complete_periods(tool: Tool, slots: Sequence[Slot], command: Command) -> No
             second = by_name[other.name]
             for giver, taker in ((first, second), (second, first)):
                 if not taker.taken and not (taker is first and _only_an_end(giver, command)):
-                    taker.taken = [c for pick in giver.taken for c in taker.candidates if _completes(c, pick, taker)]
+                    same = [c for pick in giver.taken for c in taker.candidates if c.match and c.overlaps(pick)]
+                    taker.taken = [candidate for candidate in same if _completes(candidate, taker, command)]
                     taker.certainty = giver.certainty if taker.taken else taker.certainty
 
 
-def _completes(candidate: Candidate, pick: Candidate, taker: Slot) -> bool:
-    if candidate.match is None or not candidate.overlaps(pick):
-        return False
-    return taker.requirement.type != "date" or candidate.match.last is not None
+def _completes(candidate: Candidate, taker: Slot, command: Command) -> bool:
+    assert candidate.match
+    if taker.requirement.type != "date" or candidate.match.last is not None:
+        return True
+    # "Yesterday's sales" is a whole period; a day to come is more often only its start.
+    past = str(candidate.match.value) <= command.now.date().isoformat()
+    return past and taker.requirement.required and candidate.score > 0 and not _since(candidate, command)
+
+
+def _since(candidate: Candidate, command: Command) -> bool:
+    return bool(START.search(" ".join(fold(command.text[: candidate.start]).split()[-3:])))
 
 
 def _only_an_end(slot: Slot, command: Command) -> bool:

@@ -2,16 +2,18 @@
 
 import argparse
 import json
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import torch
 
 from agents.agent import Agent
-from agents.assignment import sigmoid
+from agents.assignment import Slot, sigmoid
 from agents.calibration import FILE, Calibration, Signs, weigh
 from agents.command import Command
 from agents.interpreter import Interpreter
@@ -23,7 +25,7 @@ from training.cases import Case
 from training.held_out import NOW, domain_cases
 from training.reader import read_corpus
 from training.scoring import Outcome, attempt, by_kind
-from values import detect_language
+from values import KINDS, detect_language
 
 WHICH = ("vector", "keyword", "glance", "fit", "missing", "answered", "unused")
 WHETHER: tuple[str, ...] = (
@@ -40,27 +42,28 @@ WHETHER: tuple[str, ...] = (
 )
 WHETHER += ("lag", "nearest glance")
 RIGHT = ("bias", "which", "whether", "values", "texts", "names", "unused", "several", "unbroken", "missing")
-CHOICE = ("bias", "choice", "behind", "shown", "said")
-OPTION = (*CHOICE, "named", "names another", "near", "farther", "shortens")
-YES_NO = (*CHOICE, "yes", "echoed", "contradicted")
+PRIOR = Calibration()
 WRONG_READY = 0.03
 
 
-def fit(names: Sequence[str], groups: Sequence[Sequence[Signs]], winners: Sequence[int]) -> Signs:
-    """Weights under which each group's winner is likeliest. An empty member scores 0."""
+def fit(names: Sequence[str], groups: Sequence[Sequence[Signs]], winners: Sequence[int], prior: Signs) -> Signs:
+    """Weights near the prior under which each group's winner is likeliest. An empty member scores 0."""
     width = max(map(len, groups))
     padded = [[*group, *[{}] * (width - len(group))] for group in groups]
-    signs = torch.tensor([[[weigh({name: 1}, one) if one else 0.0 for name in names] for one in g] for g in padded])
+    signs = torch.tensor(
+        [[[one.get(name, name == "bias" and bool(one)) for name in names] for one in g] for g in padded]
+    ).float()
     absent = torch.tensor([[at >= len(group) for at in range(width)] for group in groups])
-    spread = signs[~absent].std(0) + 1e-3
-    weights = torch.zeros(len(names), requires_grad=True)
+    spread = signs[~absent].std(0).clamp(min=0.4)  # a rare sign must not get a wild weight
+    start = torch.tensor([float(prior.get(name, 0)) for name in names])
+    weights = start.clone().requires_grad_()
     optimizer = torch.optim.LBFGS([weights], max_iter=300, line_search_fn="strong_wolfe")
 
     def loss() -> torch.Tensor:
         optimizer.zero_grad()
         scores = (signs @ weights).masked_fill(absent, -1e4)
         total = torch.nn.functional.cross_entropy(scores, torch.tensor(winners), reduction="sum")
-        total = total + (weights * spread).square().sum()
+        total = total + ((weights - start) * spread).square().sum()
         torch.autograd.backward(total)
         return total
 
@@ -68,19 +71,43 @@ def fit(names: Sequence[str], groups: Sequence[Sequence[Signs]], winners: Sequen
     return {name: round(weight, 3) for name, weight in zip(names, weights.tolist(), strict=True)}
 
 
-def fit_choices(interpreter: Interpreter, cases: Sequence[Case]) -> tuple[Signs, Signs]:
-    groups: dict[str, list[list[Signs]]] = {"enum": [], "boolean": []}
-    winners: dict[str, list[int]] = {"enum": [], "boolean": []}
-    for case in (case for case in cases if len(case.expect) == 1 and len(case.tools) > 1):
-        [wanted], command = case.expect, Command.of(case.command, detect_language(case.command) or "pt", NOW)
-        tool = next(tool for tool in case.tools if tool.name == wanted.name)
+def _slots(interpreter: Interpreter, cases: Sequence[Case]) -> Iterator[tuple[Slot, list[Any]]]:
+    """Each requirement as read with the right tool, and its right values."""
+    for case in (case for case in cases if len({call.name for call in case.expect}) == 1 and len(case.tools) > 1):
+        command = Command.of(case.command, detect_language(case.command) or "pt", NOW)
+        tool = next(tool for tool in case.tools if tool.name == case.expect[0].name)
         for slot in interpreter.resolve(command, tool, {}).slots:
-            values = [None, *(candidate.value for candidate in slot.candidates)]
-            right = wanted.arguments.get(slot.requirement.name, [None])[0]
-            if slot.requirement.type in groups and right in values:
-                groups[slot.requirement.type].append([{}, *(candidate.signs for candidate in slot.candidates)])
-                winners[slot.requirement.type].append(values.index(right))
-    return fit(OPTION, groups["enum"], winners["enum"]), fit(YES_NO, groups["boolean"], winners["boolean"])
+            right = [call.arguments.get(slot.requirement.name, [None])[0] for call in case.expect]
+            yield slot, [item for value in right for item in (value if isinstance(value, list) else [value])]
+
+
+def _fit_each(contests: Mapping[str, Sequence[tuple[list[Signs], int]]]) -> dict[str, Signs]:
+    weights = {}
+    for family, own in contests.items():
+        groups = [[{}, *group] for group, _ in own]
+        names = sorted({name for group in groups for one in group for name in one})
+        weights[family] = fit(names, groups, [winner for _, winner in own], getattr(PRIOR, family))
+    return weights
+
+
+def fit_values(interpreter: Interpreter, cases: Sequence[Case]) -> dict[str, Signs]:
+    """For each family of requirements, the weights that pick its value, or none."""
+    contests = defaultdict(list)
+    for slot, right in _slots(interpreter, cases):
+        kind, values = slot.requirement.type, [None, *(candidate.value for candidate in slot.candidates)]
+        family = {"enum": "option", "boolean": "yes_no"}.get(kind, "typed" if kind in KINDS else "text")
+        invalid = right == [None] and any(one.problem and one.match for one in slot.candidates[:1])
+        if len(right) == 1 and right[0] in values and slot.candidates and not invalid:
+            contests[family].append(([slot.signs | one.signs for one in slot.candidates], values.index(right[0])))
+    return _fit_each(contests)
+
+
+def fit_further(interpreter: Interpreter, cases: Sequence[Case]) -> dict[str, Signs]:
+    contests = defaultdict(list)
+    for slot, right in _slots(interpreter, cases):
+        for one in slot.further:
+            contests["item" if slot.requirement.many else "call"].append(([one.signs], int(one.value in right)))
+    return _fit_each(contests)
 
 
 def fit_routing(outcomes: Sequence[Outcome]) -> tuple[Signs, Signs]:
@@ -97,13 +124,13 @@ def fit_routing(outcomes: Sequence[Outcome]) -> tuple[Signs, Signs]:
             if not wanted or names[0] in wanted:
                 leaders.append([{}, read[0]])
                 served.append(len(wanted))
-    return fit(WHICH, groups, winners), fit(WHETHER, leaders, served)
+    return fit(WHICH, groups, winners, PRIOR.which), fit(WHETHER, leaders, served, PRIOR.whether)
 
 
 def fit_confidence(outcomes: Sequence[Outcome]) -> tuple[Signs, float]:
     """The weights, and the lowest confidence that keeps wrong `ready` replies within their share."""
     called = [outcome for outcome in outcomes if outcome.reply.calls]
-    right = fit(RIGHT, [[{}, one.reply.trace["signs"]] for one in called], [int(one.exact) for one in called])
+    right = fit(RIGHT, [[{}, one.reply.trace["signs"]] for one in called], [int(one.exact) for one in called], {})
     ready = [
         (sigmoid(weigh(right, one.reply.trace["signs"])), one.exact) for one in called if one.reply.status == "ready"
     ]
@@ -133,8 +160,9 @@ def calibrate(embedder: Embedder, reader: Reader, cases: Sequence[Case]) -> Cali
         agent = Agent(Interpreter(embedder, reader, calibration), [])
         return [attempt(agent, case) for case in cases]
 
-    option, yes_no = fit_choices(Interpreter(embedder, reader, Calibration()), cases)
-    calibration = Calibration(option=option, yes_no=yes_no, ready=0.0)
+    values = fit_values(Interpreter(embedder, reader, Calibration()), cases)
+    further = fit_further(Interpreter(embedder, reader, Calibration(**values, ready=0.0)), cases)
+    calibration = Calibration(**values, **further, ready=0.0)
     which, whether = fit_routing(outcomes(calibration))
     calibration = replace(calibration, which=which, whether=whether)
     right, ready = fit_confidence(outcomes(calibration))
