@@ -28,6 +28,8 @@ LISTED = 2.0  # log-odds that a list requirement gains for a number in a run
 BETWEEN_ITEMS = re.compile(r", ?|,? (and|e) ")
 INSIDE_A_WORD = re.compile(r"[^\W_가-힣]{2}|[가-힣]{2}")
 FRACTION = re.compile(r"decimal|fraction|fracao|probabil|proportion|significance|(between|entre|from) 0 (and|e|to) 1\b")
+TWO_PARTS = re.compile(r"\b(city, (state|country)|cidade, (uf|estado))", re.IGNORECASE)
+A_CODE = re.compile(r"\b(ISO|IATA|ticker|(currency|country|language|airport) code|sigla)\b", re.IGNORECASE)
 RATE = re.compile(r"^(?!.*(percent|%)).*\b(rate|yield)\b", re.DOTALL)
 
 
@@ -54,6 +56,8 @@ def total(scores: Iterable[float]) -> float:
 
 def span_candidates(requirement: Requirement, spans: list[Span], command: Command) -> list[Candidate]:
     found = _typed(requirement, spans, command) if requirement.type in KINDS else _texts(spans, command.text)
+    if requirement.type == "text" and not requirement.options:
+        found = (replace(one, doubtful=_wants_another_form(requirement, one.value)) for one in found)
     best = sorted(found, key=lambda candidate: -candidate.score)[: 8 * KEPT if requirement.many else 2 * KEPT]
     return sorted((checked(requirement, one, command.text) for one in best), key=lambda candidate: -candidate.score)
 
@@ -75,6 +79,13 @@ def checked(requirement: Requirement, candidate: Candidate, text: str) -> Candid
     return replace(candidate, problem=problem, score=candidate.score - INVALID_COST)
 
 
+def _wants_another_form(requirement: Requirement, said: str) -> bool:
+    """Asked for as "City, State" or as an ISO code, "Paris" and "euros" are only part of the answer."""
+    if TWO_PARTS.search(requirement.question):
+        return "," not in said
+    return bool(A_CODE.search(requirement.question)) and not re.fullmatch(r"[A-Z\d.^-]+|[a-z]{2}([-_]\w\w)?", said)
+
+
 def _texts(spans: list[Span], text: str) -> Iterator[Candidate]:
     scores: dict[tuple[int, int], list[float]] = {}
     for span in spans:
@@ -91,7 +102,8 @@ def _typed(requirement: Requirement, spans: list[Span], command: Command) -> Ite
     asked = f"{requirement.name} {requirement.question}"
     prefer = tense(asked, command.language) or tense(command.text, command.language) or "nearest"
     kind = "number" if requirement.type == "integer" else requirement.type  # "1.5 hours" is a whole number of minutes
-    matches = command.find(kind, prefer)
+    # "10 days from 1 May" holds two dates. A span that covers both equally means the inner one, unless an end is asked.
+    matches = sorted(command.find(kind, prefer), key=lambda match: len(match.text), reverse=is_end(requirement))
     scores: list[list[float]] = [[] for _ in matches]
     unread = []
     for span in spans:

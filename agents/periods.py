@@ -22,7 +22,7 @@ def partner(tool: Tool, requirement: Requirement) -> Requirement | None:
     later, earlier = tool.requirements[at + 1 :], tool.requirements[:at][::-1]
     if requirement.type == "month":
         return next((other for other in later + earlier if other.type == "year" and not other.many), None)
-    if requirement.type in ("date", "time") and not requirement.many and not is_end(requirement):
+    if requirement.type in ("date", "time", "datetime") and not requirement.many and not is_end(requirement):
         beside = later[:1] + earlier[:1]
         return next((other for other in beside if other.type == requirement.type and is_end(other)), None)
     return None

@@ -115,7 +115,7 @@ def _period_for_a_day(tool: Tool, requirement: Requirement, candidate: Candidate
 def _complete_periods(tool: Tool, slots: Sequence[Slot], command: Command) -> None:
     """Where the reader gave "last month" to one of a pair, the other gets it too."""
     by_name = {slot.requirement.name: slot for slot in slots}
-    for first in (slot for slot in slots if slot.requirement.type != "time"):
+    for first in (slot for slot in slots if slot.requirement.type in ("date", "month")):
         if other := partner(tool, first.requirement):
             second = by_name[other.name]
             for giver, taker in ((first, second), (second, first)):

@@ -17,6 +17,7 @@ from models.reading import Reader
 from models.router import Router
 from tools.tool import Tool
 
+SERVED = 0.5
 SHORT_LIST, ROUTER_MARGIN = 8, 0.4  # tools whose description the reader weighs
 READ_IN_FULL, READER_MARGIN = 3, 4.0  # tools whose questions it then answers
 ROUTER_WEIGHT = 6.0  # log-odds for a unit of the router's score, before the questions are read

@@ -1,0 +1,115 @@
+"""A command that holds several requests: where to cut it, and what the parts share."""
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
+from typing import Any
+
+from agents.calls import Call, Doubt
+from agents.command import Command
+from agents.resolve import Resolver, build_call, settle
+from agents.route import SERVED, Route
+from tools.tool import Requirement, Tool
+
+MOST_PARTS, SHORTEST_PART = 8, 6
+BREAK, FAINT_BREAK = 0.0, -5.0  # log-odds
+CLEAR_FIT = 1.5  # that each side of a faint break needs
+SHARED_BACK = 3.0  # log-odds that an optional value needs to serve an earlier request too
+
+
+def cut(command: Command, route: Callable[[Command], Route]) -> list[Route]:
+    """One route for each request in the command."""
+    whole = route(command)
+    cuts = [0, len(command.text)]
+    for at in sorted(whole.breaks, key=lambda at: -whole.breaks[at])[: MOST_PARTS - 1]:
+        if whole.breaks[at] > BREAK and all(abs(at - other) >= SHORTEST_PART for other in cuts):
+            cuts.append(at)
+    pieces = [whole] if len(cuts) == 2 else [route(command.part(start, end)) for start, end in pairwise(sorted(cuts))]
+    parts = [part for piece in pieces for part in _cut_again(piece, route)]
+    served = [part for part in parts if part.served >= SERVED]
+    # "Then do the same for March" means little alone, and much to a reader of the whole.
+    if whole.served >= SERVED and all(part.resolution.tool is whole.resolution.tool for part in served):
+        calls = [call for part in served for call in part.resolution.calls]
+        if len(whole.resolution.calls) >= len(calls) and (len(served) < len(parts) or any(c.missing for c in calls)):
+            return [whole]
+    return parts
+
+
+def _cut_again(piece: Route, route: Callable[[Command], Route]) -> list[Route]:
+    """A faint break counts where a second tool fits too, and each side turns out to be a whole request for one."""
+    command = piece.resolution.command
+    inside = [at for at in piece.breaks if 2 * SHORTEST_PART <= at <= len(command.text) - 2 * SHORTEST_PART]
+    at = max(inside, key=piece.breaks.__getitem__, default=None)
+    fitting = sum(one.signs.get("glance", 0.0) > 0 for one in piece.contenders)
+    if at is None or piece.breaks[at] < FAINT_BREAK or fitting < 2:
+        return [piece]
+    sides = [route(command.part(0, at)), route(command.part(at, len(command.text)))]
+    readings = [side.resolution for side in sides]
+    clear = all(
+        (one.reading.fit or 0) > CLEAR_FIT and one.calls[0].evidence and not one.calls[0].missing for one in readings
+    )
+    return sides if clear and readings[0].tool is not readings[1].tool else [piece]
+
+
+def share(command: Command, parts: Sequence[Route], resolver: Resolver) -> list[Call]:
+    """The calls of several requests, with the values that were said once for all of them."""
+    stated = [
+        (requirement, call)
+        for part in parts
+        for call in part.resolution.calls
+        for requirement in part.resolution.tool.requirements
+        if requirement.name in call.evidence
+    ]
+    calls: list[Call] = []
+    for part in parts:
+        tool = part.resolution.tool
+        whole = None
+        # Taken only because something was required, as the "her" of "and her payslip".
+        forced = [s.requirement for s in part.resolution.slots if s.taken and s.mass(s.taken[0]) < 0]
+        for call in part.resolution.calls:
+            for requirement in (one for one in tool.requirements if one.name not in call.values or one in forced):
+                if requirement.name in call.problems:
+                    continue
+                givers = [(own, giver) for own, giver in stated if _alike(own, requirement) and giver is not call]
+                if not givers and (not requirement.required or requirement in forced):
+                    continue
+                whole = whole or resolver.resolve(command, tool)
+                [slot] = (slot for slot in whole.slots if slot.requirement is requirement)
+                earlier = [pair for pair in givers if any(pair[1] is other for other in calls)]
+                sure = any(slot.mass(one) > (0 if earlier else SHARED_BACK) for one in slot.taken)
+                if givers and (requirement.required or sure):
+                    own, giver = earlier[-1] if earlier else givers[0]
+                    call.values[requirement.name] = giver.values[own.name]
+                    call.evidence[requirement.name] = giver.evidence[own.name]
+                elif len(slot.taken) == 1 and slot.mass(slot.taken[0]) > 0:
+                    borrowed = build_call(tool, {requirement.name: slot.taken}, command)
+                    call.values = borrowed.values | call.values
+                    call.evidence |= borrowed.evidence
+                    call.doubts += [Doubt("value", evidence.text) for evidence in borrowed.evidence.values()]
+            calls.append(settle(call, tool))
+    return _merged(calls, {part.resolution.tool.name: part.resolution.tool for part in parts})
+
+
+def _merged(calls: Sequence[Call], tools: Mapping[str, Tool]) -> list[Call]:
+    """A request that only repeats or completes the one before is the same call."""
+    kept: list[Call] = []
+    for call in calls:
+        last = kept[-1] if kept else None
+        if last and last.name == call.name and all(last.values.get(k, v) == v for k, v in call.values.items()):
+            last.values, last.evidence = call.values | last.values, call.evidence | last.evidence
+            last.problems, last.doubts = call.problems | last.problems, last.doubts + call.doubts
+            settle(last, tools[last.name])
+        else:
+            kept.append(call)
+    return kept
+
+
+def _alike(one: Requirement, other: Requirement) -> bool:
+    """Whether the two ask for the same thing, spelled the same way."""
+
+    def rules(requirement: Requirement) -> dict[str, Any]:
+        return {key: rule for key, rule in requirement.schema.items() if key not in ("description", "title", "default")}
+
+    return (one.name == other.name or one.question == other.question) and (one.type, rules(one)) == (
+        other.type,
+        rules(other),
+    )
