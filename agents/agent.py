@@ -171,6 +171,7 @@ class _Turn:
         return calls
 
     def _begin(self, text: str, found: Interpretation) -> Reply:
+        self.trace["command"] = text
         if found.calls:
             self.state = State(command=text, language=self.language)
             return self._advance(found.calls)

@@ -95,6 +95,7 @@ class Reply:
     results: list[Result] = field(default_factory=list)
     pending: str | None = None
     trace: dict[str, Any] = field(default_factory=dict)
+    remarks: list[str] = field(default_factory=list)  # how `message` opens, for a page that draws the calls itself
 
     def after(self, *remarks: str) -> "Reply":
-        return replace(self, message="\n".join([*remarks, self.message]))
+        return replace(self, message="\n".join([*remarks, self.message]), remarks=[*remarks, *self.remarks])

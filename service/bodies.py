@@ -141,6 +141,7 @@ class CommandReply(InterpretReply):
     conversation: str
     results: list[Result]
     pending: str | None
+    remarks: list[str] = Field(description="The lines of `message` that come before the waiting calls.")
     tools: list[ListedTool] = Field(description="Those of the calls, and their rivals.")
 
 

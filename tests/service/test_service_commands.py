@@ -160,3 +160,11 @@ def test_a_rival_tool_is_described_and_can_be_chosen(client, monkeypatch):
     assert [tool["name"] for tool in reply["tools"]] == ["relatorio_tcu", "produtos_mais_vendidos"]
     chosen = say(client, conversation=reply["conversation"], command="produtos_mais_vendidos")
     assert chosen["calls"][0]["name"] == "produtos_mais_vendidos"
+
+
+def test_a_page_can_tell_a_new_command_from_an_answer_and_gets_the_remarks_apart(client):
+    asked = say(client, command="Gere o relatório do TCU", tool="relatorio_tcu")
+    again = say(client, conversation=asked["conversation"], command="não sei")
+    assert (asked["trace"]["command"], asked["remarks"]) == ("Gere o relatório do TCU", [])
+    assert "command" not in again["trace"]
+    assert again["remarks"] == ["Não entendi a resposta."]
