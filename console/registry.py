@@ -28,6 +28,7 @@ class Subcommand:
 TALK = Subcommand("console.talk", "Turns a command in plain language into the right call to a company system.")
 SUBCOMMANDS = {
     "serve": Subcommand("console.serve", "Runs the HTTP service."),
+    "ui": Subcommand("console.ui", "Runs the web page, with a service of its own."),
     "tools": Subcommand("console.catalog", "Imports an OpenAPI file; checks, lists, shows or samples a catalog."),
     "keys": Subcommand("console.keys", "Creates, lists and revokes API keys."),
     "audit": Subcommand("console.audit", "Exports the audit trail as JSON lines."),

@@ -22,6 +22,16 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, settings: Settings) -> Exit:
     runtime = Runtime(settings)
+    server = create_server(runtime)
+    with listen(settings.host, settings.port, "Choose another with --port, or check DESPACHANTE_HOST.") as listener:
+        host = f"[{settings.host}]" if listener.family == socket.AF_INET6 else settings.host
+        configure_logs()
+        logging.getLogger("service").info("Serving on http://%s:%d. Ctrl+C stops it.", host, settings.port)
+        server.run([listener])
+    return Exit.SETUP if runtime.failure else Exit.OK
+
+
+def create_server(runtime: Runtime) -> uvicorn.Server:
     config = uvicorn.Config(
         create_app(runtime),
         ws="none",
@@ -31,20 +41,14 @@ def run(arguments: Namespace, settings: Settings) -> Exit:
     )
     server = uvicorn.Server(config)
     runtime.on_failure = lambda: setattr(server, "should_exit", True)  # the reason is in the log by then
-    with _listen(settings.host, settings.port) as listener:
-        host = f"[{settings.host}]" if listener.family == socket.AF_INET6 else settings.host
-        configure_logs()
-        logging.getLogger("service").info("Serving on http://%s:%d. Ctrl+C stops it.", host, settings.port)
-        server.run([listener])
-    return Exit.SETUP if runtime.failure else Exit.OK
+    return server
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int, cure: str) -> socket.socket:
     """Binds before anything loads, so that a busy port is reported at once."""
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
-        cure = "Choose another with --port, or check DESPACHANTE_HOST."
         raise SettingsError(f"Can't listen on port {port} of {host}: {error.strerror}. {cure}") from error
     # asyncio sets this only on sockets of its own making. Without it, each reply waits 40 ms for an ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
