@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import torch
 from safetensors import safe_open
-from safetensors.torch import save_file
+from safetensors.torch import save
 from torch import Tensor, nn
 from torch.nn.functional import gelu, normalize, pad
 from transformers import AutoModel
@@ -139,7 +139,7 @@ def save_weights(network: Network, base: Source, encoder_folder: Path, folder: P
             tensors[name] = weight.detach()
     folder.mkdir(parents=True, exist_ok=True)
     partial = folder / f"{READER_WEIGHTS}.partial"
-    save_file(tensors, partial, {"reader": json.dumps({"format": READER_FORMAT, "base": asdict(base)})})
+    partial.write_bytes(save(tensors, {"reader": json.dumps({"format": READER_FORMAT, "base": asdict(base)})}))
     partial.replace(folder / READER_WEIGHTS)
 
 
