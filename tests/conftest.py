@@ -4,21 +4,26 @@ import json
 import os
 import socket
 import threading
+import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from types import SimpleNamespace
 from uuid import uuid4
 
+import httpx
 import psycopg
 import pytest
+import uvicorn
 from sqlalchemy import make_url
 
 from agents.interpreter import Interpreter
 from agents.loading import load_interpreter
 from demo.server import running_demo
+from service.app import create_app
 from service.catalog import DEMO_CATALOG
+from service.runtime import Runtime
 from settings import load_settings
 
 
@@ -58,6 +63,33 @@ def shared_models(interpreter: Interpreter) -> Iterator[None]:
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("agents.loading.load_interpreter", lambda settings: interpreter)
         yield
+
+
+@pytest.fixture(scope="session")
+def serving(tmp_path_factory):
+    """Runs the service on a real port with these settings, and gives a client for it."""
+
+    @contextmanager
+    def serve(wait=True, **settings):
+        app = create_app(Runtime(load_settings(**{"data_dir": tmp_path_factory.mktemp("service")} | settings)))
+        server = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none"))
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply takes 40 ms
+            thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+            thread.start()
+            url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+            try:
+                with httpx.Client(base_url=url, timeout=120, trust_env=False) as client:
+                    deadline = time.monotonic() + 120
+                    while wait and client.get("/ready").json()["status"] == "loading":
+                        assert time.monotonic() < deadline
+                        time.sleep(0.05)
+                    yield client
+            finally:
+                server.should_exit = True
+                thread.join(30)
+
+    return serve
 
 
 @pytest.fixture
