@@ -42,7 +42,7 @@ class Additions:
         part = replace(example.parts[-1], pieces=list(example.parts[-1].pieces))
         if chance() < 0.5:
             self._lengthen(part, language)
-        if chance() < 0.05:
+        if chance() < 0.08:
             self._correct(part, language)
         if chance() < 0.14 and len(example.parts) == 1 and not part.unplaced:
             self._label(part, language)

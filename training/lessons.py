@@ -67,19 +67,24 @@ class Teacher:
                 example, written_together = self._variation.join(example, other, domain.language), False
         example = self._variation.vary(example, domain.language)
         form = self._random.choice(example.parts).form
-        if chance() < 0.01:
-            idle = Example([Part(form, [self._variation.remarks(domain.language)])])
+        if chance() < 0.02:
+            said = self._variation.remarks(domain.language) if chance() < 0.6 else self._variation.noise()
+            idle = Example([Part(form, [said])])
             return [self._lesson(idle, form, False, chance() < 0.5)]
         if chance() < 0.04:
             example = self._variation.pad(example, domain.language)
         if example.served is False:
-            return [self._lesson(example, form, False, asks) for asks in (True, False)]
+            # No tool of its catalog serves it: "don't book" is not a request to cancel either.
+            others = [other for other in domain.forms if other is not form] or [form]
+            refusing = [(form, True), (form, False), (self._random.choice(others), chance() < 0.5)]
+            refusing += [(self._rival(example, domain, source) or form, chance() < 0.5)]
+            return [self._lesson(example, tool, False, asks) for tool, asks in refusing]
         lessons = [self._lesson(example, form, example.served, True, written_together)]
         if example.served and example.parts_known:
             if chance() < 0.45:
                 lessons.append(self._lesson(example, form, True, False))
             if chance() < 0.75 and (rival := self._rival(example, domain, source)):
-                lessons.append(self._lesson(example, rival, False, chance() < 0.3))
+                lessons.append(self._lesson(example, rival, False, chance() < 0.45))
         return lessons
 
     def _rival(self, example: Example, domain: Domain, source: str) -> Form | None:

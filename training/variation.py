@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from random import Random
+from string import ascii_lowercase
 
 from training.markup import Domain, Example, Form, Piece
 
@@ -74,6 +75,12 @@ class Variation:
         """Talk that asks for nothing; now and then, a lot of it."""
         own = [line[3:] for line in REMARKS if line.startswith(language)]
         return Piece(" ".join(self._random.choices(own, k=self._random.choice([1, 1, 1, 1, 2, 2, 4, 9]))))
+
+    def noise(self) -> Piece:
+        """A hand on the keyboard."""
+        keys = ["".join(self._random.choices(ascii_lowercase, k=self._random.randint(2, 7))) for _ in range(3)]
+        keys.append(str(self._random.randrange(2000)))
+        return Piece(" ".join(keys[: self._random.randint(1, 4)]))
 
     def pad(self, example: Example, language: str) -> Example:
         parts = [replace(part, pieces=list(part.pieces)) for part in example.parts]
