@@ -22,7 +22,7 @@ class Calibration:
     typed: Signs = field(default_factory=VALUE.copy)
     text: Signs = field(default_factory=VALUE.copy)
     option: Signs = field(default_factory=lambda: {"choice": 1, "named": 2.5, "names another": -2.5})
-    yes_no: Signs = field(default_factory=lambda: {"choice": 1})
+    yes_no: Signs = field(default_factory=lambda: {"choice": 1, "with its name": 4})
     item: Signs = field(default_factory=lambda: {"bias": 0.5, "own": 1, "run": 3})
     call: Signs = field(default_factory=lambda: {"bias": -0.5, "own": 1, "run": 2})
     ready: float = 0.9  # the confidence that `ready` needs

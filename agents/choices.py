@@ -16,6 +16,7 @@ from values import fold
 
 SURE = 2.5  # log-odds of a choice that the command spells out, for a reader that can't choose
 NEAR_ENOUGH = 0.5
+WITH = re.compile(r"\b(com|c/|sem|with|without) (\w{1,3} )?\w+$")
 DENIAL = r"\b(sem|nao|nem|without|no|not|don't)\b(\W+\w+){0,2}\W+$"
 
 
@@ -83,6 +84,9 @@ def _yes_no(requirement: Requirement, answer: Answer, command: Command) -> list[
         signs = _reader_signs(answer, at) | {"yes": float(value)}
         if echo:
             signs["echoed" if echo.value == value else "contradicted"] = 1.0
+            # "With a forecast" and "without a forecast" leave no room for another reading.
+            if WITH.search(fold(command.text[max(echo.start - 12 * echo.value, 0) : echo.end])):
+                signs["with its name"] = 1.0 if echo.value == value else -1.0
         found.append(Candidate(value, *_whole_words(command.text, answer.choices[at].evidence), 0.0, signs=signs))
     return found
 

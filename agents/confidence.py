@@ -26,6 +26,10 @@ def judge(routes: Sequence[Route], calls: Sequence[Call], calibration: Calibrati
         "unused": float(bool(unused)),
         "several": float(len(calls) > 1),
         "unbroken": min(-max([-7.0, *route.breaks.values()]) for route in routes),
+        "glance": min(min(route.contenders[0].signs.get("glance", 0.0), 5.0) for route in routes),
+        "keyword": min(route.contenders[0].signs.get("keyword", 0.0) for route in routes),
+        "bare": float(not slots),
+        "guessed": math.log1p(sum(_is_guess(one.signs) for slot in slots for one in slot.taken)),
         "missing": float(any(call.missing for call in calls)),
     }
     confidence = sigmoid(weigh(calibration.right, signs))
@@ -41,6 +45,11 @@ def judge(routes: Sequence[Route], calls: Sequence[Call], calibration: Calibrati
         if confidence < calibration.ready:
             call.doubts.append(Doubt("low"))
     return signs
+
+
+def _is_guess(signs: Signs) -> bool:
+    """A choice that the command doesn't spell out."""
+    return "choice" in signs and not signs.get("named") and not signs.get("with its name")
 
 
 def _odds(probability: float) -> float:

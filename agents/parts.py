@@ -10,7 +10,7 @@ from agents.resolve import Resolver, build_call, settle
 from agents.route import SERVED, Route
 from tools.tool import Requirement, Tool
 
-MOST_PARTS, SHORTEST_PART = 8, 6
+MOST_PARTS, SHORTEST_PART = 8, 12
 BREAK, FAINT_BREAK = 0.0, -5.0  # log-odds
 CLEAR_FIT = 1.5  # that each side of a faint break needs
 SHARED_BACK = 3.0  # log-odds that an optional value needs to serve an earlier request too
@@ -37,7 +37,7 @@ def cut(command: Command, route: Callable[[Command], Route]) -> list[Route]:
 def _cut_again(piece: Route, route: Callable[[Command], Route]) -> list[Route]:
     """A faint break counts where a second tool fits too, and each side turns out to be a whole request for one."""
     command = piece.resolution.command
-    inside = [at for at in piece.breaks if 2 * SHORTEST_PART <= at <= len(command.text) - 2 * SHORTEST_PART]
+    inside = [at for at in piece.breaks if SHORTEST_PART <= at <= len(command.text) - SHORTEST_PART]
     at = max(inside, key=piece.breaks.__getitem__, default=None)
     fitting = sum(one.signs.get("glance", 0.0) > 0 for one in piece.contenders)
     if at is None or piece.breaks[at] < FAINT_BREAK or fitting < 2:
@@ -80,7 +80,7 @@ def share(command: Command, parts: Sequence[Route], resolver: Resolver) -> list[
                     own, giver = earlier[-1] if earlier else givers[0]
                     call.values[requirement.name] = giver.values[own.name]
                     call.evidence[requirement.name] = giver.evidence[own.name]
-                elif len(slot.taken) == 1 and slot.mass(slot.taken[0]) > 0:
+                elif requirement.required and len(slot.taken) == 1 and slot.mass(slot.taken[0]) > 0:
                     borrowed = build_call(tool, {requirement.name: slot.taken}, command)
                     call.values = borrowed.values | call.values
                     call.evidence |= borrowed.evidence

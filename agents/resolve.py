@@ -11,6 +11,7 @@ from agents.calls import Call, Doubt, Problem
 from agents.candidates import Candidate, checked, span_candidates
 from agents.choices import choice_candidates
 from agents.command import Command
+from agents.corrections import corrected
 from agents.further import take_further
 from agents.grouping import group
 from agents.periods import START, is_end, partner
@@ -49,7 +50,7 @@ class Resolver:
                 candidates = choice_candidates(requirement, offered, answer, command, self._embedder, self._calibration)
             else:
                 candidates = span_candidates(requirement, answer.spans, command)
-            slots.append(Slot(requirement, candidates))
+            slots.append(Slot(requirement, corrected(candidates, command.text)))
         weigh_slots(slots, command.text, self._calibration)
         for slot in slots:
             slot.leaning = (leanings or {}).get(slot.requirement.name, slot.leaning)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from agents.assignment import CHOICES, Slot
 from agents.calibration import Calibration, Signs, weigh
 from agents.candidates import Candidate
+from agents.periods import END, START, is_end
 from tools.tool import Requirement, words
 from values import KINDS, convert, fold, unit_asked
 
@@ -15,6 +16,7 @@ NUMBERS = {"integer", "number", "money"}
 MISTAKABLE = {*NUMBERS, "text", "object", "uf"}  # unlike a date or a CPF, which seldom belongs elsewhere
 CHOICE_REQUIRED, CHOICE_OPTIONAL = 1.0, 0.0
 NAME = re.compile(r"[A-ZÀ-Ý][\w-]*( (d[aeo]s? |of )?[A-ZÀ-Ý][\w-]*)*")
+AN_IDENTIFIER = re.compile(r"\b(numero|codigo|matricula|protocolo|placa|number|id)\b|번호")
 QUOTED = re.compile(r"""(?<!\w)['"“‘]([^'"“”‘’]+)['"”’](?!\w)""")
 
 
@@ -30,7 +32,7 @@ def weigh_slots(slots: Sequence[Slot], text: str, calibration: Calibration) -> N
         candidates = []
         for one in slot.candidates:
             signs = _shared_signs(one, slot, spanned, text)
-            signs |= _typed_signs(one, slot, spanned) if typed else _text_signs(one, slot.requirement, text)
+            signs |= _typed_signs(one, slot, spanned, text) if typed else _text_signs(one, slot.requirement, text)
             candidates.append(replace(one, score=weigh(weights, signs), signs=signs))
         weighed.append(sorted(candidates, key=lambda candidate: -candidate.score))
     for slot, candidates in zip(spanned, weighed, strict=True):
@@ -65,7 +67,7 @@ def _shared_signs(candidate: Candidate, slot: Slot, slots: Sequence[Slot], text:
     }
 
 
-def _typed_signs(candidate: Candidate, slot: Slot, slots: Sequence[Slot]) -> Signs:
+def _typed_signs(candidate: Candidate, slot: Slot, slots: Sequence[Slot], text: str) -> Signs:
     match, requirement = candidate.match, slot.requirement
     if match is None:
         return {"unreadable": 1.0}
@@ -74,7 +76,11 @@ def _typed_signs(candidate: Candidate, slot: Slot, slots: Sequence[Slot]) -> Sig
     starts = sorted({one.start for one in slot.candidates if one.match})
     asked = unit_asked(f"{requirement.name} {requirement.question}")
     fits = match.unit and asked and (match.unit == asked or convert(1, match.unit, asked) is not None)
+    cue = " ".join(fold(text[: candidate.start]).split()[-3:])
+    side = bool(END.search(cue)) - bool(START.search(cue)) if len(kin) > 1 else 0  # "until" is 1, "from" is -1
     return {
+        "right side": float(side if is_end(requirement) else -side) * (requirement.type not in NUMBERS),
+        "an end alone": float(is_end(requirement) and len(starts) == 1 and len(kin) > 1 and side < 1),
         # People tend to give like values in the order in which a form lists them.
         "in order": float(1 < len(starts) <= len(kin) and starts.index(candidate.start) == kin.index(slot)),
         "spelled": float(requirement.type in NUMBERS and not re.search(r"\d", match.text)),
@@ -90,6 +96,7 @@ def _text_signs(candidate: Candidate, requirement: Requirement, text: str) -> Si
     names = [name.span() for name in NAME.finditer(text) if name.start() > 0]
     quoted = [quote.span(1) for quote in QUOTED.finditer(text)]
     named = _stems(words(requirement.name))
+    numbered = bool(AN_IDENTIFIER.search(fold(f"{words(requirement.name)} {requirement.question}")))
     return {
         "length": math.log(max(len(said), 1)),
         "a name": float((start, end) in names),
@@ -98,6 +105,7 @@ def _text_signs(candidate: Candidate, requirement: Requirement, text: str) -> Si
         "cuts a quote": float(any(a < start < b or a < end < b - 1 for a, b in quoted)),
         "holds its name": float(bool(named & _stems(" ".join(said[:1] + said[-1:])))),
         "has digits": float(bool(re.search(r"\d", text[start:end]))),
+        "lacks digits": float(numbered and not re.search(r"\d", text[start:end])),
         "ends a clause": float(text[end : end + 1] in ("", ",", ".", ";", "?", "!")),
     }
 

@@ -21,9 +21,10 @@ from models.embedder import Embedder
 from models.loading import load_embedder, load_reader
 from models.reading import Reader, Reading, Sheet
 from settings import EMBEDDER
-from training.cases import Case
+from tools.openai_format import load_openai
+from training.cases import Case, read_cases
 from training.held_out import NOW, domain_cases
-from training.reader import read_corpus
+from training.reader import CORPUS, read_corpus
 from training.scoring import Outcome, attempt, by_kind
 from values import KINDS, detect_language
 
@@ -41,12 +42,27 @@ WHETHER: tuple[str, ...] = (
     "catalog",
 )
 WHETHER += ("lag", "nearest glance")
-RIGHT = ("bias", "which", "whether", "values", "texts", "names", "unused", "several", "unbroken", "missing")
+RIGHT: tuple[str, ...] = (
+    "bias",
+    "which",
+    "whether",
+    "values",
+    "texts",
+    "names",
+    "unused",
+    "several",
+    "unbroken",
+    "missing",
+)
+RIGHT += ("glance", "keyword", "bare", "guessed")
+FIRM = 4.0  # how closely a fit on few cases keeps to the one on all
 PRIOR = Calibration()
 WRONG_READY = 0.03
 
 
-def fit(names: Sequence[str], groups: Sequence[Sequence[Signs]], winners: Sequence[int], prior: Signs) -> Signs:
+def fit(
+    names: Sequence[str], groups: Sequence[Sequence[Signs]], winners: Sequence[int], prior: Signs, firmness: float = 1
+) -> Signs:
     """Weights near the prior under which each group's winner is likeliest. An empty member scores 0."""
     width = max(map(len, groups))
     padded = [[*group, *[{}] * (width - len(group))] for group in groups]
@@ -63,7 +79,7 @@ def fit(names: Sequence[str], groups: Sequence[Sequence[Signs]], winners: Sequen
         optimizer.zero_grad()
         scores = (signs @ weights).masked_fill(absent, -1e4)
         total = torch.nn.functional.cross_entropy(scores, torch.tensor(winners), reduction="sum")
-        total = total + ((weights - start) * spread).square().sum()
+        total = total + firmness * ((weights - start) * spread).square().sum()
         torch.autograd.backward(total)
         return total
 
@@ -74,10 +90,12 @@ def fit(names: Sequence[str], groups: Sequence[Sequence[Signs]], winners: Sequen
 def _slots(interpreter: Interpreter, cases: Sequence[Case]) -> Iterator[tuple[Slot, list[Any]]]:
     """Each requirement as read with the right tool, and its right values."""
     for case in (case for case in cases if len({call.name for call in case.expect}) == 1 and len(case.tools) > 1):
-        command = Command.of(case.command, detect_language(case.command) or "pt", NOW)
+        command = Command.of(case.command, detect_language(case.command) or "pt", case.now or NOW)
         tool = next(tool for tool in case.tools if tool.name == case.expect[0].name)
         for slot in interpreter.resolve(command, tool, {}).slots:
-            right = [call.arguments.get(slot.requirement.name, [None])[0] for call in case.expect]
+            found = [candidate.value for candidate in slot.candidates]
+            accepted = [call.arguments.get(slot.requirement.name, [None]) for call in case.expect]
+            right = [next((value for value in found if value in own), own[0]) for own in accepted]
             yield slot, [item for value in right for item in (value if isinstance(value, list) else [value])]
 
 
@@ -128,13 +146,20 @@ def fit_routing(outcomes: Sequence[Outcome]) -> tuple[Signs, Signs]:
 
 
 def fit_confidence(outcomes: Sequence[Outcome]) -> tuple[Signs, float]:
-    """The weights, and the lowest confidence that keeps wrong `ready` replies within their share."""
+    """The weights, and the lowest confidence that keeps wrong `ready` replies within their share.
+
+    The written cases have the last word: they resemble real use, and accept every fair spelling of a value.
+    """
     called = [outcome for outcome in outcomes if outcome.reply.calls]
-    right = fit(RIGHT, [[{}, one.reply.trace["signs"]] for one in called], [int(one.exact) for one in called], {})
-    ready = [
-        (sigmoid(weigh(right, one.reply.trace["signs"])), one.exact) for one in called if one.reply.status == "ready"
-    ]
-    wrong, lowest = 0, 1.0
+
+    def fitted(outcomes: Sequence[Outcome], prior: Signs, firmness: float) -> Signs:
+        groups = [[{}, one.reply.trace["signs"]] for one in outcomes]
+        return fit(RIGHT, groups, [int(one.exact) for one in outcomes], prior, firmness)
+
+    written = [outcome for outcome in called if outcome.case.line]
+    right = fitted(written, fitted(called, {}, 1), FIRM)
+    ready = [(sigmoid(weigh(right, o.reply.trace["signs"])), o.exact) for o in written if o.reply.status == "ready"]
+    wrong, lowest = 0, PRIOR.ready
     for count, (confidence, exact) in enumerate(sorted(ready, reverse=True), 1):
         wrong += not exact
         lowest = confidence if wrong <= WRONG_READY * count else lowest
@@ -142,10 +167,13 @@ def fit_confidence(outcomes: Sequence[Outcome]) -> tuple[Signs, float]:
 
 
 def held_out_cases() -> list[Case]:
-    """Each command against its own catalog, and some against a catalog of one tool, right or wrong."""
+    """The written cases, and half of the commands of the held-out domains; some also against one tool alone."""
     random = Random(0)
     cases = [case for own in read_corpus("dev").values() for domain in own for case in domain_cases(domain, random)]
-    for case in random.sample(cases, len(cases) // 5):
+    cases = cases[::2]
+    for folder in sorted((CORPUS / "cases").iterdir()):
+        cases += read_cases(folder / "cases.jsonl", load_openai(json.loads((folder / "tools.json").read_bytes())))
+    for case in random.sample(cases, len(cases) // 6):
         if len(case.expect) == 1:
             right = random.random() < 0.5
             tool = random.choice([tool for tool in case.tools if (tool.name == case.expect[0].name) == right])

@@ -10,6 +10,7 @@ from agents.assignment import Slot, assign
 from agents.calibration import Calibration
 from agents.candidates import Candidate, span_candidates
 from agents.command import Command
+from agents.corrections import corrected
 from agents.further import take_further
 from agents.grouping import group
 from models.reading import Span
@@ -42,6 +43,24 @@ def test_items_that_outscore_their_whole_are_taken_apart():
     items = slot("items", "tea and jam", "tea", "jam", score=3, many=True)
     items.candidates.insert(0, Candidate("tea and jam", 0, 11, 4))
     assert calls(items) == [{"items": ["tea", "jam"]}]
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("para Lima, digo, Quito", ["Quito"]),
+        ("para Lima... não, desculpa, para Quito", ["Quito"]),
+        ("to Lima, no wait, Quito", ["Quito"]),
+        ("para Lima, não para Quito", ["Lima"]),
+        ("to Lima instead of Quito", ["Lima"]),
+        ("para Lima e Quito", ["Lima", "Quito"]),
+        ("para Lima, não esqueça, e também Quito", ["Lima", "Quito"]),
+    ],
+)
+def test_a_value_taken_back_makes_no_call(text, kept):
+    city = slot("city", text, "Lima", "Quito")
+    city.candidates = corrected(city.candidates, text)
+    assert calls(city) == [{"city": [one]} for one in kept]
 
 
 def test_a_period_runs_forwards():
