@@ -1,11 +1,11 @@
 """Calls that wait for the user: a question with its widget, or a card to confirm."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
 from frontend import markup
-from frontend.chat import Message, Turn
+from frontend.chat import Chat, Message, Turn
 from frontend.client import Json
 from frontend.fields import Entry, Field, current_value, show_value
 from frontend.language import Language
@@ -28,9 +28,13 @@ def draw_values(turn: Turn, language: Language) -> None:
 class Card:
     """Draws the last turn's controls, and gives the message that the user sent with them, if any."""
 
-    turn: Turn
+    chat: Chat
     language: Language
     key: str
+
+    @property
+    def turn(self) -> Turn:
+        return self.chat.turns[-1]
 
     def ask(self) -> Message | None:
         at, call = next((at, call) for at, call in enumerate(self.turn.calls) if call["missing"])
@@ -42,9 +46,9 @@ class Card:
             alone = list(fields) == [asked["name"]]  # the message above has asked it
             entries = {name: field.draw(None, labelled=not alone) for name, field in fields.items()}
             with st.container(horizontal=True):
-                sent = bool(fields) and self._button("send", primary=True)
-                skipped = not asked["required"] and self._button("skip")
-                cancelled = self._button("cancel")
+                sent = bool(fields) and self._submit("send", primary=True)
+                skipped = not asked["required"] and self._submit("skip")
+                cancelled = self._submit("cancel")
         if skipped:
             return Message(self.language("skip"), ({"call": at, "arguments": {asked["name"]: None}},))
         if sent and (edits := self._edits({at: entries})) is not None:
@@ -54,11 +58,15 @@ class Card:
         return Message(self.language("cancel"), (CANCEL,)) if cancelled else self._rival()
 
     def confirm(self) -> Message | None:
-        # Enter in a field must not confirm a write.
-        with st.form(f"form-{self.key}", enter_to_submit=False):
+        # Not a form, which would keep its edits in the browser while a typed "yes" confirmed the old values.
+        with st.container(border=True, key=f"card-{self.key}"):
             entries = {at: self._call(at, call) for at, call in enumerate(self.turn.calls)}
             with st.container(horizontal=True):
-                confirmed, cancelled = self._button("confirm", primary=True), self._button("cancel")
+                confirmed = st.button(self.language("confirm"), key=f"confirm-{self.key}", type="primary")
+                cancelled = st.button(self.language("cancel"), key=f"cancel-{self.key}")
+        if (typed := self.chat.outbox) and typed.typed and len(typed.bodies) == 1:
+            edits = self._edits(entries)
+            self.chat.outbox = None if edits is None else replace(typed, bodies=(*edits, *typed.bodies))
         if confirmed and (edits := self._edits(entries)) is not None:
             said = "\n".join([*self._told(edits, questions=True), self.language("confirm")])
             return Message(said, edits or ({"confirm": self.turn.reply["pending"]},), confirms=bool(edits))
@@ -88,7 +96,7 @@ class Card:
         key = f"field-{self.key}-{self.language.locale}-{at}-{requirement['name']}"
         return Field(requirement, self.language, self.turn.now.tzinfo, key)
 
-    def _button(self, word: str, *, primary: bool = False) -> bool:
+    def _submit(self, word: str, *, primary: bool = False) -> bool:
         key = f"{word}-{self.key}"
         return st.form_submit_button(self.language(word), key=key, type="primary" if primary else "secondary")
 

@@ -93,7 +93,7 @@ class Chat:
             if trouble.cause != "expired" or not turn.message.typed:
                 raise
             self.conversation = None
-            turn.reply = send(turn.message.bodies[0])
+            turn.reply = send(turn.message.bodies[-1])
             turn.trouble = trouble if self.turns and self.turns[-1].waiting else None
         if turn.message.confirms and _as_on_the_card(self.turns[-1].reply, turn.message.bodies, turn.reply):
             turn.reply = send({"confirm": turn.reply["pending"]})
@@ -110,5 +110,9 @@ def _as_on_the_card(shown: Json, edits: tuple[Json, ...], edited: Json) -> bool:
         if (new["name"], new["values"]) != (old["name"], values):
             return False
         if any(doubt not in old["doubts"] for doubt in new["doubts"]):
+            return False
+        requirements = next(tool for tool in shown["tools"] if tool["name"] == old["name"])["requirements"]
+        cleared = changes.get(at, {}).keys() - values.keys()
+        if any(one["name"] in cleared and one["schema"].get("default") is not None for one in requirements):
             return False
     return bool(edited["tools"] == shown["tools"])

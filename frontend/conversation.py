@@ -73,7 +73,7 @@ def _draw_history(chat: Chat, language: Language) -> None:
                 draw_trouble(turn.trouble, language)
             if not turn.reply:
                 continue
-            answer = _draw_reply(turn, language, key, live=turn is chat.turns[-1])
+            answer = _draw_reply(turn, language, key, Card(chat, language, key) if turn is chat.turns[-1] else None)
             typed = [one.message.said for one in chat.turns[: at + 1] if one.message.typed]
             if pieces := explain(steps[at], typed, language):
                 with st.expander(language("why"), key=f"why-{key}", type="compact"):
@@ -87,14 +87,14 @@ def _draw_said(message: Message) -> None:
         markup.say(message.said)
 
 
-def _draw_reply(turn: Turn, language: Language, key: str, *, live: bool) -> Message | None:
+def _draw_reply(turn: Turn, language: Language, key: str, card: Card | None) -> Message | None:
     reply, status = turn.reply, turn.reply["status"]
     for at, (result, tables) in enumerate(zip(reply["results"], turn.tables, strict=True)):
         if result["status"] == "done" or not turn.waiting:  # else the question or the card gives the reason
             draw_result(result, tables, language, f"{key}-{at}")
     if status in ("needs_input", "no_tool"):
         markup.say(reply["message"])
-        return Card(turn, language, key).ask() if live and turn.waiting else None
+        return card.ask() if card and turn.waiting else None
     if status == "ready":
         markup.say(language("not_sent"), "warn")
         draw_values(turn, language)
@@ -102,8 +102,8 @@ def _draw_reply(turn: Turn, language: Language, key: str, *, live: bool) -> Mess
         markup.say("\n".join([*reply["remarks"], language(status)]))
         if doubts := _doubts(turn):
             markup.say("\n".join(doubts), "warn")
-        if live:
-            return Card(turn, language, key).confirm()
+        if card:
+            return card.confirm()
         draw_values(turn, language)
     return None
 

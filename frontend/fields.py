@@ -15,6 +15,7 @@ from frontend.markup import label
 FIRST_DAY, LAST_DAY = date(1, 1, 1), date(9999, 12, 31)  # Streamlit's own bounds are ten years either way
 LARGEST = 2**53 - 1  # that a browser holds exactly
 _PUNCTUATED = ("cpf", "cnpj", "cep", "phone")
+_MASKS = {"cpf": "###.###.###-##", "cnpj": "##.###.###/####-##", "cep": "#####-###"}
 
 
 def show_value(requirement: Json, value: Any, language: Language) -> str:
@@ -22,6 +23,9 @@ def show_value(requirement: Json, value: Any, language: Language) -> str:
         return "; ".join(show_value(requirement, item, language) for item in value)
     if requirement["type"] == "month" and type(value) is int and 1 <= value <= 12:
         return language.month(value)
+    mask = _MASKS.get(requirement["type"], "")
+    if isinstance(value, str) and value.isalnum() and len(value) == mask.count("#"):
+        return mask.replace("#", "{}").format(*value)
     money = requirement["type"] == "money"
     return language.show(value, 2 if money else 0, grouped=money)
 
@@ -77,8 +81,8 @@ class Field:
         if entry := self._moment(question, value, common):
             return entry
         if schema.get("type") == "integer" and kind in ("integer", "year") and abs(value or 0) <= LARGEST:
-            whole = None if value is None else int(value)
-            return Entry(whole, st.number_input(question, value=whole, step=1, **common))
+            whole = self._seed(None if value is None else int(value))
+            return Entry(whole, st.number_input(question, value=None, step=1, **common))
         # A browser's number box would take the "4.200" of a Brazilian for 4.2.
         text = self._written(value)
         widget = st.text_area if "\n" in text else st.text_input
@@ -88,6 +92,11 @@ class Field:
     def _schema(self) -> Json:
         schema: Json = self.requirement["schema"]
         return schema.get("items", {}) if self.requirement["many"] else schema
+
+    def _seed(self, value: Any) -> Any:
+        """A widget that is given its value as a default can't be cleared, and a misread value must be removable."""
+        st.session_state.setdefault(self.key, value)
+        return value
 
     def _options(self) -> list[Any]:
         if self.requirement["options"]:
@@ -105,8 +114,8 @@ class Field:
         if self.requirement["many"]:
             picked = st.multiselect(question, range(len(options)), places, **common)
             return Entry(places, picked, lambda picked: [options[at] for at in picked])
-        place = places[0] if places else None
-        return Entry(place, st.selectbox(question, range(len(options)), place, **common), options.__getitem__)
+        place = self._seed(places[0] if places else None)
+        return Entry(place, st.selectbox(question, range(len(options)), None, **common), options.__getitem__)
 
     def _moment(self, question: str, value: Any, common: Json) -> Entry | None:
         """None where the system wants a layout of its own."""
@@ -116,19 +125,22 @@ class Field:
         except (TypeError, ValueError):
             return None
         if declared == "date":
-            day = st.date_input(question, held, FIRST_DAY, LAST_DAY, format=layout, **common)
+            self._seed(held)
+            day = st.date_input(question, None, FIRST_DAY, LAST_DAY, format=layout, **common)
             return Entry(held, day, date.isoformat)
         if declared not in _MOMENTS:
             return None
         zone, held = (held.tzinfo, held.replace(second=0, microsecond=0, tzinfo=None)) if held else (None, None)
+        self._seed(held)
         if declared == "time":
-            clock = st.time_input(question, held, step=60, **common)
+            clock = st.time_input(question, None, step=60, **common)
             return Entry(held, clock, lambda clock: clock.replace(tzinfo=zone).isoformat())
-        moment = st.datetime_input(question, held, FIRST_DAY, LAST_DAY, format=layout, step=60, **common)
+        moment = st.datetime_input(question, None, FIRST_DAY, LAST_DAY, format=layout, step=60, **common)
         return Entry(held, moment, lambda moment: moment.replace(tzinfo=zone or self.zone).isoformat())
 
     def _written(self, value: Any) -> str:
-        return value if isinstance(value, str) else show_value(self.requirement, value, self.language)
+        as_it_is = isinstance(value, str) and self.requirement["type"] not in _MASKS
+        return str(value) if as_it_is else show_value(self.requirement, value, self.language)
 
     def _read(self, text: str) -> Any:
         if self.requirement["type"] in _PUNCTUATED:

@@ -10,11 +10,13 @@ from frontend.client import Json
 from frontend.language import Language
 
 NOTHING = Markup()
+_JOINER = "\u2060"
 
 
 def label(text: str) -> str:
     """For a widget's label. Streamlit finds links, emoji and arrows even in escaped text; a word joiner stops that."""
-    return re.sub(r"[!-/:-@\[-`{-~]", "\\\\\\g<0>\u2060", " ".join(text.split()))
+    joined = " ".join(text.split()).replace(".", f"{_JOINER}.")
+    return re.sub(r"[!-/:-@\[-`{-~]", lambda mark: f"\\{mark[0]}{_JOINER}", joined)
 
 
 def element(tag: str, content: object, style: str = "") -> Markup:

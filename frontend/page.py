@@ -73,7 +73,8 @@ def _is_remote() -> bool:
 def _choose_language() -> Language:
     names = {one.name: one for one in LANGUAGES.values()}
     usual = LANGUAGES.get(_setting("LOCALE", "pt")[:2].lower(), LANGUAGES["pt"])
-    return names[st.sidebar.selectbox("Idioma · Language · 언어", list(names), usual.column, key="language")]
+    title = "Idioma · Language · 언어"
+    return names[st.sidebar.selectbox(title, list(names), usual.column, key="language", bind="query-params")]
 
 
 def _draw_controls(visit: Visit, language: Language) -> tuple[str, bool]:

@@ -79,8 +79,9 @@ def _chart(found: Series, language: Language) -> Json:
     chart: Json = {"data": {"values": points}, "config": {"locale": {"number": marks}}}
     if found.over_time:
         across = labels | {"axis": {"labelAngle": 0, "labelOverlap": True, "labelSeparation": 8}}
-        colour = {"field": "line", "sort": None, "title": None, "legend": {"orient": "bottom"}}
+        colour = {"field": "line", "sort": None, "title": None, "legend": {"orient": "top"}}
         encoding = {"x": across, "y": values, "color": colour, "tooltip": tooltip}
         return chart | {"mark": {"type": "line", "point": True}, "encoding": encoding, "height": 250}
-    encoding = {"y": labels, "x": values | {"title": next(iter(found.lines))}, "tooltip": tooltip}
+    down = labels | {"axis": {"labelLimit": 150}}
+    encoding = {"y": down, "x": values | {"title": next(iter(found.lines))}, "tooltip": tooltip}
     return chart | {"mark": {"type": "bar", "color": "#0d9488"}, "encoding": encoding, "height": 70 + 28 * len(points)}

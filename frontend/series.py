@@ -48,7 +48,9 @@ def series(table: Table) -> Series | None:
         if _TIME_NAME.fullmatch(fold(name)) or all(_TIME.fullmatch(fold(str(label))) for label in labels):
             alike = [(name, line) for name, (line, own) in measures.items() if own == unit and _near(line, numbers)]
             return Series(labels, dict(alike[:MOST_LINES]), over_time=True)
-    names = next((labels for labels in axes.values() if isinstance(labels[0], str)), None)
+    # Rows with much else to say are records, not a ranking.
+    texts = [name for name, values in columns.items() if name not in measures and isinstance(values[0], str)]
+    names = axes.get(texts[0]) if 1 <= len(texts) <= 2 else None
     return (
         Series(names, {first: numbers}, over_time=False) if names and FEWEST_BARS <= len(names) <= MOST_BARS else None
     )

@@ -59,7 +59,7 @@ def is_quantity(name: str, values: list[Any]) -> bool:
     if any(isinstance(value, float) for value in values):
         return True
     words = fold(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name))
-    return not _NAMES_A_THING.search(words) and not all(type(one) is int and 1900 <= one <= 2100 for one in values)
+    return not _NAMES_A_THING.search(words) and not all(1900 <= one <= 2100 for one in values if is_number(one))
 
 
 def _tables(data: Any, path: tuple[str, ...]) -> Iterator[Table]:

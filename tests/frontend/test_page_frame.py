@@ -1,0 +1,73 @@
+"""What needs no models: a service in trouble, languages and the catalog."""
+
+import socket
+import string
+
+import pytest
+
+from frontend.words import WORDS
+
+NO_TOOLS = (200, {"tools": []})
+
+
+def listed(name, description):
+    rest = {"effect": "read", "simulated": False, "examples": [], "requirements": []}
+    return {"name": name, "description": description} | rest
+
+
+def test_a_service_that_is_down(visit):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        assert "Não consigo falar com o serviço" in visit(f"http://127.0.0.1:{deaf.getsockname()[1]}").text
+
+
+@pytest.mark.parametrize("reply", [(200, b"<html>"), (200, []), (404, {"detail": "Not Found"}), (502, b""), None])
+def test_something_else_at_the_address(visit, stand_in, reply):
+    assert "Não consigo falar com o serviço" in visit(stand_in(reply).url).text
+
+
+def test_a_service_that_is_loading(visit, stand_in):
+    loading = (503, {"status": "loading", "detail": "…"})
+    page = visit(stand_in(loading, loading, NO_TOOLS).url)
+    assert ("O serviço está iniciando" in page.text, len(page.app.chat_input)) == (True, 0)
+    page.run()
+    assert len(page.app.chat_input) == 1
+
+
+def test_a_lost_answer_is_not_offered_again(visit, stand_in):
+    service = stand_in(NO_TOOLS, None)
+    page = visit(service.url)
+    page.chat.conversation = "known"
+    page.type("sim")
+    page.run()
+    assert "confira se ela foi feita" in page.text
+    assert (page.buttons("retry"), page.chat.conversation, len(service.seen)) == ([], None, 2)
+
+
+def test_the_language(visit, stand_in, monkeypatch):
+    url = stand_in(NO_TOOLS).url
+    page = visit(url)
+    assert page.app.header[0].value == "O que você precisa?"
+    page.app.selectbox(key="language").set_value("한국어")
+    page.run()
+    assert page.app.header[0].value == "무엇을 도와드릴까요?"
+    monkeypatch.setenv("DESPACHANTE_LOCALE", "en-US")
+    assert visit(url).app.header[0].value == "What do you need?"
+
+
+def test_translations_fill_the_same_blanks():
+    for word, texts in WORDS.items():
+        blanks = {frozenset(name for _, name, *_ in string.Formatter().parse(text) if name) for text in texts}
+        assert len(blanks) == 1, word
+
+
+def test_the_catalog_draws_a_page_of_its_tools_and_is_fetched_once(visit, stand_in):
+    tools = [listed(f"tool_{n}", "Consulta") for n in range(4075)] + [listed("frete", "Cotação de <b>envio</b>")]
+    service = stand_in((200, {"tools": tools}))
+    page = visit(service.url)
+    page.app.radio(key="view").set_value("catalog")
+    page.run()
+    assert ("4.076 de 4.076" in page.text, page.html.count("<details")) == (True, 20)
+    page.app.text_input(key="search").set_value("ENVIO cotacao")
+    page.run()
+    assert ("1 de 4.076" in page.text, "&lt;b&gt;envio" in page.html, len(service.seen)) == (True, True, 1)
