@@ -66,10 +66,11 @@ class Card:
                 cancelled = st.button(self.language("cancel"), key=f"cancel-{self.key}")
         if (typed := self.chat.outbox) and typed.typed and len(typed.bodies) == 1:
             edits = self._edits(entries)
-            self.chat.outbox = None if edits is None else replace(typed, bodies=(*edits, *typed.bodies))
+            told = self._told(edits or (), questions=True)
+            self.chat.outbox = None if edits is None else replace(typed, bodies=(*edits, *typed.bodies), edits=told)
         if confirmed and (edits := self._edits(entries)) is not None:
-            said = "\n".join([*self._told(edits, questions=True), self.language("confirm")])
-            return Message(said, edits or ({"confirm": self.turn.reply["pending"]},), confirms=bool(edits))
+            bodies, told = edits or ({"confirm": self.turn.reply["pending"]},), self._told(edits, questions=True)
+            return Message(self.language("confirm"), bodies, confirms=bool(edits), edits=told)
         return Message(self.language("cancel"), (CANCEL,)) if cancelled else self._rival()
 
     def _call(self, at: int, call: Json) -> dict[str, Entry]:
@@ -109,14 +110,14 @@ class Card:
             return None
         return tuple({"call": at, "arguments": arguments} for at, arguments in changes.items() if arguments)
 
-    def _told(self, edits: tuple[Json, ...], *, questions: bool) -> list[str]:
+    def _told(self, edits: tuple[Json, ...], *, questions: bool) -> tuple[str, ...]:
         lines = []
         for edit in edits:
             for one in self.turn.tool(self.turn.calls[edit["call"]]["name"])["requirements"]:
                 if one["name"] in edit["arguments"]:
                     shown = show_value(one, edit["arguments"][one["name"]], self.language) or "—"
                     lines.append(f"{one['question']} {shown}" if questions else shown)
-        return lines
+        return tuple(lines)
 
     def _rival(self) -> Message | None:
         # A choice has the whole command read for that tool, which would drop any other call.

@@ -23,7 +23,8 @@ def _case(thread: list[Turn]) -> Json | None:
     if first.command is None or last.reply.get("status") not in ("done", "ready"):
         return None
     read = next(turn for turn in reversed(thread) if turn.command is not None)
-    if len(read.calls) != len(last.calls):  # the last turn repaired only some of them
+    # After a system's refusal, the call that went through is no longer the one that the command asked for.
+    if len(read.calls) != len(last.calls) or any(turn.reply["results"] for turn in thread[:-1]):
         return None
     pairs = zip(read.calls, last.calls, strict=True)
     expect = [_expected(first.command, before, call, last.tool(call["name"])) for before, call in pairs]

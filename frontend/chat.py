@@ -16,6 +16,7 @@ class Message:
     bodies: tuple[Json, ...]  # for /v1/commands, in order
     typed: bool = False
     confirms: bool = False  # the bodies are edits, made on a card whose Confirm was pressed
+    edits: tuple[str, ...] = ()  # what was changed on a card, in words
 
     @classmethod
     def of(cls, text: str) -> "Message":

@@ -84,7 +84,7 @@ def _draw_history(chat: Chat, language: Language) -> None:
 
 def _draw_said(message: Message) -> None:
     with st.chat_message("user"):
-        markup.say(message.said)
+        markup.say("\n".join([*message.edits, message.said]))
 
 
 def _draw_reply(turn: Turn, language: Language, key: str, card: Card | None) -> Message | None:

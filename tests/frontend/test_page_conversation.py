@@ -135,6 +135,7 @@ def test_a_typed_yes_confirms_the_card_as_it_was_edited(card, office):
     card.field("number_input", "seats").set_value(9)
     card.type("sim")
     assert office.sent() == [{"day": "2031-03-04", "seats": 9}]
+    assert "Quantas cadeiras? 9\nsim" in card.text
 
 
 def test_a_value_that_cannot_be_used_is_not_sent(card, office):
@@ -191,6 +192,18 @@ def test_a_follow_up_is_not_a_case(visit, demo):
         page.agree_if_unsure()
     assert "exercício de 2023" in page.text
     assert json.loads(cases(page.chat.turns))["expect"] == [{"name": "relatorio_tcu", "arguments": {"year": [2022]}}]
+
+
+def test_a_refused_value_shows_each_attempt_and_is_not_a_case(visit, demo):
+    page = visit(demo)
+    page.type("Gere o relatório do TCU de 2099")
+    page.agree_if_unsure()
+    page.field("number_input", "year").set_value(2022)
+    page.press("send")
+    page.agree_if_unsure()
+    for shown in ("1. relatorio_tcu · HTTP 422", "Correção: perguntar", "2. relatorio_tcu · HTTP 200"):
+        assert shown in page.text
+    assert cases(page.chat.turns) == ""
 
 
 def test_signing_in_and_out(visit, office, tmp_path):

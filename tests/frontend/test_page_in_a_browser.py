@@ -56,6 +56,7 @@ class Browser:
         self.until(
             lambda: (
                 len(self.all("[data-testid=stChatMessage]")) == count + 2
+                and "Por que isto?" in self.answer.text  # drawn last
                 and self.all("[data-test-script-state=notRunning]")
                 and not self.all("[data-testid=stSpinner], [data-testid=stSkeleton], [data-stale=true]")
             )
