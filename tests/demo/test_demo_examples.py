@@ -1,0 +1,122 @@
+"""The example catalogs and the demo's own OpenAPI file, through the real agent. Outside services have stand-ins."""
+
+import json
+from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+import demo
+from agents.agent import Agent
+from agents.conversation import Caller, Message, State
+from tools.catalog import load_catalog, read_catalog
+from tools.importing import import_spec, to_yaml
+from tools.lint import flaws
+from tools.source import Overrides
+
+EXAMPLES = Path(demo.__file__).parent / "examples"
+ARTICLE = "Gere um relatório financeiro do mês de abril do ano de 2023 com previsão para os próximos seis meses"
+KEY = "a-s3cret-key"
+FOUND = {"results": [{"title": f"Story {n}", "url": f"https://news.example/{n}", "content": "…"} for n in (1, 2)]}
+LISTED = "- Story 1 (https://news.example/1)\n- Story 2 (https://news.example/2)"
+SEARCHES = [
+    ("최근 AI Agent 트렌드 뉴스 검색해줘", "AI Agent", "검색"),
+    ("What's the latest news about SpaceX?", "SpaceX", "What"),
+    ("Pesquise na internet sobre a reforma tributária", "reforma tributária", "Pesquise"),
+]
+
+
+@pytest.fixture
+def ask(interpreter):
+    """Gives a command, and says yes if the agent is unsure. A tool that writes would stop short of `done`."""
+
+    def give(command, paths, **environment):
+        agent = Agent(interpreter, load_catalog(paths, environment))
+        state, reply = agent.turn(State(), Message(command), Caller())
+        if reply.status == "unsure":
+            state, reply = agent.turn(state, Message(confirm=reply.pending), Caller())
+        assert reply.status == "done", reply.message
+        assert KEY not in repr(reply)
+        return reply
+
+    return give
+
+
+def query(request):
+    return {name: value for name, [value] in parse_qs(urlsplit(request.path).query).items()}
+
+
+def test_those_that_leave_the_premises_are_off_until_configured():
+    catalog = read_catalog([EXAMPLES], {})
+    assert [tool.name for tool in catalog.tools] == ["greet", "square_root", "clima_simulado"]
+    assert [one.name for one in catalog.skipped] == ["clima", "web_search", "tavily_search"]
+    configured = {"OPENWEATHERMAP_API_KEY": KEY, "SEARXNG_URL": "http://searx.invalid", "TAVILY_API_KEY": KEY}
+    tools = load_catalog([EXAMPLES], configured)
+    assert [(tool.effect, list(flaws(tool))) for tool in tools] == [("read", [])] * 6
+
+
+@pytest.mark.parametrize(
+    ("command", "answer"),
+    [
+        ("Say hello to Maria", "Hello, Maria!"),
+        ("What is the square root of 144?", 12),
+        ("Qual a raiz quadrada de 81?", 9),
+    ],
+)
+def test_python_functions(ask, command, answer):
+    assert ask(command, [EXAMPLES]).results[0].data == answer
+
+
+def test_simulated_weather(ask):
+    [result] = (reply := ask("Como está o tempo em Porto Alegre?", [EXAMPLES])).results
+    assert "Em Porto Alegre faz 23,5 °C, com céu limpo." in reply.message
+    assert result.simulated
+
+
+def test_openweathermap(ask, stand_in):
+    system = stand_in((200, {"name": "Recife", "main": {"temp": 29.04}, "weather": [{"description": "nublado"}]}))
+    settings = {"OPENWEATHERMAP_URL": system.url, "OPENWEATHERMAP_API_KEY": KEY}
+    reply = ask("Qual a temperatura em Recife?", [EXAMPLES / "openweathermap.yaml"], **settings)
+    assert "Em Recife faz 29,04 °C, com nublado." in reply.message
+    assert not reply.results[0].simulated
+    assert system.seen[0].path.startswith("/data/2.5/weather?")
+    assert query(system.seen[0]) == {"appid": KEY, "units": "metric", "lang": "pt_br", "q": "Recife"}
+
+
+@pytest.mark.parametrize(("command", "topic", "request_word"), SEARCHES)
+def test_searxng(ask, stand_in, command, topic, request_word):
+    system = stand_in((200, FOUND))
+    assert LISTED in ask(command, [EXAMPLES], SEARXNG_URL=system.url).message
+    sent = query(system.seen[0])
+    assert sent["format"] == "json"
+    assert topic in sent["q"]
+    assert request_word not in sent["q"]
+
+
+@pytest.mark.parametrize(("command", "topic", "request_word"), SEARCHES[:2])
+def test_tavily(ask, stand_in, command, topic, request_word):
+    system = stand_in((200, FOUND))
+    assert LISTED in ask(command, [EXAMPLES], TAVILY_URL=system.url, TAVILY_API_KEY=KEY).message
+    [sent] = system.seen
+    assert (sent.method, sent.path, sent.headers["Authorization"]) == ("POST", "/search", f"Bearer {KEY}")
+    assert topic in json.loads(sent.body)["query"]
+    assert request_word not in json.loads(sent.body)["query"]
+
+
+@pytest.fixture
+def imported(demo_url, tmp_path):
+    conversion = import_spec(f"{demo_url}/openapi.json", Overrides())
+    assert (len(conversion.tools), conversion.skipped) == (5, [])
+    (tmp_path / "imported.yaml").write_text(to_yaml(conversion), "utf-8")
+    return [tmp_path / "imported.yaml"]
+
+
+def test_the_demos_openapi_file_serves_the_articles_command_with_no_edits(ask, imported):
+    reply = ask(ARTICLE, imported)
+    assert list(reply.results[0].data) == ["Relatório financeiro de abril de 2023", "Previsão para os próximos 6 meses"]
+
+
+@pytest.mark.xfail(reason='the reader leaves "Com previsão?" unanswered', raises=AssertionError)
+def test_every_value_of_the_articles_command_is_read(ask, imported):
+    arguments = ask(ARTICLE, imported).calls[0].arguments
+    assert arguments == {"month": 4, "year": 2023, "forecast": True, "forecast_months": 6}
