@@ -97,7 +97,7 @@ def clash(slot: Slot, candidate: Candidate, other: Slot, pick: Candidate) -> boo
         return one.type == two.type == "enum" and one.options == two.options
     if {one.type, two.type} in ({"month", "year"}, {"date", "time"}):
         return False
-    return not (one.type == two.type == "date" and candidate.value != pick.value)  # the two ends of a period
+    return not (one.type == two.type and one.type in ("date", "datetime") and candidate.value != pick.value)  # a period
 
 
 def same_value(one: Candidate | None, other: Candidate | None) -> bool:

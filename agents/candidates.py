@@ -137,8 +137,10 @@ def _from_match(requirement: Requirement, match: Match, score: float) -> Candida
     asked = f"{requirement.name} {requirement.question}"
     if match.problem:
         return replace(candidate, problem=Problem(match.problem, match.text), score=score - INVALID_COST)
-    if match.last is not None and requirement.type == "date" and is_end(requirement):
+    if match.last is not None and requirement.type in ("date", "datetime") and is_end(requirement):
         return replace(candidate, value=match.last)
+    if requirement.type == "datetime" and match.doubtful and is_end(requirement):  # "until Friday" includes Friday
+        return replace(candidate, value=match.value.replace("T00:00:00", "T23:59:59"))
     if match.unit == "percent" and (FRACTION.search(fold(asked)) or requirement.schema.get("maximum") == 1):
         return replace(
             candidate, value=match.value if re.search("percent|porcent|%", fold(asked)) else match.value / 100

@@ -116,7 +116,7 @@ def _period_for_a_day(tool: Tool, requirement: Requirement, candidate: Candidate
 def _complete_periods(tool: Tool, slots: Sequence[Slot], command: Command) -> None:
     """Where the reader gave "last month" to one of a pair, the other gets it too."""
     by_name = {slot.requirement.name: slot for slot in slots}
-    for first in (slot for slot in slots if slot.requirement.type in ("date", "month")):
+    for first in (slot for slot in slots if slot.requirement.type != "time"):
         if other := partner(tool, first.requirement):
             second = by_name[other.name]
             for giver, taker in ((first, second), (second, first)):
@@ -128,10 +128,10 @@ def _complete_periods(tool: Tool, slots: Sequence[Slot], command: Command) -> No
 
 def _completes(candidate: Candidate, taker: Slot, command: Command) -> bool:
     assert candidate.match
-    if taker.requirement.type != "date" or candidate.match.last is not None:
+    if taker.requirement.type in ("month", "year") or candidate.match.last is not None:
         return True
     # "Yesterday's sales" is a whole period; a day to come is more often only its start.
-    past = str(candidate.match.value) <= command.now.date().isoformat()
+    past = str(candidate.match.value)[:10] <= command.now.date().isoformat()
     return past and taker.requirement.required and candidate.score > 0 and not _since(candidate, command)
 
 

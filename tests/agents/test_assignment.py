@@ -116,6 +116,7 @@ def test_list_items_stay_with_their_own_call():
         ("Qual a data inicial?", "date", "vendas do mês passado", "mês passado", "2026-02-01"),
         ("Qual a data final?", "date", "vendas do mês passado", "mês passado", "2026-02-28"),
         ("Qual a data inicial?", "date", "15 dias a partir de 10/07/2026", "10/07/2026", "2026-07-10"),
+        ("Qual o fim do período?", "datetime", "vendas de ontem", "ontem", "2026-03-17T23:59:59-03:00"),
         ("Qual o nome?", "text", "chame Mariana já", "Maria", "Mariana"),
     ],
 )
