@@ -153,7 +153,7 @@ def fit_confidence(outcomes: Sequence[Outcome]) -> tuple[Signs, float]:
     called = [outcome for outcome in outcomes if outcome.reply.calls]
 
     def fitted(outcomes: Sequence[Outcome], prior: Signs, firmness: float) -> Signs:
-        groups = [[{}, one.reply.trace["signs"]] for one in outcomes]
+        groups: list[list[Signs]] = [[{}, one.reply.trace["signs"]] for one in outcomes]
         return fit(RIGHT, groups, [int(one.exact) for one in outcomes], prior, firmness)
 
     written = [outcome for outcome in called if outcome.case.line]
