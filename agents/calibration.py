@@ -19,7 +19,7 @@ class Calibration:
     which: Signs = field(default_factory=lambda: {"vector": 10, "keyword": 5, "glance": 0.4, "fit": 0.5, "missing": -1})
     whether: Signs = field(default_factory=lambda: {"bias": -3.5, "vector": 8, "keyword": 3, "glance": 0.4, "fit": 0.5})
     right: Signs = field(default_factory=lambda: {"bias": -3.5, "which": 0.4, "whether": 0.4, "values": 0.5})
-    typed: Signs = field(default_factory=VALUE.copy)
+    typed: Signs = field(default_factory=lambda: VALUE | {"counts a value": 4, "an article": -2})
     text: Signs = field(default_factory=VALUE.copy)
     option: Signs = field(default_factory=lambda: {"choice": 1, "named": 2.5, "names another": -2.5})
     yes_no: Signs = field(default_factory=lambda: {"choice": 1, "with its name": 4})

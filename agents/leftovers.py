@@ -22,7 +22,18 @@ def leftovers(resolution: Resolution) -> list[str]:
         if not taken and not re.search(rf"(?<!\w){re.escape(fold(match.text))}(?!\d)", own_words):
             found.append(match.text)
         end = max(end, match.end)
-    return found
+    return found + _lost_years(resolution)
+
+
+def _lost_years(resolution: Resolution) -> list[str]:
+    """ "May 2019" is read as a month whole, so its year would vanish where nothing asks for one."""
+    taken = [(slot.requirement.type, one) for slot in resolution.slots for one in slot.taken]
+    lost = []
+    for year in resolution.command.find("year"):
+        takers = [(kind, str(one.value)) for kind, one in taken if one.overlaps(year)]
+        vanished = takers and all(kind == "month" and str(year.value) not in value for kind, value in takers)
+        lost += [year.text] if vanished and year.value != resolution.command.now.year else []
+    return lost
 
 
 def untaken_names(resolution: Resolution) -> int:

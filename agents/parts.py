@@ -13,6 +13,7 @@ from tools.tool import Requirement, Tool
 MOST_PARTS, SHORTEST_PART = 8, 12
 BREAK, FAINT_BREAK = 0.0, -5.0  # log-odds
 CLEAR_FIT = 1.5  # that each side of a faint break needs
+WHOLE_REQUEST = 0.9  # how surely a tool must serve a part that lacks its values
 SHARED_BACK = 3.0  # log-odds that an optional value needs to serve an earlier request too
 
 
@@ -25,6 +26,9 @@ def cut(command: Command, route: Callable[[Command], Route]) -> list[Route]:
             cuts.append(at)
     pieces = [whole] if len(cuts) == 2 else [route(command.part(start, end)) for start, end in pairwise(sorted(cuts))]
     parts = [part for piece in pieces for part in _cut_again(piece, route)]
+    for part in parts if len(parts) > 1 else ():
+        if part.served < WHOLE_REQUEST and (part.resolution.calls[0].missing or not part.resolution.calls[0].evidence):
+            part.served = min(part.served, 1 - part.served)  # more likely talk around the request
     served = [part for part in parts if part.served >= SERVED]
     # "Then do the same for March" means little alone, and much to a reader of the whole.
     if whole.served >= SERVED and all(part.resolution.tool is whole.resolution.tool for part in served):

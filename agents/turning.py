@@ -4,6 +4,7 @@ import re
 
 from agents.calls import Call, Doubt, Interpretation
 from agents.command import Command
+from agents.fragments import without_cue
 from tools.tool import Tool, words
 from values import fold
 
@@ -16,7 +17,7 @@ KOREAN_ORDER = re.compile(
 
 def starts_afresh(fresh: Interpretation, call: Call, tool: Tool, message: Command, earlier: str | None) -> bool:
     """`fresh` is the message read as a command of its own."""
-    if not _is_served(fresh):
+    if not _is_served(fresh) or _only_a_value(fresh, message):
         return False
     return any(other.name != call.name for other in fresh.calls) or _gives_an_order(message, tool, earlier)
 
@@ -30,6 +31,12 @@ def carried_over(fresh: Interpretation, amended: Call) -> list[Doubt]:
 
 def _is_served(fresh: Interpretation) -> bool:
     return bool(fresh.calls) and max(part["served"] for part in fresh.trace["parts"]) >= NEW_COMMAND
+
+
+def _only_a_value(fresh: Interpretation, message: Command) -> bool:
+    """ "No, Helena Souza" corrects a name, though some tool would look her up."""
+    core = without_cue(message)[0].text.strip(" .!?")
+    return any(core == said.text for call in fresh.calls for said in call.evidence.values())
 
 
 def _gives_an_order(message: Command, tool: Tool, earlier: str | None) -> bool:

@@ -78,7 +78,13 @@ def _typed_signs(candidate: Candidate, slot: Slot, slots: Sequence[Slot], text: 
     fits = match.unit and asked and (match.unit == asked or convert(1, match.unit, asked) is not None)
     cue = " ".join(fold(text[: candidate.start]).split()[-3:])
     side = bool(END.search(cue)) - bool(START.search(cue)) if len(kin) > 1 else 0  # "until" is 1, "from" is -1
+    one = requirement.type in NUMBERS and match.value == 1 and not re.search(r"\d", match.text)
+    things = (thing for other in slots if other.requirement.type == "text" for thing in other.candidates[:1])
+    counts = any(thing.score > 0 and 0 <= thing.start - candidate.end <= 1 for thing in things)
     return {
+        # "Um pedido de uma cadeira": the first is an article, and the second a quantity.
+        "counts a value": float(one and counts),
+        "an article": float(one and not counts and not match.unit),
         "right side": float(side if is_end(requirement) else -side) * (requirement.type not in NUMBERS),
         "an end alone": float(is_end(requirement) and len(starts) == 1 and len(kin) > 1 and side < 1),
         # People tend to give like values in the order in which a form lists them.

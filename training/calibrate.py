@@ -215,6 +215,8 @@ def main() -> None:
     parser.add_argument("--embedder", default=EMBEDDER)
     options = parser.parse_args()
     embedder, reader = load_embedder(options.embedder), Remembering(load_reader(str(options.reader)))
+    embedder.embed_command = cache(embedder.embed_command)  # type: ignore[method-assign]
+    embedder.embed_phrases = embedder.embed_catalog  # type: ignore[method-assign, assignment]
     cases = held_out_cases()
     calibration = calibrate(embedder, reader, cases)
     (options.reader / FILE).write_text(json.dumps(asdict(calibration), indent=2) + "\n")

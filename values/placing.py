@@ -126,9 +126,8 @@ def _weekday(weekday: int, shift: int | None, view: Viewpoint) -> Placed:
     if shift is None:
         if this_week == today:
             return Placed(coming if view.prefer == "future" else today, doubtful=True)
-        if view.prefer == "nearest":
-            nearest = coming if coming - today < today - gone else gone
-            return Placed(nearest, doubtful=nearest != this_week or nearest < today)
+        if view.prefer == "nearest":  # who means a day gone by nearly always says so, with a verb in the past
+            return Placed(coming, doubtful=coming != this_week)
         return Placed(coming if view.prefer == "future" else gone)
     if shift == 0:
         if this_week < today and view.prefer == "future":

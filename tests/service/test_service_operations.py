@@ -37,9 +37,11 @@ def fields(count, schema):
 
 
 @pytest.fixture
-def log(caplog):
+def log(caplog, monkeypatch):
     """Gives the service's log lines so far, parsed."""
     caplog.handler.setFormatter(JsonFormatter())
+    # `configure_logs` turns uvicorn's own access log off, and a server inside a test doesn't call it.
+    monkeypatch.setattr(logging.getLogger("uvicorn.access"), "disabled", True)
 
     def lines(key):
         for _ in range(100):  # the line is written just after the reply
