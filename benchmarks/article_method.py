@@ -1,7 +1,8 @@
 """Scores the article's method on suites: `python -m benchmarks.article_method SUITE_FOLDER...`.
 
 The tool is the nearest description, an off-the-shelf reader takes one pass for each question, and every call
-is made. The method has no typed values of its own, so it borrows ours.
+is made. A required question always gets its best answer, as from the article's SQuAD 1.1 reader, which can't
+abstain. The method has no typed values of its own, so it borrows ours.
 """
 
 import argparse
@@ -24,6 +25,8 @@ from tools.tool import Tool
 from training.cases import read_cases
 from training.scoring import attempt, by_kind
 
+ALWAYS = 30.0  # log-odds towards an answer
+
 
 class ArticleMethod(Interpreter):
     def __init__(self, embedder: Embedder, reader: Reader) -> None:
@@ -35,7 +38,8 @@ class ArticleMethod(Interpreter):
             return Interpretation([])
         descriptions = self.embedder.embed_catalog([tool.description for tool in tools])
         nearest = tools[int((descriptions @ self.embedder.embed_command(command.text)[0]).argmax())]
-        call = self.resolve(command, chosen or nearest, {}).calls[0]
+        tool = chosen or nearest
+        call = self.resolve(command, tool, {one.name: ALWAYS for one in tool.requirements if one.required}).calls[0]
         call.doubts = []
         return Interpretation([call])
 
