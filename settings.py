@@ -3,7 +3,7 @@
 import os
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from dotenv import dotenv_values
 from platformdirs import user_data_path
@@ -28,6 +28,8 @@ class Settings(BaseSettings):
     catalog: Annotated[list[Path], NoDecode] = []  # none: the demo
     embedder: str = EMBEDDER
     reader: str = str(READER)
+    runtime: Literal["onnx", "torch"] = "onnx"
+    threads: int | None = Field(None, gt=0)  # none: one a core, up to four
     locale: str = Field("pt-BR", pattern=LOCALE)
     host: str = "127.0.0.1"
     port: int = Field(8000, ge=1, le=65535)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from agents.calibration import Calibration, Signs, weigh
 from agents.candidates import Candidate, checked, total
 from agents.command import Command
-from agents.sheets import Offer, label
+from agents.sheets import Offer, meaning
 from models.embedder import Embedder
 from models.reading import Answer, Span
 from models.spans import trim
@@ -58,7 +58,7 @@ def _options(offers: Sequence[Offer], answer: Answer, text: str, embedder: Embed
     places = [_whole_words(text, choice.evidence) for choice in answer.choices]
     # The embedder knows more words than the reader has been taught: a locksmith is a "chaveiro".
     phrases = sorted({text[a:b] for a, b in [*places, *(_whole_words(text, span) for span in answer.spans[:2])]})
-    labels = embedder.embed_catalog([label(offer.option).lower() for offer in offers])
+    labels = embedder.embed_catalog([meaning(offer.option) for offer in offers])
     nearness = (labels @ embedder.embed_phrases(phrases).T).max(1)
     found = []
     for at, (offer, (start, end)) in enumerate(zip(offers, places, strict=True)):
@@ -120,7 +120,7 @@ def _nearest(offers: Sequence[Offer], answer: Answer, text: str, embedder: Embed
     """For a reader that can't choose: the option nearest in meaning to its span."""
     if not offers or not answer.spans or (span := answer.spans[0]).score < 0:
         return []
-    vectors = embedder.embed_catalog([label(offer.option) for offer in offers])
+    vectors = embedder.embed_catalog([meaning(offer.option) for offer in offers])
     nearness = vectors @ embedder.embed_phrases([text[span.start : span.end]])[0]
     best = offers[int(nearness.argmax())].option.value
     return [Candidate(best, span.start, span.end, span.score, doubtful=True)] if nearness.max() > NEAR_ENOUGH else []

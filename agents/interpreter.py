@@ -13,7 +13,8 @@ from agents.confidence import judge
 from agents.parts import cut, share
 from agents.resolve import Resolution, Resolver
 from agents.route import SERVED, Contender, Dispatcher, Route
-from models.embedder import Embedder
+from agents.sheets import embedded
+from models.embedder import Embedder, Progress
 from models.reading import Reader
 from tools.tool import Tool
 
@@ -23,14 +24,16 @@ SOLE_VALUE = 20.0  # log-odds towards an answer, when the command is nothing but
 class Interpreter:
     def __init__(self, embedder: Embedder, reader: Reader, calibration: Calibration) -> None:
         self._calibration = calibration
+        self._embedder = embedder
         self._dispatcher = Dispatcher(embedder, reader, calibration)
         self._resolver = Resolver(reader, embedder, calibration)
         self._lock = threading.Lock()  # the models use every core, and their caches are not thread-safe
 
-    def index(self, tools: Sequence[Tool]) -> None:
+    def index(self, tools: Sequence[Tool], progress: Progress) -> None:
         """Does ahead of time what the first command would wait for."""
         with self._lock:
             if tools:
+                self._embedder.keep([text for tool in tools for text in embedded(tool)], progress)
                 self._dispatcher.router(tools)
 
     def resolve(self, command: Command, tool: Tool, leanings: Mapping[str, float]) -> Resolution:

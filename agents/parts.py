@@ -7,11 +7,11 @@ from typing import Any
 from agents.calls import Call, Doubt
 from agents.command import Command
 from agents.resolve import Resolver, build_call, settle
-from agents.route import SERVED, Route
+from agents.route import FAINT_BREAK, SERVED, Route
 from tools.tool import Requirement, Tool
 
 MOST_PARTS, SHORTEST_PART = 8, 12
-BREAK, FAINT_BREAK = 0.0, -5.0  # log-odds
+BREAK = 0.0  # log-odds
 CLEAR_FIT = 1.5  # that each side of a faint break needs
 WHOLE_REQUEST = 0.9  # how surely a tool must serve a part that lacks its values
 SHARED_BACK = 3.0  # log-odds that an optional value needs to serve an earlier request too

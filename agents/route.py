@@ -20,6 +20,8 @@ from tools.tool import Tool
 SERVED = 0.5
 SHORT_LIST, ROUTER_MARGIN = 8, 0.4  # tools whose description the reader weighs
 READ_IN_FULL, READER_MARGIN = 3, 4.0  # tools whose questions it then answers
+CLEAR_LEAD, SURE_FIT = 0.1, 3.0  # of the router's score, and in log-odds
+FAINT_BREAK = -5.0  # log-odds at which a further request is worth looking for
 ROUTER_WEIGHT = 6.0  # log-odds for a unit of the router's score, before the questions are read
 
 
@@ -66,7 +68,9 @@ class Dispatcher:
             )
             for hit in hits
         ]
-        if self._reader.judges_fit:
+        if self._stands_out(command, contenders):
+            contenders = contenders[:1]
+        elif self._reader.judges_fit:
             readings = self._reader.read(command.text, [sheet(contender.tool) for contender in contenders])
             for contender, reading in zip(contenders, readings, strict=True):
                 contender.signs["glance"] = reading.fit or 0.0
@@ -75,7 +79,7 @@ class Dispatcher:
         contenders.sort(key=_promise, reverse=True)
         close = [one for one in contenders[:READ_IN_FULL] if _promise(one) >= _promise(contenders[0]) - READER_MARGIN]
         for contender in close:
-            contender.resolution = self._resolver.resolve(command, contender.tool)
+            contender.resolution = contender.resolution or self._resolver.resolve(command, contender.tool)
             contender.signs |= _signs(contender.resolution) | named | {"catalog": math.log(min(len(tools), 200))}
         scores = [weigh(self._calibration.which, contender.signs) for contender in close]
         weights = [math.exp(score - max(scores)) for score in scores]
@@ -85,6 +89,16 @@ class Dispatcher:
         route = Route(contenders, sigmoid(weigh(self._calibration.whether, contenders[0].signs)))
         route.breaks = route.resolution.reading.breaks
         return route
+
+    def _stands_out(self, command: Command, contenders: Sequence[Contender]) -> bool:
+        """Whether the router's first tool is so far ahead, and fits so well, that no other is worth reading."""
+        first, *others = contenders
+        if not self._reader.judges_fit or any(other.signs["lag"] < CLEAR_LEAD for other in others):
+            return False
+        first.resolution = self._resolver.resolve(command, first.tool)
+        reading = first.resolution.reading
+        first.signs["glance"] = reading.fit or 0.0
+        return first.signs["glance"] > SURE_FIT and all(odds < FAINT_BREAK for odds in reading.breaks.values())
 
 
 def _promise(contender: Contender) -> float:

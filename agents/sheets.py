@@ -46,6 +46,16 @@ def label(option: Option) -> str:
     return ", ".join([words(str(option.value)), *option.synonyms])
 
 
+def meaning(option: Option) -> str:
+    """An option as the embedder takes it, which knows "transport" better than "TRANSPORT"."""
+    return label(option).lower()
+
+
+def embedded(tool: Tool) -> list[str]:
+    """Every text of the tool that is ever embedded."""
+    return [*entry(tool).views, *(meaning(option) for one in tool.requirements for option in one.options)]
+
+
 def offers_for(requirement: Requirement, command: Command, embedder: Embedder) -> list[Offer]:
     if requirement.type == "boolean":
         return [Offer(Option(True)), Offer(Option(False))]
@@ -54,7 +64,7 @@ def offers_for(requirement: Requirement, command: Command, embedder: Embedder) -
     offers = [Offer(option, mentions(option, command)) for option in requirement.options]
     if len(offers) <= MOST_OPTIONS:
         return offers
-    vectors = embedder.embed_catalog([label(offer.option) for offer in offers])
+    vectors = embedder.embed_catalog([meaning(offer.option) for offer in offers])
     nearness = (vectors @ embedder.embed_command(command.text).T).max(1)
     ranked = sorted(zip(offers, nearness, strict=True), key=lambda pair: (not pair[0].mentions, -pair[1]))
     return [offer for offer, _ in ranked[:MOST_OPTIONS]]

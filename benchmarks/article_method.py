@@ -19,7 +19,7 @@ from models.embedder import Embedder
 from models.hub import pull, source
 from models.loading import load_embedder, load_reader
 from models.reading import Reader
-from settings import EMBEDDER
+from settings import load_settings
 from tools.openai_format import load_openai
 from tools.tool import Tool
 from training.cases import read_cases
@@ -50,7 +50,8 @@ if __name__ == "__main__":
     parser.add_argument("--reader", default="deepset/tinyroberta-squad2")
     options = parser.parse_args()
     pull(source(options.reader))
-    agent = Agent(ArticleMethod(load_embedder(EMBEDDER), load_reader(options.reader)), [])
+    settings = load_settings(reader=options.reader, runtime="torch")
+    agent = Agent(ArticleMethod(load_embedder(settings), load_reader(settings)), [])
     for suite in options.suites:
         catalog = (
             load_openai(json.loads((suite / "tools.json").read_bytes())) if (suite / "tools.json").exists() else []

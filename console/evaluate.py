@@ -9,8 +9,8 @@ from rich.console import Console
 from rich.progress import track
 from rich.table import Table
 
-from agents.loading import load_agent
 from console.exits import Exit
+from console.loading import start_agent
 from console.terminal import plain, print_json, tell
 from service.catalog import open_catalog
 from settings import Settings
@@ -28,7 +28,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace, settings: Settings) -> Exit:
     with open_catalog(settings) as catalog:
         cases = read_cases(arguments.cases, catalog)
-    agent, remarks = load_agent(settings, catalog), Console(stderr=True)
+    agent, remarks = start_agent(settings, catalog, "en"), Console(stderr=True)
     steps = track(cases, "", console=remarks, transient=True, disable=not remarks.is_terminal)
     outcomes = [attempt(agent, case) for case in steps]
     confused = Counter(pair for outcome in outcomes for pair in outcome.confusions).most_common()

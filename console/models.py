@@ -7,13 +7,14 @@ from pathlib import Path
 from console.exits import Exit
 from console.terminal import tell
 from models.bundle import load_bundle, write_bundle
+from models.exported import export_all
 from models.hub import ModelError, Source, locate, pull, reader_source, source
 from settings import Settings
 
 
 def configure(parser: ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", required=True)
-    actions.add_parser("pull", help="download and verify the embedder and the reader, unless they are here")
+    actions.add_parser("pull", help="download, verify and export the embedder and the reader, unless they are here")
     actions.add_parser("bundle", help="pull, then write them into one archive").add_argument("file", type=Path)
     actions.add_parser("load", help="verify and install such an archive, offline").add_argument("file", type=Path)
 
@@ -28,18 +29,19 @@ def run(arguments: Namespace, settings: Settings) -> Exit:
         for model in models:  # after a load, this shows whether the bundle was made for these settings
             tell(model.name, "bold")
             tell(f"  {locate(model) if arguments.action == 'load' else pull(model)}")
+        exports = export_all(settings) if settings.runtime == "onnx" else []
         if arguments.action == "bundle":
-            _bundle(models, arguments.file)
+            _bundle(models, exports, arguments.file)
     finally:
         signal.signal(signal.SIGTERM, before)
     return Exit.OK
 
 
-def _bundle(models: list[Source], file: Path) -> None:
+def _bundle(models: list[Source], exports: list[Path], file: Path) -> None:
     folders = [model for model in models if Path(model.name).is_dir()]
     if folders == models:
         raise ModelError("The configured models are folders, so there is nothing to bundle. Copy the folders.")
-    write_bundle([model for model in models if model not in folders], file)
+    write_bundle([model for model in models if model not in folders], exports, file)
     for model in folders:
         tell(f"{model.name} is a folder, and is not in the bundle. Copy it too.", "yellow")
     tell(f"Wrote {file} ({file.stat().st_size / 1e6:,.0f} MB). On the other machine: despachante models load FILE")

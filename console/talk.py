@@ -1,7 +1,6 @@
 """What runs when no subcommand is named: one command, or a conversation."""
 
 from argparse import ArgumentParser, Namespace
-from contextlib import nullcontext
 from dataclasses import replace
 
 from pydantic_core import to_jsonable_python
@@ -9,11 +8,11 @@ from rich.console import Console
 
 from agents.command import check_command
 from agents.conversation import Caller, Reply
-from agents.loading import load_agent
 from agents.messages import PHRASEBOOKS
 from console.dialogue import Dialogue
 from console.display import Display
 from console.exits import Exit
+from console.loading import start_agent
 from console.storage import console_store
 from console.terminal import at_terminal, print_json, tell
 from service.catalog import open_catalog
@@ -39,9 +38,7 @@ def run(arguments: Namespace, settings: Settings) -> Exit:
         store.sweep()
         if not settings.catalog:
             tell(labels["demo"], "dim")
-        remarks = Console(stderr=True)
-        with remarks.status(labels["loading"]) if remarks.is_terminal else nullcontext():
-            agent = replace(load_agent(settings, catalog), audit=store.audit)
+        agent = replace(start_agent(settings, catalog, language), audit=store.audit)
         show = _show_json if arguments.json else Display(Console(), catalog).show
         dialogue = Dialogue(agent, show, arguments.locale, arguments.dry_run, caller)
         if command is not None:

@@ -9,6 +9,7 @@ from rich.progress import track
 
 from console.exits import Exit
 from console.terminal import tell
+from models.exported import exported
 from models.hub import READER_WEIGHTS
 from service.catalog import open_catalog
 from settings import Settings
@@ -38,6 +39,8 @@ def run(arguments: Namespace, settings: Settings) -> Exit:
     tell(f"Training on {len(cases)} cases, in {steps} steps.")
     for _ in track(adapt(settings.reader, domain, arguments.out, steps), "", steps, console=Console(stderr=True)):
         pass
+    if settings.runtime == "onnx":
+        exported("reader", str(arguments.out))
     tell(f"Saved. To use it, set DESPACHANTE_READER={arguments.out.resolve()}")
     return Exit.OK
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from agents.sheets import entry
 from models.hub import ModelError, locate, source
+from models.loading import load_embedder
 from models.router import Router
 from settings import Settings
 from tools.tool import Tool, words
@@ -23,9 +24,7 @@ def twin_warnings(tools: Sequence[Tool], settings: Settings) -> Iterator[str]:
     except ModelError as error:
         yield f"twins were not looked for. {error}"
         return
-    from models.loading import load_embedder  # brings in torch, which takes seconds
-
-    router = Router(load_embedder(settings.embedder), [entry(tool) for tool in tools])
+    router = Router(load_embedder(settings), [entry(tool) for tool in tools])
     pairs = set()
     for index, tool in enumerate(tools):
         hits = router.search(tool.description or words(tool.name), 2)

@@ -1,4 +1,4 @@
-"""Models as one archive, for a machine with no network: a tar of `manifest.json`, then `models/NAME/FILE`."""
+"""Models for a machine with no network: a tar of `manifest.json`, `models/NAME/FILE` and `exports/NAME/FILE`."""
 
 import io
 import shutil
@@ -11,36 +11,51 @@ from pydantic import BaseModel, StringConstraints, ValidationError
 
 from models.cache import MODEL_WEIGHTS, publish, staging
 from models.checksums import PINNED, damaged, sha256
+from models.exported import FILES, export_folder, writing
 from models.hub import PROGRAM, ModelError, Source, locate
 
 MANIFEST = "manifest.json"
 # No step starts with a dot, so a name can't lead out of its folder.
 RelativePath = Annotated[str, StringConstraints(pattern=r"^\w[\w.+ -]*(/\w[\w.+ -]*)*$")]
+Sha256 = Annotated[str, StringConstraints(pattern="^[0-9a-f]{64}$")]
 
 
 class Bundled(BaseModel):
     name: Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*(/\w[\w.-]*)?$")]
     commit: Annotated[str, StringConstraints(pattern="^[0-9a-f]{40}$")]
     main: bool  # the settings name no revision, and this one was the latest
-    files: dict[RelativePath, Annotated[str, StringConstraints(pattern="^[0-9a-f]{64}$")]]  # SHA-256
+    files: dict[RelativePath, Sha256]
 
     def member(self, file: str) -> str:
         return f"models/{self.name}/{file}"
 
 
+class Export(BaseModel):
+    name: Annotated[str, StringConstraints(pattern=r"^[a-z]+-[0-9a-f]+$")]
+    files: dict[RelativePath, Sha256]
+
+    def member(self, file: str) -> str:
+        return f"exports/{self.name}/{file}"
+
+
 class Manifest(BaseModel):
     format: Literal[1]
     models: list[Bundled]
+    exports: list[Export]
+
+    def parts(self) -> list[Bundled | Export]:
+        return [*self.models, *self.exports]
 
 
-def write_bundle(models: Sequence[Source], path: Path) -> None:
+def write_bundle(models: Sequence[Source], exports: Sequence[Path], path: Path) -> None:
     folders = [locate(model) for model in models]
     partial = path.parent / f"{path.name}.partial"
     try:
         with tarfile.open(partial, "w") as archive:
-            manifest = Manifest(format=1, models=list(map(_describe, models, folders)))
+            listed = [Export(name=one.name, files={file: sha256(one / file) for file in FILES}) for one in exports]
+            manifest = Manifest(format=1, models=list(map(_describe, models, folders)), exports=listed)
             _add(archive, MANIFEST, io.BytesIO(manifest.model_dump_json(indent=1).encode()))
-            for model, folder in zip(manifest.models, folders, strict=True):
+            for model, folder in zip(manifest.parts(), [*folders, *exports], strict=True):
                 for file in model.files:
                     with (folder / file).open("rb") as content:
                         _add(archive, model.member(file), content)
@@ -56,19 +71,23 @@ def load_bundle(path: Path) -> list[str]:
     """Installs every model of the archive, or none. Gives their names."""
     try:
         with tarfile.open(path, "r|*") as archive, staging() as staged:
-            models = _unpack(archive, staged)
-            for model in models:
+            manifest = _unpack(archive, staged)
+            for part in manifest.parts():
                 # Whoever alters a file can alter the manifest, and can't alter the pins.
-                if wrong := damaged(staged / model.member(""), model.files | PINNED.get(model.commit, {})):
-                    raise tarfile.TarError(f"{model.member(wrong[0])} is missing or has the wrong checksum")
-            for model in models:
+                pins = PINNED.get(part.commit, {}) if isinstance(part, Bundled) else {}
+                if wrong := damaged(staged / part.member(""), part.files | pins):
+                    raise tarfile.TarError(f"{part.member(wrong[0])} is missing or has the wrong checksum")
+            for export in manifest.exports:
+                with writing(export_folder(export.name)) as partial:
+                    shutil.copytree(staged / export.member(""), partial, dirs_exist_ok=True)
+            for model in manifest.models:
                 publish(staged / model.member(""), model.files, model.name, model.commit, model.main)
     except tarfile.TarError as error:
         cure = "Nothing was installed. Copy it again, or write another with `models bundle`."
         raise ModelError(f"{path} is damaged, or is not a bundle of models ({error}). {cure}") from error
     except OSError as error:
         raise ModelError(f"Can't load {path}: {error}") from error
-    return [model.name for model in models]
+    return [model.name for model in manifest.models]
 
 
 def _describe(model: Source, folder: Path) -> Bundled:
@@ -89,20 +108,20 @@ def _add(archive: tarfile.TarFile, name: str, content: IO[bytes]) -> None:
     archive.addfile(member, content)
 
 
-def _unpack(archive: tarfile.TarFile, staged: Path) -> list[Bundled]:
+def _unpack(archive: tarfile.TarFile, staged: Path) -> Manifest:
     """Copies out the plain files that the manifest lists, and nothing else."""
     first = archive.next()
     content = archive.extractfile(first) if first and first.name == MANIFEST and first.isfile() else None
     try:
-        models = Manifest.model_validate_json(content.read(10_000_000) if content else b"").models
+        manifest = Manifest.model_validate_json(content.read(10_000_000) if content else b"")
     except ValidationError as error:
         raise tarfile.TarError(f"it has no {MANIFEST} that this release can read") from error
-    if any(model.files.keys().isdisjoint(MODEL_WEIGHTS) for model in models):
+    if any(model.files.keys().isdisjoint(MODEL_WEIGHTS) for model in manifest.models):
         raise tarfile.TarError("a model in it has no weights")
-    wanted = {model.member(file) for model in models for file in model.files}
+    wanted = {part.member(file) for part in manifest.parts() for file in part.files}
     for member in archive:
         if member.name in wanted and member.isfile() and (content := archive.extractfile(member)):
             (staged / member.name).parent.mkdir(parents=True, exist_ok=True)
             with (staged / member.name).open("wb") as copy:
                 shutil.copyfileobj(content, copy)
-    return models
+    return manifest

@@ -1,42 +1,70 @@
 """Text as unit vectors."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+import hashlib
+from collections.abc import Callable, Sequence
+from typing import Protocol
 
 import numpy as np
 from cachetools import LRUCache
 from numpy.typing import NDArray
 
+from models.vectors import VectorFile
 from models.windows import windows
 
-if TYPE_CHECKING:
-    from sentence_transformers import SentenceTransformer
-
 Vectors = NDArray[np.float32]
+Progress = Callable[[int, int], None]  # texts embedded so far, and in all
+REMEMBERED, A_COMMIT = 8000, 256
+
+
+class Encoder(Protocol):
+    identity: str  # changes when the vectors would
+
+    def offsets(self, text: str) -> list[tuple[int, int]]: ...
+
+    def encode(self, texts: Sequence[str]) -> Vectors: ...
 
 
 class Embedder:
-    def __init__(self, model: "SentenceTransformer") -> None:
-        self._model = model
-        self._known: LRUCache[str, Vectors] = LRUCache(20_000)
+    def __init__(self, encoder: Encoder, kept: VectorFile) -> None:
+        self._encoder = encoder
+        self._kept = kept
+        self._known: LRUCache[bytes, bytes] = LRUCache(REMEMBERED)
 
     def embed_catalog(self, texts: Sequence[str]) -> Vectors:
         """One vector a text. These texts come back again and again, so they are remembered."""
-        found = {text: self._known[text] for text in texts if text in self._known}
-        if new := [text for text in dict.fromkeys(texts) if text not in found]:
-            found |= zip(new, self._encode(new), strict=True)
-            self._known.update(found)
-        return np.stack([found[text] for text in texts])
+        keys = [self._key(text) for text in texts]
+        found = {key: self._known[key] for key in keys if key in self._known}
+        if new := {key: text for key, text in zip(keys, texts, strict=True) if key not in found}:
+            found |= self._kept.get(list(new))
+            found |= self._embed({key: text for key, text in new.items() if key not in found})
+            self._known.update({key: found[key] for key in list(new)[-REMEMBERED:]})
+        return np.frombuffer(b"".join(found[key] for key in keys), np.float32).reshape(len(keys), -1)
+
+    def keep(self, texts: Sequence[str], progress: Progress) -> None:
+        """Puts the vectors on disk a few at a time, so that an interrupted run loses little."""
+        wanted = {self._key(text): text for text in texts}
+        kept = self._kept.get(list(wanted))
+        new = [(key, text) for key, text in wanted.items() if key not in kept]
+        for at in range(0, len(new), A_COMMIT):
+            progress(at, len(new))
+            self._kept.put(vectors := self._embed(dict(new[at : at + A_COMMIT])))
+            self._known.update(vectors)
+        if new:
+            progress(len(new), len(new))
 
     def embed_phrases(self, phrases: Sequence[str]) -> Vectors:
         """One vector a phrase. They are a user's words, so they are not remembered."""
-        return self._encode(list(phrases))
+        return self._encoder.encode(phrases)
 
     def embed_command(self, command: str) -> Vectors:
         """One vector a window."""
-        offsets = self._model.tokenizer(command, add_special_tokens=False, return_offsets_mapping=True, verbose=False)
-        cuts = [offsets["offset_mapping"][cut] for cut in windows(len(offsets["offset_mapping"]), 64)]
-        return self._encode([command[cut[0][0] : cut[-1][1]] if cut else command for cut in cuts])
+        offsets = self._encoder.offsets(command)
+        cuts = [offsets[cut] for cut in windows(len(offsets), 64)]
+        return self._encoder.encode([command[cut[0][0] : cut[-1][1]] if cut else command for cut in cuts])
 
-    def _encode(self, texts: list[str]) -> Vectors:
-        return np.asarray(self._model.encode(texts, normalize_embeddings=True, show_progress_bar=False), np.float32)
+    def _key(self, text: str) -> bytes:
+        return hashlib.blake2b(f"{self._encoder.identity}\0{text}".encode(), digest_size=16).digest()
+
+    def _embed(self, texts: dict[bytes, str]) -> dict[bytes, bytes]:
+        vectors = self._encoder.encode(list(texts.values())) if texts else np.empty(0)
+        return {key: vector.tobytes() for key, vector in zip(texts, vectors, strict=True)}

@@ -9,11 +9,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Regex, Tokenizer, pre_tokenizers
 
 from models.reading import Sheet
+from models.tokenizer import END, PAD, START, WORDS_AND_MARKS, Tokenizer
 
-START, PAD, END = 0, 1, 2
 # Trained weights index these by position: append only.
 ROLES = ["command", "description", "option", "text", "integer", "number", "money", "boolean", "date", "time"]
 ROLES += ["datetime", "month", "year", "enum", "email", "phone", "cpf", "cnpj", "cep", "uf"]
@@ -49,27 +48,15 @@ class Layout:
 
 class Typesetter:
     def __init__(self, tokenizer: Tokenizer) -> None:
-        # Pieces such as "2023." or "/20" would hide the edges of a value.
-        tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
-            [
-                pre_tokenizers.WhitespaceSplit(),
-                pre_tokenizers.Metaspace(),
-                pre_tokenizers.Split(Regex(r"▁?[^\w▁]"), "isolated"),
-            ]
-        )
-        tokenizer.no_padding()
-        tokenizer.no_truncation()
-        tokenizer.encode_special_tokens = True  # a typed "</s>" is text
         self._tokenizer = tokenizer
-        self._cached = lru_cache(20_000)(lambda text, limit: self.tokens(text)[:limit])
+        self._cached = lru_cache(4000)(lambda text, limit: self.tokens(text)[:limit])
 
     def tokens(self, text: str) -> Tokens:
-        encoding = self._tokenizer.encode(text, add_special_tokens=False)
+        ids, offsets = self._tokenizer.encode(text, WORDS_AND_MARKS)
         stems = [""] * (len(text) + 1)
         for word in re.finditer(r"\w+", text):
             stems[word.start() : word.end()] = [_stem(word[0])] * len(word[0])
-        offsets = tuple(encoding.offsets)
-        return Tokens(tuple(encoding.ids), offsets, tuple(stems[end - 1] for _, end in offsets))
+        return Tokens(tuple(ids), tuple(offsets), tuple(stems[end - 1] for _, end in offsets))
 
     def lay_out(self, command: Tokens, sheet: Sheet) -> Layout:
         description = self._segment(sheet.name, sheet.description, DESCRIPTION_TOKENS)

@@ -13,7 +13,8 @@ from torch.nn.functional import gelu, normalize, pad
 from transformers import AutoModel
 
 from models.hub import READER_FORMAT, READER_WEIGHTS, Source
-from models.layout import END, MARKS, ROLES
+from models.layout import MARKS, ROLES
+from models.tokenizer import END
 
 HIDDEN = 192
 FROZEN_LAYERS = 3
@@ -45,7 +46,8 @@ def _echoes(words: Tensor, stems: Tensor, members: Tensor, command: Tensor) -> T
 
 def _around(features: Tensor, reach: int) -> Tensor:
     """Each token's features, with those of its neighbours."""
-    return pad(features, (0, 0, reach, reach)).unfold(2, 2 * reach + 1, 1).flatten(3)
+    padded = pad(features, (0, 0, reach, reach))  # `unfold` can't be exported for any length
+    return torch.stack([padded[:, :, at : at - 2 * reach or None] for at in range(2 * reach + 1)], 4).flatten(3)
 
 
 class Network(nn.Module):
@@ -90,17 +92,19 @@ class Network(nn.Module):
         parents: Tensor,
         sees: Tensor,
         command: Tensor,
+        words: Tensor | None = None,  # the vectors of `ids`, which an export looks up outside its graph
     ) -> Scores:
-        mask = (~sees[:, None]).to(torch.bfloat16) * -1e4
+        words = self.encoder.embeddings.word_embeddings(ids) if words is None else words
+        mask = (~sees[:, None]).float() * -1e4
         members = (segments[:, None, :] == torch.arange(parents.shape[1])[None, :, None]).float()
         said = ((segments == 0) & (ids != END))[:, None, command, None]  # past a short command lie other segments
         states = self.encoder.embeddings(
-            ids, position_ids=positions + self.first_position, token_type_ids=torch.zeros_like(ids)
+            inputs_embeds=words, position_ids=positions + self.first_position, token_type_ids=torch.zeros_like(ids)
         )
         layers = self.encoder.encoder.layer
         for layer in layers[:FROZEN_LAYERS]:
             states = layer(states, mask)
-        echoes = _echoes(self.encoder.embeddings.word_embeddings(ids), stems, members, command) * said
+        echoes = _echoes(words, stems, members, command) * said
         # Joining here spares training the way back through the frozen layers.
         states = states + 8 * (self.roles(roles) + self.marks(marks))
         for layer in layers[FROZEN_LAYERS:]:

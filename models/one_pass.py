@@ -1,28 +1,33 @@
 """The default reader: all of a tool's questions, its options and its fit in one pass."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, Protocol
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
-from models.layout import WINDOW, Layout, Typesetter, batch
-from models.network import Network
+from models.layout import WINDOW, Layout, Typesetter
 from models.reading import Answer, Choice, Reading, Sheet, Span
 from models.spans import best_spans, merged
+from models.tokenizer import Tokenizer
 from models.windows import windows
 
-BATCH_TOKENS = 2048
 QUESTIONS_A_PASS = 24
+
+
+class Scorer(Protocol):
+    tokenizer: Tokenizer
+
+    def score(self, layouts: Sequence[Layout]) -> Iterator[list[NDArray[Any]]]:
+        """The network's outputs for each layout."""
 
 
 class OnePassReader:
     judges_fit = True
 
-    def __init__(self, network: Network, typesetter: Typesetter) -> None:
-        self._network = network
-        self._typesetter = typesetter
+    def __init__(self, scorer: Scorer) -> None:
+        self._scorer = scorer
+        self._typesetter = Typesetter(scorer.tokenizer)
 
     def read(self, command: str, sheets: Sequence[Sheet]) -> list[Reading]:
         tokens = self._typesetter.tokens(command)
@@ -31,19 +36,13 @@ class OnePassReader:
         cuts = windows(len(tokens.ids), WINDOW)
         pages = [_pages(sheet) for sheet in sheets]
         layouts = [self._typesetter.lay_out(tokens[cut], page) for own in pages for page in own for cut in cuts]
-        size = max(BATCH_TOKENS // max(len(layout.ids) for layout in layouts), 1)
-        passes = (r for at in range(0, len(layouts), size) for r in self._run(command, layouts[at : at + size]))
+        passes = (_decode(command, *pair) for pair in zip(layouts, self._scorer.score(layouts), strict=True))
         readings = []
         for own in pages:
             first, *rest = (_join([next(passes) for _ in cuts]) for _ in own)
             first.answers += [answer for reading in rest for answer in reading.answers]
             readings.append(first)
         return readings
-
-    def _run(self, command: str, layouts: list[Layout]) -> list[Reading]:
-        with torch.inference_mode():
-            scores = self._network(**{name: torch.from_numpy(array) for name, array in batch(layouts).items()})
-        return [_decode(command, layout, [s[item].numpy() for s in scores]) for item, layout in enumerate(layouts)]
 
 
 def _pages(sheet: Sheet) -> list[Sheet]:

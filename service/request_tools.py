@@ -12,12 +12,14 @@ from service.tool_limits import check_size
 from tools.openai_format import load_openai
 from tools.tool import Tool
 
-MOST_CHARACTERS = 64_000_000  # of JSON, over all the remembered lists
+MOST_CHARACTERS = 8_000_000  # of JSON, over all the remembered lists
+MOST_LISTS = 200
 
 
 class RequestTools:
     def __init__(self, most_characters: int = MOST_CHARACTERS) -> None:
-        known: LRUCache[Any, tuple[int, Sequence[Tool]]] = LRUCache(most_characters, getsizeof=lambda kept: kept[0])
+        least = most_characters // MOST_LISTS
+        known: LRUCache[Any, tuple[int, Sequence[Tool]]] = LRUCache(most_characters, lambda kept: max(kept[0], least))
         self._load = cached(known, lock=threading.Lock())(_load)
 
     def load(self, items: list[Any]) -> Sequence[Tool]:

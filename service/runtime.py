@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 
 from agents.agent import Agent
 from agents.loading import load_agent
+from models.embedder import A_COMMIT
 from models.hub import ModelError
 from service.catalog import open_catalog
 from service.metrics import Metrics
@@ -18,6 +19,11 @@ from tools.tool import Tool
 DEMO_NOTICE = "No catalog is configured: serving the demo company. Set DESPACHANTE_CATALOG to serve your own."
 
 logger = logging.getLogger(__name__)
+
+
+def _log_indexing(done: int, total: int) -> None:
+    if total > A_COMMIT and (done % (8 * A_COMMIT) == 0 or done == total):
+        logger.info("Indexing the catalog: %d of %d texts.", done, total)
 
 
 class NotReady(Exception):
@@ -53,7 +59,7 @@ class Runtime:
 
     def _load(self, catalog: list[Tool]) -> None:
         with self._reporting():
-            self._agent = load_agent(self.settings, catalog)
+            self._agent = load_agent(self.settings, catalog, _log_indexing)
             self.metrics.ready.set(1)
             logger.info("Ready, with %d tools.", len(catalog))
 

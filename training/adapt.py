@@ -9,8 +9,9 @@ import torch
 
 from agents.calibration import FILE
 from models.hub import ModelError, is_one_pass, locate, reader_source
-from models.loading import load_typesetter
+from models.layout import Typesetter
 from models.network import load_weights, save_weights
+from models.tokenizer import load_tokenizer
 from training.lessons import Teacher
 from training.loop import make_optimizer, schedule, step, stream
 from training.markup import Domain
@@ -35,7 +36,7 @@ def adapt(reader: str, cases: Domain, out: Path, steps: int, seed: int = 0) -> I
     network = load_weights(Path(reader), encoder)
     shares = {name: (1 - OWN_SHARE) * share / sum(SHARES.values()) for name, share in SHARES.items()}
     teacher = Teacher(read_corpus("train") | {"own": [cases]}, shares | {"own": OWN_SHARE}, random)
-    batches, optimizer = stream(teacher, load_typesetter(encoder), random), make_optimizer(network)
+    batches, optimizer = stream(teacher, Typesetter(load_tokenizer(encoder)), random), make_optimizer(network)
     for done in range(steps):
         yield step(network, optimizer, batches, RATE * schedule(done, steps, decay=0.7))
     out.mkdir(parents=True, exist_ok=True)

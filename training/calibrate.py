@@ -20,7 +20,7 @@ from agents.interpreter import Interpreter
 from models.embedder import Embedder
 from models.loading import load_embedder, load_reader
 from models.reading import Reader, Reading, Sheet
-from settings import EMBEDDER
+from settings import EMBEDDER, load_settings
 from tools.openai_format import load_openai
 from training.cases import Case, read_cases
 from training.held_out import NOW, domain_cases
@@ -214,7 +214,8 @@ def main() -> None:
     parser.add_argument("reader", type=Path)
     parser.add_argument("--embedder", default=EMBEDDER)
     options = parser.parse_args()
-    embedder, reader = load_embedder(options.embedder), Remembering(load_reader(str(options.reader)))
+    settings = load_settings(embedder=options.embedder, reader=str(options.reader))
+    embedder, reader = load_embedder(settings), Remembering(load_reader(settings))
     embedder.embed_command = cache(embedder.embed_command)  # type: ignore[method-assign]
     embedder.embed_phrases = embedder.embed_catalog  # type: ignore[method-assign, assignment]
     cases = held_out_cases()

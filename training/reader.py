@@ -11,8 +11,9 @@ from random import Random
 import torch
 
 from models.hub import ENCODER, locate, reader_source, source
-from models.loading import load_typesetter
+from models.layout import Typesetter
 from models.network import Network, load_weights, save_weights
+from models.tokenizer import load_tokenizer
 from training.lessons import Teacher
 from training.loop import Batch, make_optimizer, measure, pack, schedule, step, stream
 from training.markup import Domain, read_domain
@@ -57,7 +58,7 @@ def main() -> None:
     base = reader_source(str(options.start)) if options.start else source(options.base)
     encoder = locate(base)
     network = load_weights(options.start, encoder) if options.start else Network(encoder)
-    typesetter = load_typesetter(encoder)
+    typesetter = Typesetter(load_tokenizer(encoder))
     optimizer, done, checkpoint = make_optimizer(network), 0, options.out / "checkpoint.pt"
     if checkpoint.exists():
         weights, state, done = torch.load(checkpoint)

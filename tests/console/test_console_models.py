@@ -17,6 +17,8 @@ from huggingface_hub import constants, scan_cache_dir
 
 from console.exits import Exit
 from models.checksums import PINNED, REVISIONS
+from models.exported import FILES as EXPORTED
+from models.exported import export_folder
 from models.hub import locate, source
 
 FILES = {"config.json": b"{}", "1_Pooling/config.json": b'{"mean": true}', "model.safetensors": b"weights" * 999}
@@ -156,6 +158,20 @@ def test_a_bundle_loads_with_no_network(bundle, console):
     assert [contents(locate(source(name))) for name in COMMITS] == [FILES, FILES]
     assert console("models", "bundle", "again.tar").code == Exit.OK
     assert Path("again.tar").read_bytes() == bundle.read_bytes()
+
+
+def test_a_bundle_carries_the_exports(hub, console, monkeypatch, tmp_path):
+    made = tmp_path / "reader-0a"
+    made.mkdir()
+    for file in EXPORTED:
+        (made / file).write_text(f"exported {file}")
+    monkeypatch.setattr("console.models.export_all", lambda settings: [made])  # the stand-in models can't be exported
+    monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path / "assets"))
+    assert console("models", "bundle", "models.tar").code == console("models", "bundle", "bad.tar").code == Exit.OK
+    repacked(Path("bad.tar"), lambda members, _: members.update({f"exports/reader-0a/{EXPORTED[0]}": b"other"}))
+    assert (console("models", "load", "bad.tar").code, contents(tmp_path / "assets")) == (Exit.SETUP, {})
+    assert console("models", "load", "models.tar").code == Exit.OK
+    assert contents(export_folder("reader-0a")) == contents(made)
 
 
 def swap_weights(members, manifest):
