@@ -25,6 +25,7 @@ from tools.tool import Tool
 from training.cases import read_cases
 from training.scoring import attempt, by_kind
 
+BASE_SIZE = "deepset/roberta-base-squad2"
 ALWAYS = 30.0  # log-odds towards an answer
 
 
@@ -44,14 +45,18 @@ class ArticleMethod(Interpreter):
         return Interpretation([call])
 
 
+def article_agent(reader: str) -> Agent:
+    pull(source(reader))
+    settings = load_settings(reader=reader, runtime="torch")
+    return Agent(ArticleMethod(load_embedder(settings), load_reader(settings)), [])
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suites", nargs="+", type=Path)
     parser.add_argument("--reader", default="deepset/tinyroberta-squad2")
     options = parser.parse_args()
-    pull(source(options.reader))
-    settings = load_settings(reader=options.reader, runtime="torch")
-    agent = Agent(ArticleMethod(load_embedder(settings), load_reader(settings)), [])
+    agent = article_agent(options.reader)
     for suite in options.suites:
         catalog = (
             load_openai(json.loads((suite / "tools.json").read_bytes())) if (suite / "tools.json").exists() else []

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import bm25s
 import faiss
@@ -58,8 +59,11 @@ class Router:
 
 def grams(text: str, once: bool = False) -> list[str]:
     """Character 3- to 5-grams of each word, which survive typos and inflection; 2-grams for Korean syllables."""
-    found = []
-    for word in re.findall(r"[^\W\d_]+", fold(unicodedata.normalize("NFC", text))):
-        sizes = (2, 3) if "가" <= word[0] <= "힣" else (3, 4, 5)
-        found += [f" {word} "[at : at + size] for size in sizes for at in range(len(word) + 3 - size)]
+    found = [gram for word in re.findall(r"[^\W\d_]+", fold(unicodedata.normalize("NFC", text))) for gram in _cut(word)]
     return (list(dict.fromkeys(found)) if once else found) or [" "]  # bm25s takes no empty text
+
+
+@lru_cache(4096)  # a large catalog then shares its strings, which saves gigabytes
+def _cut(word: str) -> list[str]:
+    sizes = (2, 3) if "가" <= word[0] <= "힣" else (3, 4, 5)
+    return [f" {word} "[at : at + size] for size in sizes for at in range(len(word) + 3 - size)]
