@@ -1,7 +1,7 @@
 """A command as the agent reads it: checked, composed, and with its language and clock."""
 
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import accumulate
 
@@ -35,6 +35,7 @@ class Command:
     now: datetime
     sent: str
     origins: tuple[int, ...]  # where each character of `text`, and its end, lies in `sent`
+    _found: dict[tuple[str, Prefer], list[Match]] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @classmethod
     def of(cls, sent: str, language: str, now: datetime) -> "Command":
@@ -52,4 +53,6 @@ class Command:
         return Evidence(self.sent[start:end], start, end)
 
     def find(self, kind: str, prefer: Prefer = "nearest") -> list[Match]:
-        return find(kind, self.text, Context(self.language, self.now, prefer))
+        if (kind, prefer) not in self._found:  # every requirement of every candidate tool asks
+            self._found[kind, prefer] = find(kind, self.text, Context(self.language, self.now, prefer))
+        return list(self._found[kind, prefer])

@@ -14,6 +14,7 @@ from transformers import AutoModel
 
 from models import tokenizer
 from models.exported import GRAPH, WORDS
+from models.fused_attention import fuse_attention
 from models.hub import locate, reader_source, source
 from models.layout import Typesetter, batch
 from models.network import Scores, load_weights
@@ -68,6 +69,7 @@ def _write_graph(model: nn.Module, inputs: dict[str, Tensor], outputs: list[str]
     axes = {name: {1: "tokens"} for name in names}
     axes |= {"sees": {1: "tokens", 2: "tokens"}, "parents": {1: "segments"}, "command": {0: "said"}}
     plain = out / "float.onnx"
+    fuse_attention(model.encoder)
     torch.onnx.export(
         model.eval(),
         tuple(inputs[name] for name in names),
@@ -75,10 +77,11 @@ def _write_graph(model: nn.Module, inputs: dict[str, Tensor], outputs: list[str]
         input_names=names,
         output_names=outputs,
         dynamic_axes={name: axes[name] for name in names},
+        custom_opsets={"com.microsoft": 1},
         dynamo=False,
     )
     # With all 8 bits, sums overflow on processors that lack VNNI.
-    quantize_dynamic(plain, out / GRAPH, ["MatMul"], per_channel=True, reduce_range=True)
+    quantize_dynamic(plain, out / GRAPH, ["MatMul", "Attention"], per_channel=True, reduce_range=True)
     plain.unlink()
 
 

@@ -18,7 +18,7 @@ from models.checksums import sha256
 from models.hub import READER_WEIGHTS, ModelError, is_one_pass, locate, reader_source, source
 from settings import EMBEDDER, Settings
 
-FORMAT = 1  # raise it when the exported graph changes
+FORMAT = 2  # raise it when the exported graph changes
 GRAPH, WORDS = "model.onnx", "words.npy"
 FILES = (GRAPH, WORDS, tokenizer.FILE)
 Part = Literal["embedder", "reader"]

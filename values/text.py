@@ -48,6 +48,8 @@ def fold(text: str) -> str:
     """
     if text.isascii():
         return text.lower()
+    if max(text) < "\u0300":  # no combining marks: the usual case, and a quick one
+        return "".join(map(_fold_char, text))
     folded, owed = [], 0
     for char, start, end in _letters(text):
         if owed and not char.isalnum():
