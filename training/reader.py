@@ -21,6 +21,7 @@ from training.public import read_public
 
 CORPUS = Path(__file__).parent / "corpus"
 SHARES = {"pt": 52.0, "en": 18.0, "ko": 9.0}
+DRILL_SHARE = 22.0
 PUBLIC_SHARES = {"seal-en": 2.5, "sgd-en": 4, "massive-pt": 3, "massive-ko": 2, "massive-en": 3}
 PUBLIC_SHARES |= {"restaurant-en": 0.5, "clinc-en": 1}
 
@@ -66,7 +67,9 @@ def main() -> None:
         optimizer.load_state_dict(state)
 
     sources = read_corpus("train") | (read_public(options.public) if options.public else {})
+    sources["drills"] = [domain for own in read_corpus("drills").values() for domain in own]
     shares = SHARES | {name: share * options.public_weight for name, share in PUBLIC_SHARES.items()}
+    shares["drills"] = DRILL_SHARE
     examiner = Teacher(read_corpus("dev"), SHARES, Random(0))
     held_out = pack([lesson for _ in range(300) for lesson in examiner.draw()], typesetter)
     for weight in network.trained().values():

@@ -73,11 +73,12 @@ def test_lessons_repeat_with_the_seed_and_point_at_words():
 
 
 def test_no_held_out_command_is_trained_on():
-    train, dev = (
-        {e.text for own in read_corpus(split).values() for d in own for e in d.examples} for split in ("train", "dev")
+    train, drills, dev = (
+        {e.text for own in read_corpus(split).values() for d in own for e in d.examples}
+        for split in ("train", "drills", "dev")
     )
     assert len(train) > 10_000
-    assert not {text for text in train & dev if len(text) > 40}
+    assert not {text for text in (train | drills) & dev if len(text) > 40}
 
 
 def test_a_corpus_error_names_its_line(tmp_path):
