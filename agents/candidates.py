@@ -13,7 +13,7 @@ import numpy as np
 from agents.calibration import Signs
 from agents.calls import Problem
 from agents.command import Command
-from agents.periods import is_end
+from agents.periods import END, is_end
 from models.reading import Span
 from tools.arguments import spell
 from tools.errors import Invalid
@@ -30,6 +30,7 @@ INSIDE_A_WORD = re.compile(r"[^\W_가-힣]{2}|[가-힣]{2}")
 FRACTION = re.compile(r"decimal|fraction|fracao|probabil|proportion|significance|(between|entre|from) 0 (and|e|to) 1\b")
 TWO_PARTS = re.compile(r"\b(city, (state|country)|cidade, (uf|estado))", re.IGNORECASE)
 A_CODE = re.compile(r"\b(ISO|IATA|ticker|(currency|country|language|airport) code|sigla)\b", re.IGNORECASE)
+TEMPERATURE = re.compile(r"\b(temp|temperatur\w*|kelvins?)\d?\b")
 RATE = re.compile(r"^(?!.*(percent|%)).*\b(rate|yield)\b", re.DOTALL)
 
 
@@ -100,6 +101,8 @@ def _texts(spans: list[Span], text: str) -> Iterator[Candidate]:
 
 def _typed(requirement: Requirement, spans: list[Span], command: Command) -> Iterator[Candidate]:
     asked = f"{requirement.name} {requirement.question}"
+    if is_end(requirement):
+        asked = END.sub("", fold(asked))  # the "last day" of a stay is not in the past
     prefer = tense(asked, command.language) or tense(command.text, command.language) or "nearest"
     kind = "number" if requirement.type == "integer" else requirement.type  # "1.5 hours" is a whole number of minutes
     # "10 days from 1 May" holds two dates. A span that covers both equally means the inner one, unless an end is asked.
@@ -141,6 +144,8 @@ def _from_match(requirement: Requirement, match: Match, score: float) -> Candida
         return replace(candidate, value=match.last)
     if requirement.type == "datetime" and match.doubtful and is_end(requirement):  # "until Friday" includes Friday
         return replace(candidate, value=match.value.replace("T00:00:00", "T23:59:59"))
+    if match.text.endswith("K") and TEMPERATURE.search(fold(words(asked))):
+        return replace(candidate, value=match.value / 1000)  # kelvin, not thousands
     if match.unit == "percent" and (FRACTION.search(fold(asked)) or requirement.schema.get("maximum") == 1):
         return replace(
             candidate, value=match.value if re.search("percent|porcent|%", fold(asked)) else match.value / 100

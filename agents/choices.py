@@ -73,7 +73,9 @@ def _options(offers: Sequence[Offer], answer: Answer, text: str, embedder: Embed
             "farther": float(nearness.max() - nearness[at]),
             "shortens": float(not own and _shortens(str(offer.option.value), text[start:end])),
         }
-        found.append(Candidate(offer.option.value, start, end, 0.0, signs=signs))
+        # "S" and "SP" could both be short for "São Paulo".
+        vague = signs["shortens"] and sum(_shortens(str(one.option.value), text[start:end]) for one in offers) > 1
+        found.append(Candidate(offer.option.value, start, end, 0.0, doubtful=bool(vague), signs=signs))
     return found
 
 

@@ -17,6 +17,7 @@ REPLACED = re.compile(rf"{UNIT}[\s,.…-]*\b{SORRY}(?:[\s,]+{SORRY})?{FILLER}{{1
 RULED_OUT = re.compile(
     rf"{UNIT}(?:,? e nao|, nao|,? em vez d\w+|,? (?:and )?not|,? instead of|,? rather than) {FILLER}{{0,3}}"
 )
+AFTERTHOUGHT = re.compile(rf"[,.;…-] ?{SORRY}(?:[\s,]+\w+)?{FILLER}{{1,4}}$")
 PLAUSIBLE, TAKEN_BACK, LONGEST_GAP = -3.0, -12.0, 40
 
 
@@ -31,6 +32,7 @@ def corrected(candidates: list[Candidate], text: str) -> list[Candidate]:
                 changes.append((first, second))
             elif RULED_OUT.fullmatch(between):
                 changes.append((second, first))
+    changes = changes or _afterthoughts(plausible, text)
     if not changes:
         return candidates
     dropped, kept = max(changes, key=lambda pair: pair[0].score + pair[1].score)
@@ -39,3 +41,10 @@ def corrected(candidates: list[Candidate], text: str) -> list[Candidate]:
         for one in candidates
     ]
     return sorted((replace(one, score=s) for one, s in zip(candidates, scores, strict=True)), key=lambda c: -c.score)
+
+
+def _afterthoughts(candidates: list[Candidate], text: str) -> list[tuple[Candidate, Candidate]]:
+    """Corrections that come later: "3 noites em Natal, aliás, 5". Only the reader can tell what they replace."""
+    typed = [one for one in candidates if one.match and one.score > PLAUSIBLE]
+    late = [one for one in typed if AFTERTHOUGHT.search(fold(text[max(one.start - LONGEST_GAP, 0) : one.start]))]
+    return [(first, second) for second in late for first in typed if first.end < second.start and first.score > 0]

@@ -30,7 +30,8 @@ def _lost_years(resolution: Resolution) -> list[str]:
     taken = [(slot.requirement.type, one) for slot in resolution.slots for one in slot.taken]
     lost = []
     for year in resolution.command.find("year"):
-        takers = [(kind, str(one.value)) for kind, one in taken if one.overlaps(year)]
+        whole = next((d for d in resolution.command.find("date") if d.start <= year.start < d.end), year)
+        takers = [(kind, str(one.value)) for kind, one in taken if one.overlaps(whole)]
         vanished = takers and all(kind == "month" and str(year.value) not in value for kind, value in takers)
         lost += [year.text] if vanished and year.value != resolution.command.now.year else []
     return lost

@@ -12,6 +12,7 @@ from agents.candidates import Candidate, checked, span_candidates
 from agents.choices import choice_candidates
 from agents.command import Command
 from agents.corrections import corrected
+from agents.durations import complete_by_duration
 from agents.further import take_further
 from agents.grouping import group
 from agents.periods import START, is_end, partner
@@ -57,6 +58,7 @@ class Resolver:
         assign(slots, [(one, end) for one in tool.requirements if one.type != "month" and (end := partner(tool, one))])
         take_further(slots, command.text, self._calibration)
         _complete_periods(tool, slots, command)
+        complete_by_duration(tool, slots, command)
         calls: list[Call] = []
         for call in (build_call(tool, taken, command) for taken in group(slots)):
             if all((call.values, call.problems) != (other.values, other.problems) for other in calls):

@@ -20,8 +20,9 @@ from tools.tool import Tool
 SERVED = 0.5
 SHORT_LIST, ROUTER_MARGIN = 8, 0.4  # tools whose description the reader weighs
 READ_IN_FULL, READER_MARGIN = 3, 4.0  # tools whose questions it then answers
-CLEAR_LEAD, SURE_FIT = 0.1, 3.0  # of the router's score, and in log-odds
+CLEAR_LEAD, SURE_FIT = 0.05, 4.0  # of the router's score, and in log-odds
 FAINT_BREAK = -5.0  # log-odds at which a further request is worth looking for
+FITTED_TOOLS = 12  # the calibration saw no larger catalogs, so it says nothing of them
 ROUTER_WEIGHT = 6.0  # log-odds for a unit of the router's score, before the questions are read
 
 
@@ -80,7 +81,9 @@ class Dispatcher:
         close = [one for one in contenders[:READ_IN_FULL] if _promise(one) >= _promise(contenders[0]) - READER_MARGIN]
         for contender in close:
             contender.resolution = contender.resolution or self._resolver.resolve(command, contender.tool)
-            contender.signs |= _signs(contender.resolution) | named | {"catalog": math.log(min(len(tools), 200))}
+            contender.signs |= (
+                _signs(contender.resolution) | named | {"catalog": math.log(min(len(tools), FITTED_TOOLS))}
+            )
         scores = [weigh(self._calibration.which, contender.signs) for contender in close]
         weights = [math.exp(score - max(scores)) for score in scores]
         for contender, weight in zip(close, weights, strict=True):

@@ -22,6 +22,7 @@ from models.loading import load_embedder, load_reader
 from models.reading import Reader, Reading, Sheet
 from settings import EMBEDDER, load_settings
 from tools.openai_format import load_openai
+from tools.tool import words
 from training.cases import Case, read_cases
 from training.held_out import NOW, domain_cases
 from training.reader import CORPUS, read_corpus
@@ -58,6 +59,7 @@ RIGHT += ("glance", "keyword", "bare", "guessed")
 FIRM = 4.0  # how closely a fit on few cases keeps to the one on all
 PRIOR = Calibration()
 WRONG_READY = 0.03
+NEAR_MISSES, ALONE = 0.3, 0.3  # shares of the cases
 
 
 def fit(
@@ -167,17 +169,23 @@ def fit_confidence(outcomes: Sequence[Outcome]) -> tuple[Signs, float]:
 
 
 def held_out_cases() -> list[Case]:
-    """The written cases, and half of the commands of the held-out domains; some also against one tool alone."""
+    """The written cases, and half of the commands of the held-out domains; some also without their tool,
+    or against one tool alone.
+    """
     random = Random(0)
     cases = [case for own in read_corpus("dev").values() for domain in own for case in domain_cases(domain, random)]
     cases = cases[::2]
     for folder in sorted((CORPUS / "cases").iterdir()):
         cases += read_cases(folder / "cases.jsonl", load_openai(json.loads((folder / "tools.json").read_bytes())))
-    for case in random.sample(cases, len(cases) // 6):
-        if len(case.expect) == 1:
-            right = random.random() < 0.5
-            tool = random.choice([tool for tool in case.tools if (tool.name == case.expect[0].name) == right])
-            cases.append(replace(case, tools=[tool], expect=case.expect if right else [], kind="one tool"))
+    for case in [case for case in cases if len(case.expect) == 1]:
+        [right] = (tool for tool in case.tools if tool.name == case.expect[0].name)
+        others = [tool for tool in case.tools if tool is not right]
+        twin = max(others, key=lambda tool: len({*words(tool.name).split()} & {*words(right.name).split()}))
+        if random.random() < NEAR_MISSES:
+            cases.append(replace(case, tools=others, expect=[], kind="near miss"))
+        if random.random() < ALONE:
+            tool = random.choice([right, right, twin, twin, random.choice(others)])
+            cases.append(replace(case, tools=[tool], expect=case.expect if tool is right else [], kind="one tool"))
     return cases
 
 

@@ -10,6 +10,8 @@ from .durations import Duration
 from .match import Prefer
 from .phrases import Phrase
 
+TOO_FAR = 300  # days beyond the nearest reading
+
 
 @dataclass(frozen=True)
 class Placed:
@@ -88,7 +90,9 @@ def _choose(options: list[tuple[int, Placed]], phrase: Phrase, view: Viewpoint) 
     step, placed = ranked[0]
     if placed.doubtful and phrase.month is None:  # in "sexta-feira 13", the weekday tells the month
         return replace(next((p for _, p in ranked if not p.doubtful), placed), doubtful=True)
-    return replace(placed, doubtful=placed.doubtful or (not side and step != 0))
+    # A tense is weak evidence against a date only weeks from today.
+    far = abs(distance(ranked[0])) - min(abs(distance(option)) for option in options) > TOO_FAR
+    return replace(placed, doubtful=placed.doubtful or far or (not side and step != 0))
 
 
 def _within(phrase: Phrase, year: int, month: int | None) -> Placed:
