@@ -21,7 +21,7 @@ class Calibration:
     right: Signs = field(default_factory=lambda: {"bias": -3.5, "which": 0.4, "whether": 0.4, "values": 0.5})
     typed: Signs = field(default_factory=lambda: VALUE | {"counts a value": 4, "an article": -2})
     text: Signs = field(default_factory=VALUE.copy)
-    option: Signs = field(default_factory=lambda: {"choice": 1, "named": 2.5, "names another": -2.5})
+    option: Signs = field(default_factory=lambda: {"choice": 1, "named": 2.5, "names another": -2.5, "catch-all": -2})
     yes_no: Signs = field(default_factory=lambda: {"choice": 1, "with its name": 4})
     item: Signs = field(default_factory=lambda: {"bias": 0.5, "own": 1, "run": 3})
     call: Signs = field(default_factory=lambda: {"bias": -0.5, "own": 1, "run": 2})

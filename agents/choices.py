@@ -17,6 +17,7 @@ from values import fold
 SURE = 2.5  # log-odds of a choice that the command spells out, for a reader that can't choose
 NEAR_ENOUGH = 0.5
 WITH = re.compile(r"\b(com|c/|sem|with|without) (\w{1,3} )?\w+$")
+CATCH_ALL = re.compile(r"others?|outr[oa]s?|misc\w*|divers[oa]s|demais|기타")
 DENIAL = r"\b(sem|nao|nem|without|no|not|don't)\b(\W+\w+){0,2}\W+$"
 
 
@@ -71,6 +72,7 @@ def _options(offers: Sequence[Offer], answer: Answer, text: str, embedder: Embed
             "names another": float(not own and any(a < end and start < b for a, b in every)),
             "near": float(nearness[at]),
             "farther": float(nearness.max() - nearness[at]),
+            "catch-all": float(not own and bool(CATCH_ALL.fullmatch(fold(words(str(offer.option.value)))))),
             "shortens": float(not own and _shortens(str(offer.option.value), text[start:end])),
         }
         # "S" and "SP" could both be short for "São Paulo".

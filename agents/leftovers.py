@@ -10,7 +10,9 @@ def leftovers(resolution: Resolution) -> list[str]:
     command, tool = resolution.command, resolution.tool
     used = [one for slot in resolution.slots for one in slot.taken]
     today = command.now.date().isoformat()  # "today" is what a tool with no date does anyway
-    stated = [m for m in command.find("date") if m.value != today and not m.doubtful]
+    # A word that may be no date at all still counts where a date was asked for and none was taken.
+    wanted = any(slot.requirement.type in ("date", "datetime") and not slot.taken for slot in resolution.slots)
+    stated = [m for m in command.find("date") if m.value != today and (wanted or not m.doubtful)]
     stated += command.find("email") + [m for m in command.find("time") if not m.doubtful]
     # "One" is also an article, and a spelled ordinal or a syllable is seldom meant as a value.
     stated += [m for m in command.find("number") if re.search(r"\d", m.text) or (m.value != 1 and not m.doubtful)]

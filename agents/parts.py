@@ -84,6 +84,8 @@ def share(command: Command, parts: Sequence[Route], resolver: Resolver) -> list[
                     own, giver = earlier[-1] if earlier else givers[0]
                     call.values[requirement.name] = giver.values[own.name]
                     call.evidence[requirement.name] = giver.evidence[own.name]
+                    if not earlier and not requirement.required:  # it may belong to the later request alone
+                        call.doubts.append(Doubt("value", giver.evidence[own.name].text))
                 elif requirement.required and len(slot.taken) == 1 and slot.mass(slot.taken[0]) > 0:
                     borrowed = build_call(tool, {requirement.name: slot.taken}, command)
                     call.values = borrowed.values | call.values

@@ -23,6 +23,7 @@ READ_IN_FULL, READER_MARGIN = 3, 4.0  # tools whose questions it then answers
 CLEAR_LEAD, SURE_FIT = 0.05, 4.0  # of the router's score, and in log-odds
 FAINT_BREAK = -5.0  # log-odds at which a further request is worth looking for
 FITTED_TOOLS = 12  # the calibration saw no larger catalogs, so it says nothing of them
+MOST_UNUSED = 2  # more stray values tell of a long message, not of the wrong tool
 ROUTER_WEIGHT = 6.0  # log-odds for a unit of the router's score, before the questions are read
 
 
@@ -116,6 +117,6 @@ def _signs(resolution: Resolution) -> Signs:
         "missing": sum(not slot.taken for slot in required) / max(len(required), 1),
         "incomplete": float(any(not slot.taken for slot in required)),
         "answered": math.log1p(sum(answered)),
-        "unused": math.log1p(len(leftovers(resolution))),
+        "unused": math.log1p(min(len(set(leftovers(resolution))), MOST_UNUSED)),
         "bare": float(not resolution.slots),
     }

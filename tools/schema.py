@@ -6,6 +6,7 @@ from typing import Any
 
 from tools.errors import CatalogError
 from tools.inference import infer_type
+from tools.names import with_known_names
 from tools.normalize import Schema, demands, json_type, normalize
 from tools.tool import Option, Requirement, Tool, words
 
@@ -64,4 +65,4 @@ def _options(schema: Schema) -> tuple[Option, ...]:
         listed = synonyms.get(str(value)) if isinstance(synonyms, dict) else None
         return tuple(map(str, listed)) if isinstance(listed, list) else ()
 
-    return tuple(Option(value, said(value)) for value in schema.get("enum", ()))
+    return with_known_names([Option(value, said(value)) for value in schema.get("enum", ())])

@@ -7,7 +7,7 @@ from typing import Any, cast, get_args
 from tools.arguments import spell
 from tools.errors import CatalogError, Invalid
 from tools.layouts import find_layout
-from tools.names import STATES, month_number
+from tools.names import STATES, month_number, with_known_names
 from tools.normalize import MAX_DEPTH, Schema
 from tools.patterns import compile_pattern
 from tools.tool import Location, Option, Requirement, words
@@ -148,7 +148,7 @@ def _options(entry: Entry, kind: str, sent_as: str | None) -> tuple[Option, ...]
         raise entry.error("an enum needs options", "Write `options: [a, b]` or `options: {a: [synonym], b: []}`.")
     if kind == "boolean" and listed:
         raise entry.error("a boolean has no options", "Remove them, or write `type: enum`.")
-    options = tuple(Option(_scalar(value, sent_as or kind), synonyms) for value, synonyms in listed)
+    options = with_known_names([Option(_scalar(value, sent_as or kind), synonyms) for value, synonyms in listed])
     if len({option.value for option in options}) < len(options):
         raise entry.error("an option appears twice", "Keep one.")
     return options

@@ -58,8 +58,8 @@ RIGHT: tuple[str, ...] = (
 RIGHT += ("glance", "keyword", "bare", "guessed")
 FIRM = 4.0  # how closely a fit on few cases keeps to the one on all
 PRIOR = Calibration()
-WRONG_READY = 0.03
-NEAR_MISSES, ALONE = 0.3, 0.3  # shares of the cases
+WRONG_READY = 0.015  # half of what is aimed at, since the threshold is picked on the same cases
+NEAR_MISSES, ALONE = 0.15, 0.2  # shares of the cases
 
 
 def fit(

@@ -116,7 +116,6 @@ def test_the_demos_openapi_file_serves_the_articles_command_with_no_edits(ask, i
     assert list(reply.results[0].data) == ["Relatório financeiro de abril de 2023", "Previsão para os próximos 6 meses"]
 
 
-@pytest.mark.xfail(reason='the reader leaves "Com previsão?" unanswered', raises=AssertionError)
 def test_every_value_of_the_articles_command_is_read(ask, imported):
     arguments = ask(ARTICLE, imported).calls[0].arguments
     assert arguments == {"month": 4, "year": 2023, "forecast": True, "forecast_months": 6}
