@@ -6,11 +6,12 @@ import re
 import secrets
 import time
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cached_property, lru_cache
 from typing import Any
 
 from agents import wording
@@ -30,6 +31,7 @@ from agents.turning import carried_over, starts_afresh
 from store.audit import Audit
 from tools.send import Limits
 from tools.tool import Tool
+from tools.toolbox import Toolbox
 from values import detect_language
 
 MOST_REPLIES = 20  # kept for the audit
@@ -43,8 +45,17 @@ class Agent:
     locale: str = "pt-BR"
     audit: Audit | None = None
 
-    def tools_for(self, caller: Caller) -> list[Tool]:
-        return [tool for tool in self.catalog if caller.may_use(tool.roles)]
+    def tools_for(self, caller: Caller) -> Toolbox:
+        return self._open_to(caller.roles)
+
+    @cached_property
+    def _open_to(self) -> Callable[[frozenset[str] | None], Toolbox]:
+        @lru_cache(32)
+        def tools(roles: frozenset[str] | None) -> Toolbox:
+            caller = Caller(roles=roles)
+            return Toolbox.of(tool for tool in self.catalog if caller.may_use(tool.roles))
+
+        return tools
 
     def interpret(self, message: Message, tools: Sequence[Tool], caller: Caller | None = None) -> Reply:
         """Reads a command and runs nothing."""
@@ -59,7 +70,8 @@ class Agent:
 class _Turn:
     def __init__(self, agent: Agent, tools: Sequence[Tool], state: State, message: Message, caller: Caller) -> None:
         self.agent, self.message, self.caller = agent, message, caller
-        self.tools = {tool.name: tool for tool in tools}
+        self.toolbox = Toolbox.of(tools)
+        self.tools = self.toolbox.named
         # A catalog, or the caller's roles, can change under a stored conversation.
         self.state = state if all(map(self._known, (*state.calls, *state.last))) else State()
         self.language = self.state.language = self._language(waiting=bool(self.state.calls))
@@ -265,7 +277,7 @@ class _Turn:
 
     def _refuse(self) -> Reply:
         nearest = [one["name"] for part in self.trace["parts"] for one in part["candidates"]]
-        return self._reply("no_tool", wording.abilities(list(self.tools.values()), nearest, self.phrases))
+        return self._reply("no_tool", wording.abilities(self.toolbox, nearest, self.phrases))
 
     def _without_identity(self, calls: Sequence[Call]) -> Reply | None:
         refusals = [
@@ -290,7 +302,7 @@ class _Turn:
             raise CommandError(f"There is no tool named {chosen!r}.")
         tool = None if chosen is None else self.tools[chosen]
         with self._step("read"):
-            found = self.agent.interpreter.interpret(self._command(text), list(self.tools.values()), tool)
+            found = self.agent.interpreter.interpret(self._command(text), self.toolbox, tool)
         self._prepare(found.calls)
         self.trace |= found.trace
         return found
@@ -320,7 +332,7 @@ class _Turn:
         says_little = len(text.split()) <= SHORT and not re.search("[가-힣]", text)
         if self.state.language and (waiting or says_little):
             return self.state.language
-        described = " ".join(tool.description for tool in list(self.tools.values())[:20])
+        described = " ".join(tool.description for tool in self.toolbox[:20])
         return (
             detect_language(text) or self.state.language or detect_language(described) or self.agent.locale[:2].lower()
         )

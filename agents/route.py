@@ -16,6 +16,7 @@ from models.embedder import Embedder
 from models.reading import Reader
 from models.router import Router
 from tools.tool import Tool
+from tools.toolbox import Toolbox
 
 SERVED = 0.5
 SHORT_LIST, ROUTER_MARGIN = 8, 0.4  # tools whose description the reader weighs
@@ -53,10 +54,10 @@ class Dispatcher:
         self._reader = reader
         self._calibration = calibration
         self._resolver = Resolver(reader, embedder, calibration)
-        self._routers: LRUCache[tuple[str, ...], Router] = LRUCache(32)
+        self._routers: LRUCache[str, Router] = LRUCache(32)
 
     def router(self, tools: Sequence[Tool]) -> Router:
-        key = tuple(tool.fingerprint for tool in tools)
+        key = Toolbox.of(tools).fingerprint
         if key not in self._routers:
             self._routers[key] = Router(self._embedder, [entry(tool) for tool in tools])
         return self._routers[key]

@@ -53,7 +53,10 @@ class Router:
         cosines, views = self._vectors.search(self._embedder.embed_command(command), min(NEIGHBOURS, len(self._owners)))
         vector = np.full(len(keyword), cosines.min())  # the most that a tool outside the neighbours can have
         np.maximum.at(vector, self._owners[views.ravel()], cosines.ravel())
-        best = np.argsort(-(vector + KEYWORD_WEIGHT * keyword), kind="stable")[:count]
+        scores = vector + KEYWORD_WEIGHT * keyword
+        least = np.partition(scores, -min(count, len(scores)))[-min(count, len(scores))]
+        leaders = np.flatnonzero(scores >= least)  # sorting a whole large catalog takes longer than searching it
+        best = leaders[np.argsort(-scores[leaders], kind="stable")][:count]
         return [Hit(int(index), float(vector[index]), float(keyword[index])) for index in best]
 
 
