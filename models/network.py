@@ -11,6 +11,7 @@ from safetensors.torch import save
 from torch import Tensor, nn
 from torch.nn.functional import gelu, normalize, pad
 from transformers import AutoModel
+from transformers.utils import logging
 
 from models.hub import READER_FORMAT, READER_WEIGHTS, Source
 from models.layout import MARKS, ROLES
@@ -18,6 +19,10 @@ from models.tokenizer import END
 
 HIDDEN = 192
 FROZEN_LAYERS = 3
+
+# Checkpoints carry heads that we don't use, and each would be reported at every start.
+logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+logging.disable_progress_bar()  # type: ignore[no-untyped-call]
 
 
 class Scores(NamedTuple):

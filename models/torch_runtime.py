@@ -9,7 +9,6 @@ import torch
 from numpy.typing import NDArray
 from sentence_transformers import SentenceTransformer
 from transformers import AutoModelForQuestionAnswering, AutoTokenizer
-from transformers.utils import logging
 
 from models.embedder import Vectors
 from models.hub import ModelError, locate, reader_source, source
@@ -19,10 +18,6 @@ from models.per_question import PerQuestionReader
 from models.tokenizer import load_tokenizer
 
 BATCH_TOKENS = 2048
-
-# Checkpoints carry heads that we don't use, and each would be reported at every start.
-logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-logging.disable_progress_bar()  # type: ignore[no-untyped-call]
 
 
 class TorchEncoder:
