@@ -195,6 +195,27 @@ def test_a_stated_value_that_nothing_took_withholds_ready(read):
     assert "2019" in reply.message
 
 
+@pytest.mark.parametrize(
+    ("command", "word"),
+    [
+        ("Compre o dobro de 40", "dobro"),
+        ("compre METADE dos 40", "METADE"),
+        ("Buy twice 40", "twice"),
+        ("40개의 두 배를 구매해줘", "두 배"),
+    ],
+)
+def test_a_multiple_of_a_number_withholds_ready(read, command, word):
+    buy = tool("comprar", "Compra boias", quantidade=ask("Qual a quantidade?", "integer"))
+    reply = read(command, [buy], tool="comprar")
+    assert reply.status == "unsure"
+    assert f"“{word}”" in reply.message
+
+
+def test_a_multiple_that_the_tool_computes_is_no_doubt(read):
+    double = tool("dobrar", "Calcula o dobro de um número", numero=ask("Qual o número?", "number"))
+    assert read("Calcule o dobro de 40", [double]).status == "ready"
+
+
 def test_two_tools_alike_withhold_ready(read):
     twins = [tool(name, "Cancela uma reserva", reserva=ask("Qual a reserva?")) for name in ("cancelar_a", "cancelar_b")]
     assert read("Cancele a reserva 8812.", twins).status == "unsure"
