@@ -12,11 +12,11 @@ from agents.command import Command
 from agents.messages import PHRASEBOOKS
 from agents.resolve import build_call
 from agents.sheets import mentions
+from agents.weighing import NUMBERS
 from models.spans import trim
 from tools.tool import Requirement, Tool
 from values import KINDS, fold
 
-NUMERIC = ("integer", "number", "money")
 SHARING = ({"month", "year"}, {"date", "time"})  # one expression can give both
 KOREAN_UNITS = {"month": "월", "year": "년"}  # left out of a match, and the sign of what its digits are
 
@@ -59,7 +59,7 @@ def plain_values(call: Call, tool: Tool, message: Command) -> Call | None:
 
     def rank(requirement: Requirement, found: Candidate) -> tuple[bool, int, bool, bool, bool]:
         text = message.text[found.start : found.end]
-        telling = requirement.type not in NUMERIC and not (text.isdigit() and len(text) < 3)
+        telling = requirement.type not in NUMBERS and not (text.isdigit() and len(text) < 3)
         asked = requirement.name in call.missing[:1]
         return asked, len(text), telling, not found.problem, requirement.name in (*call.values, *call.missing)
 
@@ -75,7 +75,7 @@ def plain_values(call: Call, tool: Tool, message: Command) -> Call | None:
         return None
     given, bare = (*call.values, *call.missing), not other_words(message, [found for _, found in taken], "")
     # A bare number is a guess for a requirement that has not come up before.
-    guesses = {one.name for one, _ in taken if bare and one.type in NUMERIC and one.name not in given}
+    guesses = {one.name for one, _ in taken if bare and one.type in NUMBERS and one.name not in given}
     chosen = {one.name: [replace(found, doubtful=found.doubtful or one.name in guesses)] for one, found in taken}
     return build_call(tool, chosen, message)
 
