@@ -30,7 +30,10 @@ class Alternative:
 
 @dataclass(frozen=True)
 class Doubt:
-    reason: Literal["tool", "value", "unused", "part", "long", "low", "identity", "changed", "kept", "again"]
+    reason: Literal[
+        "tool", "value", "scale", "shared", "clock", "unused", "part", "long", "low",
+        "identity", "changed", "kept", "again",
+    ]  # fmt: skip
     text: str = ""
 
 

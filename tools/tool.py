@@ -40,10 +40,12 @@ class Requirement:
     separator: str = ""  # joins a list in a query or form; with none, the name repeats
     masked: bool | None = None  # the catalog's `sensitive`, if it says
     from_caller: str = ""  # the claim of the caller's identity that gives the value
+    unit: str = ""  # of a number: percent, fraction, an ISO currency code, cent, second, kg; empty where it is open
+    secret: bool = False  # a password or a token, which is never shown
 
     @property
     def sensitive(self) -> bool:
-        return self.type == "cpf" if self.masked is None else self.masked
+        return (self.type == "cpf" or self.secret) if self.masked is None else self.masked
 
 
 @dataclass(frozen=True)

@@ -28,3 +28,4 @@ class Match:
     last: Any = None  # a period's last day; `value` is its first
     unit: str | None = None  # the canonical unit said with a number
     doubtful: bool = False  # an ambiguity or a guess: ask before acting on it
+    currency: str | None = None  # the ISO code, where the words or the sign name one currency
