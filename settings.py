@@ -4,6 +4,7 @@ import os
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo, available_timezones
 
 from dotenv import dotenv_values
 from platformdirs import user_data_path
@@ -31,6 +32,7 @@ class Settings(BaseSettings):
     runtime: Literal["onnx", "torch"] = "onnx"
     threads: int | None = Field(None, gt=0)  # none: one a core, up to four
     locale: str = Field("pt-BR", pattern=LOCALE)
+    timezone: ZoneInfo | None = None  # of "today", when a request gives no `now`; none: the machine's
     host: str = "127.0.0.1"
     port: int = Field(8000, ge=1, le=65535)
     max_body_bytes: int = Field(20_000_000, gt=0)
@@ -53,14 +55,26 @@ class Settings(BaseSettings):
     def _paths(cls, value: Any) -> Any:
         return value.split(os.pathsep) if isinstance(value, str) else value
 
+    @field_validator("timezone", mode="before")
+    @classmethod
+    def _zone(cls, value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        zones, typed = {name.lower(): name for name in available_timezones()}, value.strip().lower()
+        if typed in zones:
+            return zones[typed]
+        # No guess for an offset: the nearest name to GMT-3 is Etc/GMT-3, which is three hours ahead of UTC.
+        near = get_close_matches(typed, [name for name in zones if not name.startswith(("etc/", "gmt"))], 1, 0.7)
+        raise ValueError(f"Use an IANA time zone, such as {zones[near[0]] if near else 'America/Sao_Paulo'}")
+
 
 def load_settings(**overrides: Any) -> Settings:
     try:
         _refuse_misspellings()
         return Settings(**{name: value for name, value in overrides.items() if value is not None})
     except ValidationError as error:
-        problems = (f"DESPACHANTE_{str(e['loc'][0]).upper()} is {e['input']!r}: {e['msg']}." for e in error.errors())
-        raise SettingsError(" ".join(problems)) from error
+        problems = (f"{PREFIX}{str(e['loc'][0]).upper()} is {e['input']!r}: {e['msg']}." for e in error.errors())
+        raise SettingsError(" ".join(problems).replace("Value error, ", "")) from error
     except UnicodeDecodeError as error:
         raise SettingsError("The file .env is not UTF-8 text. Save it as UTF-8.") from error
     except OSError as error:

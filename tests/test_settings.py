@@ -1,4 +1,5 @@
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -20,12 +21,21 @@ def test_an_option_beats_the_environment_which_beats_the_file(monkeypatch):
         ("DESPACHANTE_JWT_ISUER=x", "Did you mean DESPACHANTE_JWT_ISSUER"),
         ("DESPACHANTE_CATALOGO=x", "Did you mean DESPACHANTE_CATALOG"),
         ("DESPACHANTE_MAX_BODY_BYTES=20MB", "DESPACHANTE_MAX_BODY_BYTES is '20MB'"),
+        ("DESPACHANTE_TIMEZONE=Asia/Seul", "IANA time zone, such as Asia/Seoul"),
+        ("DESPACHANTE_TIMEZONE=GMT-3", "'GMT-3': Use an IANA time zone, such as America/Sao_Paulo"),
+        ("DESPACHANTE_TIMEZONE=America", "IANA time zone"),
     ],
 )
 def test_a_slip_is_named(line, cause):
     Path(".env").write_text(line)
     with pytest.raises(SettingsError, match=cause):
         load_settings()
+
+
+def test_the_time_zone(monkeypatch):
+    assert load_settings().timezone is None
+    monkeypatch.setenv("DESPACHANTE_TIMEZONE", "america/manaus")
+    assert load_settings().timezone == ZoneInfo("America/Manaus")
 
 
 def test_every_setting_is_documented():
