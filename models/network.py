@@ -101,7 +101,7 @@ class Network(nn.Module):
     ) -> Scores:
         words = self.encoder.embeddings.word_embeddings(ids) if words is None else words
         mask = (~sees[:, None]).float() * -1e4
-        members = (segments[:, None, :] == torch.arange(parents.shape[1])[None, :, None]).float()
+        members = (segments[:, None, :] == torch.arange(parents.shape[1], device=ids.device)[None, :, None]).float()
         said = ((segments == 0) & (ids != END))[:, None, command, None]  # past a short command lie other segments
         states = self.encoder.embeddings(
             inputs_embeds=words, position_ids=positions + self.first_position, token_type_ids=torch.zeros_like(ids)
@@ -135,17 +135,19 @@ class Network(nn.Module):
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
 
 
+def in_int8(name: str, matrix: Tensor) -> dict[str, Tensor]:
+    scale = matrix.abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
+    return {name: (matrix / scale).round().to(torch.int8), f"{name}.scale": scale}
+
+
 def save_weights(network: Network, base: Source, encoder_folder: Path, folder: Path) -> None:
     """Stores the encoder's matrices as int8 differences from the base: a quarter of the size, at next to no loss."""
     original = Network(encoder_folder).trained()
     tensors: dict[str, Tensor] = {}
     for name, weight in network.trained().items():
-        if name.startswith("encoder.") and weight.dim() == 2:
-            change = (weight - original[name]).detach()
-            scale = change.abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
-            tensors |= {name: (change / scale).round().to(torch.int8), f"{name}.scale": scale}
-        else:
-            tensors[name] = weight.detach()
+        here = weight.detach().cpu()
+        is_matrix = name.startswith("encoder.") and weight.dim() == 2
+        tensors |= in_int8(name, here - original[name].detach()) if is_matrix else {name: here}
     folder.mkdir(parents=True, exist_ok=True)
     partial = folder / f"{READER_WEIGHTS}.partial"
     partial.write_bytes(save(tensors, {"reader": json.dumps({"format": READER_FORMAT, "base": asdict(base)})}))

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from random import Random
 
@@ -12,10 +13,11 @@ from models.hub import ModelError, is_one_pass, locate, reader_source
 from models.layout import Typesetter
 from models.network import load_weights, save_weights
 from models.tokenizer import load_tokenizer
+from training.batches import stream
 from training.lessons import Teacher
-from training.loop import make_optimizer, schedule, step, stream
+from training.loop import BATCHES_A_STEP, make_optimizer, schedule, step
 from training.markup import Domain
-from training.reader import SHARES, read_corpus
+from training.mix import SHARES, read_corpus
 
 RATE = 5e-5
 OWN_SHARE = 0.5
@@ -38,7 +40,9 @@ def adapt(reader: str, cases: Domain, out: Path, steps: int, seed: int = 0) -> I
     teacher = Teacher(read_corpus("train") | {"own": [cases]}, shares | {"own": OWN_SHARE}, random)
     batches, optimizer = stream(teacher, Typesetter(load_tokenizer(encoder)), random), make_optimizer(network)
     for done in range(steps):
-        yield step(network, optimizer, batches, RATE * schedule(done, steps, decay=0.7))
+        yield step(
+            network, optimizer, [*islice(batches, BATCHES_A_STEP)], RATE * schedule(done, done / steps, decay=0.7)
+        )
     out.mkdir(parents=True, exist_ok=True)
     if Path(reader, FILE).is_file():
         shutil.copyfile(Path(reader, FILE), out / FILE)

@@ -25,7 +25,8 @@ from tools.openai_format import load_openai
 from tools.tool import words
 from training.cases import Case, read_cases
 from training.held_out import NOW, domain_cases
-from training.reader import CORPUS, read_corpus
+from training.mix import CORPUS, read_corpus
+from training.public_cases import people_cases
 from training.scoring import Outcome, attempt, by_kind
 from values import KINDS, detect_language
 
@@ -168,15 +169,16 @@ def fit_confidence(outcomes: Sequence[Outcome]) -> tuple[Signs, float]:
     return right, round(lowest, 3)
 
 
-def held_out_cases() -> list[Case]:
-    """The written cases, and half of the commands of the held-out domains; some also without their tool,
-    or against one tool alone.
+def held_out_cases(public: Path | None = None) -> list[Case]:
+    """The written cases, half of the commands of the held-out domains, and the held-out people's sets in `public`;
+    some also without their tool, or against one tool alone.
     """
     random = Random(0)
     cases = [case for own in read_corpus("dev").values() for domain in own for case in domain_cases(domain, random)]
     cases = cases[::2]
     for folder in sorted((CORPUS / "cases").iterdir()):
         cases += read_cases(folder / "cases.jsonl", load_openai(json.loads((folder / "tools.json").read_bytes())))
+    cases += people_cases(public) if public else []
     for case in [case for case in cases if len(case.expect) == 1]:
         [right] = (tool for tool in case.tools if tool.name == case.expect[0].name)
         others = [tool for tool in case.tools if tool is not right]
@@ -221,12 +223,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reader", type=Path)
     parser.add_argument("--embedder", default=EMBEDDER)
+    parser.add_argument("--public", type=Path, help="folder of the public data sets, to add people's commands")
     options = parser.parse_args()
     settings = load_settings(embedder=options.embedder, reader=str(options.reader))
     embedder, reader = load_embedder(settings), Remembering(load_reader(settings))
     embedder.embed_command = cache(embedder.embed_command)  # type: ignore[method-assign]
     embedder.embed_phrases = embedder.embed_catalog  # type: ignore[method-assign, assignment]
-    cases = held_out_cases()
+    cases = held_out_cases(options.public)
     calibration = calibrate(embedder, reader, cases)
     (options.reader / FILE).write_text(json.dumps(asdict(calibration), indent=2) + "\n")
     agent = Agent(Interpreter(embedder, reader, calibration), [])

@@ -51,6 +51,10 @@ def read_cases(path: Path, catalog: list[Tool]) -> list[Case]:
         raise CaseError(f"{path} can't be read ({error.strerror}).") from None
     except UnicodeDecodeError:
         raise CaseError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    return parse_cases(lines, catalog, str(path))
+
+
+def parse_cases(lines: list[str], catalog: list[Tool], path: str) -> list[Case]:
     cases = []
     for number, text in enumerate(lines, 1):
         try:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from random import Random
 
 from models.reading import Question, Sheet
@@ -33,6 +34,7 @@ class Lesson:
     fit: bool | None
     targets: list[Target] = field(default_factory=list)
     breaks: list[int] | None = None
+    source: str = ""
 
 
 class Teacher:
@@ -51,8 +53,11 @@ class Teacher:
                 self._kin[name, words(form.name).split()[0]].append(form)
 
     def draw(self) -> list[Lesson]:
-        chance = self._random.random
         [source] = self._random.choices(list(self._shares), list(self._shares.values()))
+        return [replace(lesson, source=source) for lesson in self._draw(source)]
+
+    def _draw(self, source: str) -> list[Lesson]:
+        chance = self._random.random
         if not self._decks[source]:
             self._decks[source] = self._random.sample(self._examples[source], len(self._examples[source]))
         domain, example = self._decks[source].pop()
@@ -61,7 +66,7 @@ class Teacher:
             example = self._additions.add(example, domain.language)
         if len(example.parts) > 1 and chance() < 0.25:
             example = replace(example, parts=[self._random.choice(example.parts)])
-        elif example.served and example.parts_known and domain.forms and chance() < 0.05:
+        elif example.served and example.parts_known and domain.forms and len(domain.examples) > 1 and chance() < 0.05:
             other = self._random.choice(domain.examples)
             if other.served and other.parts_known:
                 example, written_together = self._variation.join(example, other, domain.language), False
@@ -163,5 +168,6 @@ def target(example: Example, form: Form, slot: Slot, together: bool) -> Target:
     return Target(own, {option for *_, option in own if option})
 
 
-def _stems(text: str) -> set[str]:
-    return {word[:5] for word in re.findall(r"\w{4,}|[가-힣]{2}", text.lower())}
+@lru_cache(20_000)
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(word[:5] for word in re.findall(r"\w{4,}|[가-힣]{2}", text.lower()))

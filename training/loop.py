@@ -1,45 +1,40 @@
 """The training loop, shared by full training and by adaptation to a catalog."""
 
-from collections.abc import Iterator, Sequence
-from random import Random
+from collections import Counter
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor
 
-from models.layout import WINDOW, Layout, Typesetter, batch
 from models.network import Network
-from training.lessons import Lesson, Teacher
+from training.batches import Batch
 from training.loss import losses
 
-BATCH_TOKENS, BATCHES_A_STEP = 512, 3
+BATCHES_A_STEP = 3
 HEAD_RATE = 6  # times the encoder's
-Batch = list[tuple[Lesson, Layout]]
+WARM_UP = 40  # steps
 
 
-def pack(lessons: Sequence[Lesson], typesetter: Typesetter) -> list[Batch]:
-    """Batches of like length, so that little time goes to padding."""
-    laid = [(lesson, typesetter.lay_out(typesetter.tokens(lesson.command), lesson.sheet)) for lesson in lessons]
-    batches: list[Batch] = [[]]
-    for lesson, layout in sorted(laid, key=lambda pair: len(pair[1].ids)):
-        if 0 < len(layout.command.ids) <= WINDOW:
-            if batches[-1] and (len(batches[-1]) + 1) * len(layout.ids) > BATCH_TOKENS:
-                batches.append([])
-            batches[-1].append((lesson, layout))
-    return batches
-
-
-def stream(teacher: Teacher, typesetter: Typesetter, random: Random) -> Iterator[Batch]:
-    while True:
-        batches = pack([lesson for _ in range(600) for lesson in teacher.draw()], typesetter)
-        yield from random.sample(batches, len(batches))
-
-
-def measure(network: Network, lessons: Batch) -> dict[str, Tensor]:
-    layouts = [layout for _, layout in lessons]
+def measure(network: Network, batch: Batch, bfloat16: bool = True) -> dict[str, Tensor]:
+    """Each lesson's loss, by output."""
+    device = network.roles.weight.device
+    inputs, key = (
+        {name: torch.from_numpy(array).to(device) for name, array in arrays.items()}
+        for arrays in (batch.inputs, batch.key)
+    )
     # Without hardware support, bfloat16 is slower than float32.
-    with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
-        scores = network(**{name: torch.from_numpy(array) for name, array in batch(layouts).items()})
-    return losses(scores, [lesson for lesson, _ in lessons], layouts)
+    supported = torch.cuda.is_bf16_supported(False) if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
+    with torch.autocast(device.type, torch.bfloat16, enabled=bfloat16 and supported):
+        scores = network(**inputs)
+    return losses(scores, key)
+
+
+@torch.no_grad()
+def mean_losses(network: Network, batches: Sequence[Batch]) -> dict[str, float]:
+    total: Counter[str] = Counter()
+    for batch in batches:
+        total.update({name: loss.sum().item() for name, loss in measure(network, batch).items()})
+    return {name: loss / sum(len(batch.sources) for batch in batches) for name, loss in sorted(total.items())}
 
 
 def make_optimizer(network: Network) -> torch.optim.Optimizer:
@@ -55,22 +50,22 @@ def make_optimizer(network: Network) -> torch.optim.Optimizer:
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
 
 
-def step(network: Network, optimizer: torch.optim.Optimizer, batches: Iterator[Batch], rate: float) -> float:
+def step(network: Network, optimizer: torch.optim.Optimizer, batches: Sequence[Batch], rate: float) -> float:
     """One update; gives the mean loss of its lessons."""
-    total, count = 0.0, 0
-    for _ in range(BATCHES_A_STEP):
-        lessons = next(batches)
-        loss = torch.stack(list(measure(network, lessons).values())).sum()
+    totals = []
+    for batch in batches:
+        loss = torch.stack(list(measure(network, batch).values())).sum()
         torch.autograd.backward(loss / 24)
-        total, count = total + loss.item(), count + len(lessons)
+        totals.append(loss.detach())
     torch.nn.utils.clip_grad_norm_(network.trained().values(), 1.0, foreach=True)
     for group in optimizer.param_groups:
         group["lr"] = rate * group["pace"]
     optimizer.step()
     optimizer.zero_grad()
-    return total / count
+    return torch.stack(totals).sum().item() / sum(len(batch.sources) for batch in batches)
 
 
-def schedule(done: int, steps: int, decay: float) -> float:
-    """Warms up, holds, and falls to zero over the last `decay` of the steps."""
-    return min((done + 1) / min(40, steps / 10), 1.0, (steps - done) / max(decay * steps, 1))
+def schedule(done: int, progress: float, decay: float) -> float:
+    """Warms up, holds, and falls to zero over the last `decay` of the run, whose `progress` goes from 0 to 1."""
+    warm = max((done + 1) / WARM_UP, 10 * progress)  # a short run is warm after a tenth
+    return min(warm, 1.0, (1 - progress) / decay if decay else 1.0)

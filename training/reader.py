@@ -5,6 +5,9 @@ import gc
 import multiprocessing
 import time
 from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from random import Random
 
@@ -14,89 +17,102 @@ from models.hub import ENCODER, locate, reader_source, source
 from models.layout import Typesetter
 from models.network import Network, load_weights, save_weights
 from models.tokenizer import load_tokenizer
+from training.batches import BATCH_TOKENS, Batch, by_length, draw, in_processes, stream
 from training.lessons import Teacher
-from training.loop import Batch, make_optimizer, measure, pack, schedule, step, stream
-from training.markup import Domain, read_domain
-from training.public import read_public
-
-CORPUS = Path(__file__).parent / "corpus"
-SHARES = {"pt": 52.0, "en": 18.0, "ko": 9.0}
-DRILL_SHARE = 22.0
-PUBLIC_SHARES = {"seal-en": 2.5, "sgd-en": 4, "massive-pt": 3, "massive-ko": 2, "massive-en": 3}
-PUBLIC_SHARES |= {"restaurant-en": 0.5, "clinc-en": 1}
+from training.loop import BATCHES_A_STEP, make_optimizer, mean_losses, schedule, step
+from training.mix import SHARES, Public, load_public, mix, read_corpus, size
+from training.sifting import sift
 
 
-def read_corpus(split: str) -> dict[str, list[Domain]]:
-    return {name: [read_domain(path) for path in sorted(CORPUS.glob(f"{split}/{name}-*.txt"))] for name in SHARES}
-
-
-def held_out_loss(network: Network, batches: list[Batch]) -> str:
-    total: dict[str, float] = Counter()  # type: ignore[assignment]
-    with torch.no_grad():
-        for lessons in batches:
-            for name, loss in measure(network, lessons).items():
-                total[name] += loss.item() / sum(map(len, batches))
-    return " ".join(f"{name} {loss:.3f}" for name, loss in sorted(total.items()))
-
-
-def main() -> None:
+def parse(arguments: list[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description="Trains one stage of the reader. Run it again to resume the stage.")
     parser.add_argument("out", type=Path, help="folder for the weights and the checkpoint")
     parser.add_argument("--start", type=Path, help="folder of the reader to continue from")
     parser.add_argument("--base", default=ENCODER, help="encoder to start from, without --start")
-    parser.add_argument("--public", type=Path, help="folder of the public data sets")
+    parser.add_argument("--public", type=Path, help="folder of the public data sets, or a bundle's file of them")
     parser.add_argument("--public-weight", type=float, default=1.0, help="multiplies their share")
-    parser.add_argument("--steps", type=int, default=3000)
+    length = parser.add_mutually_exclusive_group()
+    length.add_argument("--steps", type=int, default=3000)
+    length.add_argument("--minutes", type=float, help="train for this long from now; the clock sets the rate")
     parser.add_argument("--rate", type=float, default=1.5e-4)
-    parser.add_argument("--decay", type=float, default=0.5, help="last share of the steps, over which the rate falls")
+    parser.add_argument("--decay", type=float, default=0.5, help="last share of the run, over which the rate falls")
+    parser.add_argument("--sift", action="store_true", help="train mostly on the lessons that it gets wrong")
     parser.add_argument("--every", type=int, default=250, help="steps between checkpoints")
-    parser.add_argument("--workers", type=int, default=2, help="one a core; with 1, a run repeats exactly")
+    parser.add_argument("--device", type=torch.device, default="cpu", help="cpu or cuda")
+    parser.add_argument("--batch-tokens", type=int, default=BATCH_TOKENS, help=f"a step is {BATCHES_A_STEP} batches")
+    parser.add_argument("--workers", type=int, default=1, help="processes that train; with 1, --steps repeat exactly")
+    parser.add_argument("--drawers", type=int, default=0, help="processes that only draw lessons, to feed a GPU")
     parser.add_argument("--seed", type=int, default=1)
-    options = parser.parse_args()
+    options = parser.parse_args(arguments)
+    if (options.drawers or options.device.type != "cpu") and (options.sift or options.workers > 1):
+        parser.error("--sift and --workers are for a CPU, and don't go with --drawers or another --device")
+    return options
 
-    torch.set_num_threads(1)
+
+def main(arguments: list[str] | None = None) -> None:
+    options, began = parse(arguments), time.monotonic()
     torch.manual_seed(options.seed)
     base = reader_source(str(options.start)) if options.start else source(options.base)
     encoder = locate(base)
-    network = load_weights(options.start, encoder) if options.start else Network(encoder)
+    network = (load_weights(options.start, encoder) if options.start else Network(encoder)).to(options.device)
     typesetter = Typesetter(load_tokenizer(encoder))
     optimizer, done, checkpoint = make_optimizer(network), 0, options.out / "checkpoint.pt"
     if checkpoint.exists():
-        weights, state, done = torch.load(checkpoint)
+        weights, state, done = torch.load(checkpoint, options.device)
         network.load_state_dict(weights, strict=False)
         optimizer.load_state_dict(state)
 
-    sources = read_corpus("train") | (read_public(options.public) if options.public else {})
-    sources["drills"] = [domain for own in read_corpus("drills").values() for domain in own]
-    shares = SHARES | {name: share * options.public_weight for name, share in PUBLIC_SHARES.items()}
-    shares["drills"] = DRILL_SHARE
-    examiner = Teacher(read_corpus("dev"), SHARES, Random(0))
-    held_out = pack([lesson for _ in range(300) for lesson in examiner.draw()], typesetter)
-    for weight in network.trained().values():
-        weight.share_memory_()  # type: ignore[no-untyped-call]
+    public = load_public(options.public) if options.public else Public()
+    sources, shares = mix(public, options.public_weight)
+    for name, share in shares.items():
+        print(f"{name}: {size(sources[name])} commands, {share / sum(shares.values()):.1%} of the draws", flush=True)
+    examiners = {"held out": Teacher(read_corpus("dev"), SHARES, Random(0))}
+    examiners |= {"people": Teacher({"pt": public.held_out}, SHARES, Random(0))} if public.held_out else {}
+    exams = {name: [*map(Batch.of, by_length(draw(one, typesetter, 260)))] for name, one in examiners.items()}
+    if options.workers > 1:
+        for weight in network.trained().values():
+            weight.share_memory_()  # type: ignore[no-untyped-call]
     processes = multiprocessing.get_context("fork")
-    counter, began = processes.Value("i", done), time.monotonic()
+    counter = processes.Value("i", done)
+    taught: Counter[str] = Counter()
+
+    def batches_of(worker: int) -> Iterator[Batch]:
+        random = Random(f"{options.seed}-{done}-{worker}")
+        teacher = Teacher(sources, shares, random)
+        gc.freeze()  # else each full collection walks every example
+        keeps = partial(sift, network, random) if options.sift else list
+        return stream(teacher, typesetter, random, options.batch_tokens, keeps)
+
+    def progress() -> float:
+        share: float = (
+            (time.monotonic() - began) / 60 / options.minutes if options.minutes else counter.value / options.steps
+        )
+        return min(share, 1.0)
 
     def work(worker: int) -> None:
         """Workers update the shared weights as they go, so that a slow one holds nobody up."""
-        random = Random(f"{options.seed}-{done}-{worker}")
-        batches = stream(Teacher(sources, shares, random), typesetter, random)
-        gc.freeze()  # else each full collection walks every example
+        batches = in_processes(batches_of, options.drawers) if options.drawers else batches_of(worker)
         recent, saved = [], done
-        while (at := counter.value) < options.steps:
-            recent.append(step(network, optimizer, batches, options.rate * schedule(at, options.steps, options.decay)))
+        while progress() < 1:
+            own = list(islice(batches, BATCHES_A_STEP))
+            rate = options.rate * schedule(counter.value, progress(), options.decay)
+            recent.append(step(network, optimizer, own, rate))
+            taught.update(name for batch in own for name in batch.sources)
             with counter.get_lock():
                 counter.value += 1
-            if worker == 0 and at >= saved + options.every:
-                keep(saved := at, sum(recent) / len(recent))
+            if worker == 0 and counter.value >= saved + options.every and progress() < 1:
+                keep(saved := counter.value, f", rate {rate:.1e}, loss {sum(recent) / len(recent):.3f}")
                 recent = []
 
-    def keep(at: int, loss: float | None = None) -> None:
+    def keep(at: int, remark: str = "") -> None:
         save_weights(network, base, encoder, options.out)
         torch.save((network.trained(), optimizer.state_dict(), at), checkpoint.with_suffix(".partial"))
         checkpoint.with_suffix(".partial").replace(checkpoint)
-        progress = f"step {at}, {time.monotonic() - began:.0f} s" + (f", loss {loss:.3f}" if loss else "")
-        print(f"{progress}; held out: {held_out_loss(network, held_out)}", flush=True)
+        marks = (
+            f"{name}: " + " ".join(f"{output} {loss:.3f}" for output, loss in mean_losses(network, exam).items())
+            for name, exam in exams.items()
+        )
+        print(f"step {at}, {time.monotonic() - began:.0f} s{remark}", *marks, sep="; ", flush=True)
 
     others = [processes.Process(target=work, args=(n,), daemon=True) for n in range(1, options.workers)]
     for process in others:
@@ -105,7 +121,9 @@ def main() -> None:
     for process in others:
         process.join()
     keep(counter.value)
+    print("lessons of the first worker:", ", ".join(f"{name} {count}" for name, count in taught.most_common()))
 
 
 if __name__ == "__main__":
+    torch.set_num_threads(1)
     main()

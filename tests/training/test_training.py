@@ -16,7 +16,7 @@ from training.cases import Case, CaseError, Expected, read_cases
 from training.lessons import Teacher
 from training.loss import log_partition
 from training.markup import read_domain
-from training.reader import SHARES, read_corpus
+from training.mix import SHARES, read_corpus
 
 CATALOG = """
 tools:
