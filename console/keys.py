@@ -1,6 +1,7 @@
 """`keys`: the service's API keys."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from functools import partial
 
 from rich.console import Console
 
@@ -10,6 +11,7 @@ from console.tables import table
 from console.terminal import tell
 from settings import Settings
 from store.keys import PREFIX, Key, Keys
+from store.mark import Mark
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -25,19 +27,22 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace, settings: Settings) -> Exit:
     with console_store(settings) as store:
         if arguments.action == "create":
-            return _create(store.keys, arguments)
+            return _create(store.keys, arguments, settings)
         if arguments.action == "revoke":
             return _revoke(store.keys, arguments.id.removeprefix(PREFIX).partition("_")[0])
         Console().print(table(["id", "name", "roles", "claims", "created", "revoked"], map(_row, store.keys.all())))
     return Exit.OK
 
 
-def _create(keys: Keys, arguments: Namespace) -> Exit:
-    first = not keys.any()
-    key, secret = keys.create(arguments.name, arguments.role, dict(arguments.claim))
-    print(secret)
+def _create(keys: Keys, arguments: Namespace, settings: Settings) -> Exit:
+    mark = Mark(settings)
+    first = not (keys.any() or mark.is_set())
+    key, _ = keys.create(arguments.name, arguments.role, dict(arguments.claim), partial(print, flush=True))
+    mark.set()
     tell(f"Created key {key.id} for {key.name}. Keep it now: it is stored only as a hash.")
-    if first:
+    if settings.authentication == "off":
+        tell("The service ignores keys while DESPACHANTE_AUTHENTICATION is off.", "yellow")
+    elif first:
         tell("From now on, the service asks every caller for a credential.", "yellow")
     return Exit.OK
 

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import secrets
 import signal
 import subprocess
 import sys
@@ -29,7 +30,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, settings: Settings) -> Exit:
     listen(HOST, arguments.page_port, "Choose another with --port.").close()  # Streamlit would say so only later
-    runtime = Runtime(settings)
+    key = secrets.token_hex(16)  # other users of this machine can reach both ports, and can't see this terminal
+    runtime = Runtime(settings, operator_key=key)
     server = create_server(runtime)
     # After its shutdown uvicorn raises the signal again, which by default would skip the stopping of the page.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
@@ -42,7 +44,8 @@ def run(arguments: Namespace, settings: Settings) -> Exit:
                 server.should_exit = True
 
             threading.Thread(target=stop_with_page, daemon=True).start()
-            tell(f"The page is at http://localhost:{arguments.page_port}, and its service at {url}. Ctrl+C stops both.")
+            address = f"http://localhost:{arguments.page_port}/?operator={key}"
+            tell(f"The page is at {address} and its service at {url}. Ctrl+C stops both.")
             configure_logs()
             logging.disable(logging.INFO)  # a line for each request would push the address off the screen
             server.run([listener])

@@ -25,6 +25,7 @@ class Client:
     url: str
     credential: str = field(default="", repr=False)
     relayed: bool = False  # the user is on another machine
+    operator_key: str = field(default="", repr=False)  # from the address that `ui` prints
 
     def tools(self) -> list[Json]:
         try:
@@ -39,9 +40,10 @@ class Client:
         return self._ask("POST", "/v1/commands", body, "conversation")
 
     def _ask(self, method: str, path: str, body: Json | None, expected: str) -> Json:
-        if not (self.credential.isascii() and self.credential.isprintable()):
+        credential = self.credential or self.operator_key
+        if not (credential.isascii() and credential.isprintable()):
             raise Trouble("sign_in")
-        headers = {"Authorization": f"Bearer {self.credential}"} if self.credential else {}
+        headers = {"Authorization": f"Bearer {credential}"} if credential else {}
         # A service with no authentication trusts this machine. The page must not lend that trust to others.
         headers |= {"Via": "1.1 despachante-page"} if self.relayed else {}
         try:

@@ -1,11 +1,10 @@
 """The frame of the page: settings, sign-in, the sidebar, and which view is drawn."""
 
-import os
+import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import streamlit as st
-from dotenv import dotenv_values
 
 from frontend import markup
 from frontend.cases import cases
@@ -14,6 +13,7 @@ from frontend.chat import Chat
 from frontend.client import Client, Trouble
 from frontend.conversation import draw_conversation, draw_examples, draw_trouble
 from frontend.language import LANGUAGES, Language
+from settings_file import environment
 
 HERE = Path(__file__).parent
 POLL_SECONDS = 2
@@ -42,7 +42,8 @@ def draw_page() -> None:
     st.set_page_config("Despachante", (HERE / "icon.svg").read_text("utf-8"))  # a named icon would come from the web
     st.html(HERE / "page.css")
     if "visit" not in st.session_state:
-        st.session_state.visit = Visit(Client(_setting("SERVICE_URL", "http://127.0.0.1:8000"), relayed=_is_remote()))
+        url = _setting("SERVICE_URL", "http://127.0.0.1:8000")
+        st.session_state.visit = Visit(Client(url, relayed=_is_remote(), operator_key=_operator_key()))
     visit: Visit = st.session_state.visit
     st.sidebar.title("Despachante", anchor=False)
     controls = st.sidebar.container()
@@ -61,8 +62,13 @@ def draw_page() -> None:
 
 
 def _setting(name: str, default: str) -> str:
-    name = f"DESPACHANTE_{name}"
-    return os.environ.get(name) or dotenv_values(".env", encoding="utf-8-sig").get(name) or default
+    return environment().get(f"DESPACHANTE_{name}") or default
+
+
+def _operator_key() -> str:
+    """Never an API key or a JWT: a link must not sign its reader in as somebody else."""
+    given = st.query_params.get("operator", "")
+    return given if re.fullmatch(r"[0-9a-f]{32}", given) else ""
 
 
 def _is_remote() -> bool:

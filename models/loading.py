@@ -11,7 +11,7 @@ from settings import Settings
 
 
 def load_embedder(settings: Settings) -> Embedder:
-    kept = VectorFile(settings.data_dir / "vectors.db")
+    kept = VectorFile(settings.data_file("vectors.db"))
     if settings.runtime == "onnx" and (folder := exported("embedder", settings.embedder)):
         return Embedder(OnnxEncoder(folder, settings.threads), kept)
     from models.torch_runtime import TorchEncoder

@@ -6,10 +6,11 @@ from contextlib import asynccontextmanager
 from anyio import to_thread
 from fastapi import Depends, FastAPI
 from fastapi_offline import FastAPIOffline
+from starlette.middleware.exceptions import ExceptionMiddleware
 
 from service import health, routes
-from service.admission import Admission, Rates
-from service.auth import guard
+from service.admission import Admission
+from service.auth import caller_of, guard
 from service.chat import routes as chat
 from service.refusals import install_refusals
 from service.runtime import Runtime
@@ -32,16 +33,15 @@ def create_app(runtime: Runtime) -> FastAPI:
         title="Despachante",
         version="1",
         lifespan=lifespan,
-        dependencies=[Depends(guard)],
         redoc_url=None,  # even served from here, it fetches a logo
         swagger_ui_parameters={"validatorUrl": None},
     )
     app.state.runtime = runtime
-    rates = Depends(Rates(settings.requests_per_minute))
-    app.include_router(health.router)
-    app.include_router(routes.router, dependencies=[rates])
-    app.include_router(chat.router, dependencies=[rates])  # counting a caller also authenticates them
-    app.add_middleware(Admission, settings, runtime.metrics)
-    app.add_middleware(Watch, runtime.metrics)  # the last is outermost, and so sees refusals too
+    app.include_router(health.router, dependencies=[Depends(guard)])
+    app.include_router(routes.router, dependencies=[Depends(caller_of)])
+    app.include_router(chat.router, dependencies=[Depends(caller_of)])
     install_refusals(app)
+    app.add_middleware(Admission, settings, runtime.metrics)
+    app.add_middleware(ExceptionMiddleware, app.exception_handlers)  # admission's errors get the routes' replies
+    app.add_middleware(Watch, runtime.metrics)  # the last is outermost, and so sees refusals too
     return app

@@ -2,14 +2,16 @@
 
 import ipaddress
 import re
+import secrets
 from typing import Annotated
 
+from anyio import CapacityLimiter, to_thread
 from fastapi import Depends, HTTPException, Request
-from fastapi.concurrency import run_in_threadpool
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from fastapi.security import HTTPBearer
 
 from agents.conversation import Caller
-from service.storage import Stored, storage_of
+from service.gate import Gate
+from service.storage import storage_of
 from service.tokens import BadCredential, ProviderDown
 
 _BEARER = HTTPBearer(auto_error=False, description="An API key or a JWT, once authentication is configured.")
@@ -18,28 +20,18 @@ _HOST = re.compile(r"\[(?P<v6>[^\]]+)\](:\d*)?|(?P<name>[^:]+)(:\d*)?")
 
 
 async def guard(request: Request) -> None:
-    """For every route: without authentication, the service answers this machine alone."""
-    if stranger := _stranger(request):
-        gate = (await storage_of(request)).gate
-        if not await run_in_threadpool(gate.locked):
-            cure = "Create an API key with `keys create`, or set DESPACHANTE_JWKS."
-            raise HTTPException(403, f"With no authentication configured, the service refuses {stranger}. {cure}")
+    """For the routes that need no credential: without authentication, the service answers this machine alone."""
+    if _stranger(request) and not await to_thread.run_sync((await storage_of(request)).gate.locked):
+        raise _unwelcome(request)
 
 
-def caller_of(
-    request: Request,
-    storage: Stored,
-    bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)],
-    _: Annotated[None, Depends(guard)],
-) -> Caller:
-    """Also leaves the caller in `request.state.caller`, for logs."""
+async def authenticate(request: Request, threads: CapacityLimiter) -> Caller:
+    """From the headers alone. Leaves the caller in `request.state.caller`, for the route and the log."""
+    gate, bearer = (await storage_of(request)).gate, await _BEARER(request)
     try:
-        if not storage.gate.locked():
-            caller = Caller()  # whatever was sent: OpenAI's clients always send some key
-        elif bearer is None:
-            raise BadCredential("Send an API key or a JWT, as `Authorization: Bearer …`.")
-        else:
-            caller = storage.gate.admit(bearer.credentials)
+        caller = await to_thread.run_sync(
+            _identify, request, gate, bearer.credentials if bearer else "", limiter=threads
+        )
     except BadCredential as error:
         raise HTTPException(401, str(error), {"WWW-Authenticate": "Bearer"}) from error
     except ProviderDown as error:
@@ -48,7 +40,32 @@ def caller_of(
     return caller
 
 
+def _identify(request: Request, gate: Gate, credential: str) -> Caller:
+    if gate.locked():
+        if not credential:
+            raise BadCredential("Send an API key or a JWT, as `Authorization: Bearer …`.")
+        return gate.admit(credential)
+    if _stranger(request):
+        raise _unwelcome(request)
+    own = request.app.state.runtime.operator_key
+    if own and secrets.compare_digest(credential.encode(), own.encode()):
+        return Caller()
+    # Any user of this machine, or anyone behind a plain proxy. Their key is ignored: OpenAI's clients always send one.
+    return Caller(roles=frozenset())
+
+
+async def caller_of(request: Request, _: Annotated[object, Depends(_BEARER)]) -> Caller:
+    """Whom admission let in. The unused argument puts the bearer scheme in the API's documentation."""
+    caller: Caller = request.state.caller
+    return caller
+
+
 Calling = Annotated[Caller, Depends(caller_of)]
+
+
+def _unwelcome(request: Request) -> HTTPException:
+    cure = "Create an API key with `keys create`, or set DESPACHANTE_JWKS."
+    return HTTPException(403, f"With no authentication configured, the service refuses {_stranger(request)}. {cure}")
 
 
 def _stranger(request: Request) -> str | None:

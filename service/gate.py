@@ -4,18 +4,32 @@ from agents.conversation import Caller
 from service.tokens import BadCredential, Tokens
 from settings import Settings
 from store.keys import PREFIX, Keys
+from store.mark import Mark
 
 
 class Gate:
     def __init__(self, settings: Settings, keys: Keys) -> None:
-        self._keys = keys
+        self._keys, self._mark, self._mode = keys, Mark(settings), settings.authentication
         self._tokens = Tokens(settings) if settings.jwks or settings.jwt_issuer or settings.jwt_audience else None
-        self._locked = self._tokens is not None
+        self._locked = False
 
     def locked(self) -> bool:
-        """Whether authentication is configured. The first key turns it on, with no restart, and for good."""
-        self._locked = self._locked or self._keys.any()
+        """Whether callers need a credential. The first key turns that on, with no restart, and only "off" ends it."""
+        if self._locked or self._mode == "off":
+            return self._locked
+        if self._mode == "required" or self._tokens or self._mark.is_set() or self._keys.any():
+            self._locked = True
+            self._mark.set()
         return self._locked
+
+    def warning(self) -> str | None:
+        """What the operator may not expect."""
+        if self._mode == "off":
+            return "Authentication is off, by DESPACHANTE_AUTHENTICATION. Only this machine is served, with no roles."
+        if self.locked() and not (self._tokens or self._keys.any()):
+            cure = "Create one with `keys create`, or set DESPACHANTE_AUTHENTICATION=off."
+            return f"Authentication is on and the database has no key, so every caller is refused. {cure}"
+        return None
 
     def admit(self, credential: str) -> Caller:
         if self._tokens and not credential.startswith(PREFIX):

@@ -19,9 +19,9 @@ async def alive(runtime: Running) -> dict[str, str | bool]:
 
 @router.get("/ready")
 def ready(runtime: Running, storage: Stored) -> dict[str, str]:
-    """200 once the models are loaded, and while the database answers."""
+    """200 once the models are loaded, and while the database can be read and written."""
     runtime.agent()
-    storage.store.keys.any()
+    storage.check()
     return {"status": "ready"}
 
 

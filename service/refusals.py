@@ -100,7 +100,7 @@ async def _not_ready(request: Request, error: NotReady) -> JSONResponse:
 
 async def _outage(request: Request, error: StoreError) -> JSONResponse:
     logger.error("%s", error)
-    return refusal(request, 503, "The service can't reach its database.", {"Retry-After": "5"}, status="unavailable")
+    return refusal(request, 503, "The service can't use its database.", {"Retry-After": "5"}, status="unavailable")
 
 
 def _sentence(problem: Mapping[str, Any]) -> str:

@@ -33,8 +33,9 @@ class NotReady(Exception):
 
 
 class Runtime:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, operator_key: str | None = None) -> None:
         self.settings = settings
+        self.operator_key = operator_key  # stands for the operator while authentication is not on
         self.request_tools = RequestTools()
         self.metrics = Metrics()
         self.failure: str | None = None

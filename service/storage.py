@@ -1,7 +1,9 @@
 """The store and the gate, for as long as the service runs. They open at once, ahead of the models."""
 
 import logging
+import math
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -16,14 +18,23 @@ from store.database import StoreError
 from store.opening import Store, open_store
 
 SWEEP_SECONDS = 60
+PROBE_SECONDS = 1  # anyone may ask /ready, and turns need the write lock
 
 logger = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Storage:
     store: Store
     gate: Gate
+    _written: float = -math.inf
+
+    def check(self) -> None:
+        """Raises StoreError unless the database can be read and written."""
+        self.store.keys.any()
+        if time.monotonic() - self._written > PROBE_SECONDS:
+            self.store.keys.try_writing()
+            self._written = time.monotonic()
 
 
 @contextmanager
@@ -32,7 +43,10 @@ def storing(app: FastAPI, runtime: Runtime) -> Iterator[None]:
     with ExitStack() as stack:
         try:
             store = stack.enter_context(open_store(runtime.settings))
-            app.state.storage = Storage(store, Gate(runtime.settings, store.keys))
+            gate = Gate(runtime.settings, store.keys)
+            if warning := gate.warning():
+                logger.warning(warning)
+            app.state.storage = Storage(store, gate)
         except (SettingsError, StoreError) as error:
             logger.error("%s", error)
             runtime.failure = str(error)

@@ -3,15 +3,16 @@
 import hashlib
 import secrets
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 
-from sqlalchemy import Engine, func, insert, select, update
+from sqlalchemy import Engine, delete, func, insert, select, update
 
 from store.database import transaction
 from store.schema import api_keys
 
 PREFIX = "dsp_"
+PROBE_BYTES = 32_000  # several pages, so that the gaps in those already written don't pass for room
 
 
 @dataclass(frozen=True)
@@ -31,12 +32,15 @@ _KEYS = select(*(api_keys.c[field.name] for field in fields(Key)))
 class Keys:
     engine: Engine
 
-    def create(self, name: str, roles: Sequence[str], claims: Mapping[str, str]) -> tuple[Key, str]:
-        """The key's record, and the key itself, which can't be had again."""
+    def create(
+        self, name: str, roles: Sequence[str], claims: Mapping[str, str], deliver: Callable[[str], object] = str
+    ) -> tuple[Key, str]:
+        """The key's record, and the key itself, which can't be had again. If `deliver` fails, there is no key."""
         key = Key(secrets.token_hex(6), name, list(dict.fromkeys(roles)), dict(claims), time.time())
         secret = f"{PREFIX}{key.id}_{secrets.token_hex(24)}"
         with transaction(self.engine) as connection:
             connection.execute(insert(api_keys).values(**asdict(key), digest=_digest(secret)))
+            deliver(secret)
         return key, secret
 
     def find(self, secret: str) -> Key | None:
@@ -62,6 +66,13 @@ class Keys:
             return bool(
                 connection.execute(update(api_keys).where(api_keys.c.id == key_id).values(revoked=moment)).rowcount
             )
+
+    def try_writing(self) -> None:
+        """Fails where a full disk or a read-only database would fail a turn. Nobody ever sees the row."""
+        probe = Key(secrets.token_hex(16), secrets.token_hex(PROBE_BYTES // 2), [], {}, 0, revoked=0)
+        with transaction(self.engine) as connection:
+            connection.execute(insert(api_keys).values(**asdict(probe), digest=probe.id))
+            connection.execute(delete(api_keys).where(api_keys.c.id == probe.id))
 
 
 def _digest(secret: str) -> str:

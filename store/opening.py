@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from settings import Settings
 from store.audit import Audit
 from store.conversations import Conversations
-from store.database import open_database
+from store.database import FILE, open_database
 from store.keys import Keys
+from store.mark import Mark
 
 
 @dataclass(frozen=True)
@@ -27,5 +28,10 @@ class Store:
 def open_store(settings: Settings) -> Iterator[Store]:
     url = settings.database_url.get_secret_value() if settings.database_url else None
     retention = settings.audit_days and settings.audit_days * 24 * 3600
+    if not url:
+        settings.data_file(FILE)
     with open_database(settings.data_dir, url) as engine:
-        yield Store(Conversations(engine, settings.conversation_minutes * 60), Keys(engine), Audit(engine, retention))
+        keys = Keys(engine)
+        if keys.any():  # they may have been made on another machine
+            Mark(settings).set()
+        yield Store(Conversations(engine, settings.conversation_minutes * 60), keys, Audit(engine, retention))

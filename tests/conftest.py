@@ -70,8 +70,9 @@ def serving(tmp_path_factory):
     """Runs the service on a real port with these settings, and gives a client for it."""
 
     @contextmanager
-    def serve(wait=True, **settings):
-        app = create_app(Runtime(load_settings(**{"data_dir": tmp_path_factory.mktemp("service")} | settings)))
+    def serve(wait=True, operator_key=None, **settings):
+        loaded = load_settings(**{"data_dir": tmp_path_factory.mktemp("service")} | settings)
+        app = create_app(Runtime(loaded, operator_key))
         server = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none"))
         with socket.create_server(("127.0.0.1", 0)) as listener:
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply takes 40 ms

@@ -1,4 +1,6 @@
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -61,6 +63,8 @@ def test_the_console_acts_as_a_credential_and_is_audited(console, shared_models,
     [record] = map(json.loads, console("audit", "--since", "2020-01-01").out.splitlines())
     assert (record["caller"], record["arguments"], record["outcome"]) == ("key:ana", {"id": 1042}, "done")
     assert console("audit", "--since", "2200-01-01").out == ""
-    monkeypatch.setenv("DESPACHANTE_AUDIT_DAYS", "1e-9")
+    monkeypatch.setenv("DESPACHANTE_AUDIT_DAYS", "1")
+    with closing(sqlite3.connect(tmp_path / "data" / "store.db")) as store, store:
+        store.execute("UPDATE audit SET started = started - 25 * 3600")
     ask("bia")
     assert console("audit").out == ""

@@ -1,18 +1,16 @@
 import html
 import re
-from pathlib import Path
 
 import pytest
 from streamlit.testing.v1 import AppTest
-
-import frontend
 
 
 class Page:
     """The page without a browser. Widgets are found by how their keys start and end."""
 
-    def __init__(self):
-        self.app = AppTest.from_file(Path(frontend.__file__).with_name("app.py"), default_timeout=120)
+    def __init__(self, query):
+        self.app = AppTest.from_string("from frontend.page import draw_page; draw_page()", default_timeout=120)
+        self.app.query_params.update(query)
         self.run()
 
     def run(self):
@@ -56,10 +54,10 @@ class Page:
 
 @pytest.fixture
 def visit(monkeypatch):
-    def open_page(url, address=None):
+    def open_page(url, address=None, **query):
         # Streamlit gives None for loopback; under AppTest it would give a mock.
         monkeypatch.setattr("streamlit.runtime.context.ContextProxy.ip_address", address)
         monkeypatch.setenv("DESPACHANTE_SERVICE_URL", str(url))
-        return Page()
+        return Page(query)
 
     return open_page

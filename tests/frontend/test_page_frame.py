@@ -44,6 +44,13 @@ def test_a_lost_answer_is_not_offered_again(visit, stand_in):
     assert (page.buttons("retry"), page.chat.conversation, len(service.seen)) == ([], None, 2)
 
 
+@pytest.mark.parametrize(("key", "sent"), [("a1" * 16, f"Bearer {'a1' * 16}"), ("dsp_0a_1b", None)])
+def test_an_address_carries_the_operators_key_and_no_other(visit, stand_in, key, sent):
+    service = stand_in(NO_TOOLS)
+    visit(service.url, operator=key)
+    assert service.seen[0].headers["Authorization"] == sent
+
+
 def test_the_language(visit, stand_in, monkeypatch):
     url = stand_in(NO_TOOLS).url
     page = visit(url)

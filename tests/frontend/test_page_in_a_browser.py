@@ -1,6 +1,7 @@
 """`ui`, driven in Chromium as staff would use it."""
 
 import json
+import re
 import shutil
 import signal
 import socket
@@ -130,9 +131,9 @@ def ui(*options):
 @pytest.mark.skipif(not (CHROMIUM and DRIVER), reason="needs a browser: apt install chromium chromium-driver")
 def test_a_report_a_question_and_a_confirmed_registration(data_dir, tmp_path):
     with ui() as (process, port), chromium(tmp_path) as page:
-        service = process.stderr.readline().partition("service at ")[2].split()[0].rstrip(".")
+        address, service = re.findall(r"http://\S+\w", process.stderr.readline())
         eventually(lambda: listening(port))
-        page.driver.get(f"http://127.0.0.1:{port}")
+        page.driver.get(address.replace("localhost", "127.0.0.1"))
 
         page.type(ARTICLE)  # the box appears by itself once the models have loaded
         page.agree_if_unsure()

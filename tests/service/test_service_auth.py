@@ -1,6 +1,7 @@
 """The loopback guard, API keys and JWTs."""
 
 import json
+import socket
 import time
 
 import jwt
@@ -8,6 +9,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from fastapi.testclient import TestClient
 
+from console.cli import main
 from service.app import create_app
 from service.masking import mask
 from service.runtime import Runtime
@@ -123,6 +125,47 @@ def test_every_route_that_reads_or_acts_needs_a_credential(serving, system, jwks
         paths = client.get("/openapi.json").json()["paths"]
         answers = {path: client.request(method, path, json={}).status_code for path in paths for method in paths[path]}
     assert {path for path, code in answers.items() if code != 401} == {"/", "/ready", "/metrics"}
+
+
+def test_a_stranger_is_refused_before_the_body_is_read(serving, system):
+    with serving(catalog=[system.catalog], authentication="required", max_body_bytes=10) as client:
+        for path in ("/v1/interpret", "/v1/commands", "/v1/chat/completions"):
+            for body in (b"{", b" " * 11):
+                assert client.post(path, content=body, headers={"Content-Type": "application/json"}).status_code == 401
+        with socket.create_connection(("127.0.0.1", client.base_url.port), 10) as waiting:
+            waiting.sendall(b"POST /v1/commands HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n")
+            assert waiting.recv(100).startswith(b"HTTP/1.1 401")
+
+
+def test_without_authentication_only_the_operator_has_roles(serving, system):
+    with serving(catalog=[system.catalog], operator_key="own") as client:
+        assert [listed(client, key) for key in ("own", "other")] == [["holerite", "demitir"], ["holerite"]]
+        named = {"command": "Demita", "tool": "demitir"}
+        assert client.post("/v1/commands", json=named).status_code == 422
+        shown = client.post("/v1/commands", json=named, headers=bearer("own")).json()
+        yes = {"conversation": shown["conversation"], "confirm": shown["pending"]}
+        assert client.post("/v1/commands", json=yes).json()["results"] == []
+    with serving(catalog=[system.catalog], operator_key="own", authentication="required") as client:
+        assert client.get("/v1/tools", headers=bearer("own")).status_code == 401
+
+
+@pytest.mark.parametrize("cause", ["a key", "a key from before the mark", "JWTs", "the setting"])
+def test_authentication_stays_on_until_the_operator_turns_it_off(serving, system, data_dir, jwks_file, cause, caplog):
+    def code(headers=None, **settings):
+        with serving(data_dir=data_dir, catalog=[system.catalog], **settings) as client:
+            return client.get("/v1/tools", headers=headers).status_code
+
+    if cause == "a key":
+        main(["keys", "create", "ana"])
+    elif cause == "a key from before the mark":
+        with open_store(load_settings()) as store:
+            store.keys.create("ana", [], {})
+        main(["keys", "list"])
+    else:
+        assert code(**{"jwks": jwks_file, **PROVIDER} if cause == "JWTs" else {"authentication": "required"}) == 401
+    (data_dir / "store.db").unlink()
+    assert (code(), "the database has no key" in caplog.text) == (401, True)
+    assert (code(authentication="off"), code({"Via": "proxy"}, authentication="off")) == (200, 403)
 
 
 def test_a_jwt_gives_roles_and_identity_and_is_forwarded(serving, system, jwks_file):

@@ -6,12 +6,17 @@ import re
 import socket
 import threading
 import time
+from collections import Counter, deque
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 
 import pytest
+from fastapi import HTTPException
 from prometheus_client.parser import text_string_to_metric_families
+from sqlalchemy import Pool, event
 
 from agents.agent import Agent
+from service.admission import Slots
 from service.logs import JsonFormatter
 from service.request_tools import RequestTools
 from service.tool_limits import IN_A_TOOL, MOST_TOOLS
@@ -96,6 +101,39 @@ def test_overload_gets_503_at_once_and_passes(serving, monkeypatch):
         release.set()
         assert [one.result().status_code for one in held] == [200, 200]
         assert client.post("/v1/interpret", json=NOTHING).status_code == 200
+
+
+def test_a_busy_caller_leaves_slots_for_the_others(serving, data_dir, monkeypatch):
+    inside, release, interpret = threading.Semaphore(0), threading.Event(), Agent.interpret
+    monkeypatch.setattr(Agent, "interpret", lambda *given: inside.release() or (release.wait(30) and interpret(*given)))
+    with (
+        serving(max_concurrent_requests=4, data_dir=data_dir) as client,
+        open_store(load_settings()) as store,
+        ThreadPoolExecutor(2) as pool,
+    ):
+        ana, bia = ({"Authorization": f"Bearer {store.keys.create(name, [], {})[1]}"} for name in ("ana", "bia"))
+        held = [pool.submit(client.post, "/v1/interpret", json=NOTHING, headers=ana) for _ in range(2)]
+        assert all(inside.acquire(timeout=30) for _ in held)
+        refused = client.get("/v1/tools", headers=ana)
+        assert (refused.status_code, refused.headers["retry-after"]) == (429, "1")
+        assert client.get("/v1/tools", headers=bia).status_code == 200
+        release.set()
+        assert [one.result().status_code for one in held] == [200, 200]
+        assert client.get("/v1/tools", headers=ana).status_code == 200
+
+
+def test_busy_callers_settle_at_equal_shares():
+    slots, running = Slots(64), deque()
+    for _ in range(500):  # each takes all that it can, and then the oldest request ends
+        for name in ("ana", "bia", "caio"):
+            with suppress(HTTPException):
+                while True:
+                    request = ExitStack()
+                    request.enter_context(slots.held(name))
+                    running.append((name, request))
+        shares = Counter(name for name, _ in running)
+        running.popleft()[1].close()
+    assert shares == pytest.approx({"ana": 16, "bia": 16, "caio": 16}, abs=1)
 
 
 def test_the_limits_sit_above_real_use():
@@ -197,6 +235,23 @@ def test_a_service_without_its_database_is_alive_and_not_ready(client, monkeypat
     ready = client.get("/ready")
     assert (ready.status_code, ready.json()["status"], "db7" in ready.text) == (503, "unavailable", False)
     assert client.get("/").status_code == 200
+
+
+def test_a_service_with_a_full_disk_is_not_ready_until_there_is_room(serving, data_dir, monkeypatch):
+    def fill(connection, *_):  # SQLite's own "database or disk is full"
+        connection.execute(f"PRAGMA max_page_count = {most_pages}")
+
+    monkeypatch.setattr("service.storage.PROBE_SECONDS", 0)
+    with open_store(load_settings()):
+        most_pages = 1  # which it raises to the pages that there are
+    event.listen(Pool, "checkout", fill)
+    try:
+        with serving(data_dir=data_dir) as client:
+            assert client.get("/ready").json()["status"] == "unavailable"
+            most_pages = 100_000
+            assert (client.get("/ready").status_code, client.get("/v1/tools").status_code) == (200, 200)
+    finally:
+        event.remove(Pool, "checkout", fill)
 
 
 def test_the_docs_page_takes_everything_from_the_service(client):

@@ -45,3 +45,8 @@ def test_records_are_kept_for_the_retention_or_else_for_ever(engine):
     assert len(list(Audit(engine).export())) == 2
     Audit(engine, 60, lambda: 100).sweep()
     assert [one["id"] for one in Audit(engine).export()] == ["id50"]
+
+
+def test_trying_to_write_leaves_no_key(engine):
+    Keys(engine).try_writing()
+    assert not Keys(engine).any()
