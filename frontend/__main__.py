@@ -6,7 +6,6 @@ import sys
 import threading
 from pathlib import Path
 
-from streamlit import net_util
 from streamlit.web.cli import main
 
 
@@ -16,7 +15,5 @@ def _stop_with_parent() -> None:
 
 
 if __name__ == "__main__":
-    # To judge a connection from another site, Streamlit would ask a public server for this machine's address.
-    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
     threading.Thread(target=_stop_with_parent, daemon=True).start()
     main(["run", str(Path(__file__).with_name("app.py")), *sys.argv[1:]], prog_name="streamlit")

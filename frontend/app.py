@@ -1,12 +1,22 @@
-"""`streamlit run frontend/app.py`"""
+"""`streamlit run frontend/app.py`. Streamlit imports a file that makes an `st.App` once, before any connection."""
 
 import sys
 from pathlib import Path
 
-# Streamlit puts only this folder on the path, and runs this file again at each click.
-if (root := str(Path(__file__).resolve().parents[1])) not in sys.path:
-    sys.path.append(root)
+import streamlit as st
+from streamlit import net_util
+
+sys.path.append(str(Path(__file__).resolve().parents[1]))  # Streamlit puts only this folder on the path
 
 from frontend.page import draw_page
+from settings_file import SettingsError, environment
 
-draw_page()
+# To judge a connection from another site, Streamlit would ask a public server for this machine's address.
+vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
+
+try:
+    environment()
+except SettingsError as error:
+    sys.exit(str(error))
+
+app = st.App(draw_page)
