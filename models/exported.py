@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,6 +22,7 @@ from settings import EMBEDDER, Settings
 FORMAT = 2  # raise it when the exported graph changes
 GRAPH, WORDS = "model.onnx", "words.npy"
 FILES = (GRAPH, WORDS, tokenizer.FILE)
+SEAL = "checksums"
 Part = Literal["embedder", "reader"]
 
 
@@ -38,11 +40,15 @@ def export_folder(name: str) -> Path:
 
 
 def is_whole(folder: Path) -> bool:
-    return all((folder / file).is_file() for file in FILES)
+    """Checked at each start: a changed byte in the weights raises no error, and gives wrong readings."""
+    try:
+        return (folder / SEAL).read_bytes() == _seal(folder)
+    except OSError:
+        return False
 
 
 def exported(part: Part, model: str) -> Path | None:
-    """The model's export, made now if need be. Another process makes it, so that this one never imports torch."""
+    """The model's export, made now if absent or damaged. A child makes it, so that this process needs no torch."""
     if (name := export_name(part, model)) is None:
         return None
     if not is_whole(folder := export_folder(name)):
@@ -70,7 +76,8 @@ def writing(folder: Path) -> Iterator[Path]:
             partial.mkdir()
             try:
                 yield partial
-                if is_whole(partial):
+                if all((partial / file).is_file() for file in FILES):
+                    (partial / SEAL).write_bytes(_seal(partial))
                     shutil.rmtree(folder, ignore_errors=True)
                     partial.rename(folder)
             finally:
@@ -78,6 +85,18 @@ def writing(folder: Path) -> Iterator[Path]:
     except OSError as error:
         cure = "Set HF_HOME to a folder that can be written, or DESPACHANTE_RUNTIME=torch."
         raise ModelError(f"Can't write the exported model to {folder}: {error.strerror}. {cure}") from error
+
+
+def _seal(folder: Path) -> bytes:
+    """CRC-32 is enough against accidents, and several times as fast as SHA-256."""
+    lines = []
+    for name in FILES:
+        with (folder / name).open("rb") as file:
+            checksum = 0
+            while block := file.read(1 << 20):
+                checksum = zlib.crc32(block, checksum)
+        lines.append(f"{checksum:08x} {name}\n")
+    return "".join(lines).encode()
 
 
 def _export(part: Part, model: str, folder: Path) -> None:

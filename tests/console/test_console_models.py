@@ -18,7 +18,7 @@ from huggingface_hub import constants, scan_cache_dir
 from console.exits import Exit
 from models.checksums import PINNED, REVISIONS
 from models.exported import FILES as EXPORTED
-from models.exported import export_folder
+from models.exported import export_folder, is_whole
 from models.hub import locate, source
 
 FILES = {"config.json": b"{}", "1_Pooling/config.json": b'{"mean": true}', "model.safetensors": b"weights" * 999}
@@ -171,7 +171,8 @@ def test_a_bundle_carries_the_exports(hub, console, monkeypatch, tmp_path):
     repacked(Path("bad.tar"), lambda members, _: members.update({f"exports/reader-0a/{EXPORTED[0]}": b"other"}))
     assert (console("models", "load", "bad.tar").code, contents(tmp_path / "assets")) == (Exit.SETUP, {})
     assert console("models", "load", "models.tar").code == Exit.OK
-    assert contents(export_folder("reader-0a")) == contents(made)
+    assert contents(export_folder("reader-0a")).items() >= contents(made).items()
+    assert is_whole(export_folder("reader-0a"))
 
 
 def swap_weights(members, manifest):

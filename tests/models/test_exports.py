@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 from huggingface_hub import constants
 
-from models.exported import FILES, GRAPH, export_folder, export_name, exported, writing
+from models.exported import FILES, GRAPH, SEAL, export_folder, export_name, exported, writing
 from models.hub import READER_WEIGHTS, ModelError
 from models.loading import load_embedder, load_reader
 from models.onnx_runtime import OnnxScorer
 from models.reading import Question, Sheet
-from settings import READER, load_settings
+from settings import EMBEDDER, READER, load_settings
 
 QUESTIONS = (Question("origem", "De onde?"), Question("pressa", "Com pressa?", "boolean", options=("true", "false")))
 
@@ -71,7 +71,25 @@ def test_a_cache_that_cannot_be_written_names_the_cure(empty_cache):
         exported("reader", str(READER))
 
 
-def test_a_damaged_export_names_the_cure(tmp_path):
+@pytest.mark.parametrize("file", [*FILES, SEAL])
+@pytest.mark.parametrize("damage", [lambda whole: whole[:-1], lambda whole: b"?" + whole[1:], None])
+def test_a_damaged_export_is_made_again(empty_cache, monkeypatch, file, damage):
+    made = []
+
+    def export(part, model, folder):  # the real one takes too long for a dozen cases
+        made.append([(folder / name).write_text(name) for name in FILES])
+
+    monkeypatch.setattr("models.exported._export", export)
+    path = exported("embedder", EMBEDDER) / file
+    whole = path.read_bytes()
+    exported("embedder", EMBEDDER)
+    assert len(made) == 1
+    path.write_bytes(damage(whole)) if damage else path.unlink()
+    exported("embedder", EMBEDDER)
+    assert (len(made), path.read_bytes()) == (2, whole)
+
+
+def test_an_export_that_cannot_be_loaded_names_the_cure(tmp_path):
     for file in FILES:
         (tmp_path / file).write_bytes(b"damaged")
     with pytest.raises(ModelError, match="Delete it"):
