@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from agents.command import CommandError
 from console.exits import Exit
 from console.registry import SUBCOMMANDS, TALK, Subcommand
 from console.terminal import prepare_streams, tell
+from console.version import VERSION
 from models.hub import ModelError
 from settings import LOCALE, Settings, SettingsError, load_settings
 from tools.errors import CatalogError
@@ -19,6 +19,21 @@ PROGRAM = "despachante"
 
 def main(argv: list[str]) -> int:
     prepare_streams()
+    try:
+        try:
+            return _reporting(argv)
+        finally:
+            print(end="", flush=True)  # or a closed pipe shows only as Python exits
+    except (BrokenPipeError, SystemExit) as error:
+        # Rich answers a closed pipe by exiting with 1.
+        if isinstance(error, SystemExit) and not isinstance(error.__context__, BrokenPipeError):
+            raise
+        for stream in (1, 2):  # or Python complains as it flushes them at exit
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
+        return Exit.BROKEN_PIPE
+
+
+def _reporting(argv: list[str]) -> Exit:
     try:
         return _run(argv)
     except CommandError as error:
@@ -30,9 +45,6 @@ def main(argv: list[str]) -> int:
     except KeyboardInterrupt:
         tell("")
         return Exit.INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it flushes at exit
-        return Exit.BROKEN_PIPE
 
 
 def _run(argv: list[str]) -> Exit:
@@ -43,6 +55,7 @@ def _run(argv: list[str]) -> Exit:
     else:
         subcommand, parser = TALK, _parser(PROGRAM, TALK)
         parser.epilog = "\n".join(["subcommands:", *(f"  {key:8}{one.summary}" for key, one in SUBCOMMANDS.items())])
+        parser.add_argument("--version", action="version", version=f"{PROGRAM} {VERSION}")
     handler = subcommand.load()
     handler.configure(parser)
     arguments = parser.parse_args(argv)

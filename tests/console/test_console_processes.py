@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import time
+import tomllib
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,6 +16,9 @@ import httpx
 import pytest
 
 from service.catalog import DEMO_CATALOG
+from service.gate import Gate
+from settings import load_settings
+from store.opening import open_store
 
 ROOT = Path(__file__).parents[2]
 TCU = "Gere o relatório do TCU de 2022"
@@ -120,6 +124,25 @@ def test_a_pull_is_needed_only_once(start):
     _, err = process.communicate(timeout=120)
     assert process.returncode == 0, err
     assert contacted() == set()
+
+
+@pytest.mark.parametrize("argv", ["tools list", "keys list", "keys create ana", "--version", "keys --help"])
+def test_a_closed_pipe_exits_with_141_and_makes_no_key(data_dir, demo_url, argv):
+    reading, writing = os.pipe()
+    os.close(reading)
+    environment = os.environ | {"DEMO_URL": demo_url, "DESPACHANTE_CATALOG": str(DEMO_CATALOG), "PYTHONUNBUFFERED": ""}
+    command = [sys.executable, ROOT / "main_CONSOLE.py", *argv.split()]
+    with os.fdopen(writing, "wb") as closed:
+        ran = subprocess.run(command, stdout=closed, stderr=subprocess.PIPE, env=environment, check=False)
+    assert (ran.returncode, ran.stderr) == (141, b"")
+    with open_store(load_settings()) as store:
+        assert not Gate(load_settings(), store.keys).locked()
+
+
+def test_the_version_is_the_packages(console):
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    ran = console("--version")
+    assert (ran.code, ran.out) == (0, f"despachante {version}\n")
 
 
 def test_uvicorn_finds_the_app_and_torch_is_not_imported_for_it():
