@@ -4,18 +4,20 @@ from dataclasses import replace
 from fractions import Fraction
 
 from .arithmetic import apply
-from .language import NumberWords
+from .language import Language, NumberWords
 from .match import Match
+from .names import codes, name_at, names
 from .numeral import Numeral
 from .text import Text, either, pattern
-from .units import CENT, CURRENCY_SIGNS, MONEY, dimension, ratio
+from .units import CENT, CURRENCY_SIGNS, MONEY, currency_of_sign, dimension, ratio
 
 # The unit left unsaid in "1h30", "3 reais e 50" and "1 metro e 80".
 _SMALLER = {"hour": "minute", "minute": "second", MONEY: CENT, "m": "cm"}
 
 
-def amounts(text: Text, words: NumberWords, numbers: list[Numeral]) -> list[Numeral]:
-    found = _with_amount_words(text, words, [_with_unit(text, words, number) for number in numbers])
+def amounts(text: Text, language: Language, numbers: list[Numeral]) -> list[Numeral]:
+    words = language.numbers
+    found = _with_amount_words(text, words, [_or_kelvin(text, _with_unit(text, language, n)) for n in numbers])
     found = [n for i, n in enumerate(found) if not i or n.start >= outer(found[i - 1])[1]]  # not the 2 of "m2"
     for _ in range(2):  # twice, for hours, minutes and seconds
         found = apply(_compound, text, words, found)
@@ -32,24 +34,70 @@ def outer(amount: Numeral) -> tuple[int, int]:
 
 
 def as_match(text: Text, amount: Numeral, span: tuple[int, int]) -> Match:
-    value = int(amount.value) if amount.value.denominator == 1 else float(amount.value)
-    return text.match(*span, value, unit=amount.unit, doubtful=amount.doubtful)
+    return text.match(
+        *span,
+        _plain(amount.value),
+        unit=amount.unit,
+        doubtful=amount.doubtful,
+        currency=amount.currency,
+        other=amount.other and (_plain(amount.other[0]), amount.other[1]),
+        composite=amount.composite,
+    )
 
 
-def _with_unit(text: Text, words: NumberWords, number: Numeral) -> Numeral:
+def _plain(value: Fraction) -> float:
+    return int(value) if value.denominator == 1 else float(value)
+
+
+def _with_unit(text: Text, language: Language, number: Numeral) -> Numeral:
     if number.form == "ordinal":
         return number
-    start, end, unit = number.start, number.end, None
-    if (sign := text.before(rf"{CURRENCY_SIGNS} ?", start)) and not _closes_amount(text, *sign.span()):
-        start, unit = sign.start(), MONEY
-    if named := text.after(words.unit, end):
-        if not unit or words.units[named["unit"]] == MONEY:
-            end, unit = named.end(), words.units[named["unit"]]
-    elif (sign := text.after(rf" ?({CURRENCY_SIGNS} ?)", end)) and _closes_amount(text, *sign.span(1)):
-        end, unit = sign.end() - sign[0].endswith(" "), MONEY
+    words, dollar = language.numbers, language.names.dollar
+    start, end, unit, currency = number.start, number.end, None, None
+    sign = text.before(rf"({CURRENCY_SIGNS}) ?", start) or text.after(rf"\D{{1,12}}?({CURRENCY_SIGNS})", start)
+    if sign and sign.start() < number.end and not _closes_amount(text, *sign.span()):  # "-R$ 5" holds its sign
+        start, unit, currency = min(start, sign.start()), MONEY, currency_of_sign(sign[1], dollar)
+    elif lead := text.before(words.unit_before, start):
+        start, unit = lead.start(), words.units[lead["unit"]]
+    named, spoken = text.after(words.unit, end), _currency_after(text, language, end)
+    if named and words.units[named["unit"]] != MONEY and not (spoken and spoken[1] > named.end()):
+        if not unit:  # "5 pounds" may be either, so it has a currency too
+            end, unit, currency = named.end(), words.units[named["unit"]], spoken and spoken[0]
+    elif spoken:
+        clear = currency and sign and sign[1] != "$"  # "CA$ 5 dollars"
+        end, unit, currency = spoken[1], MONEY, currency if clear else spoken[0]
+    elif signed := _sign_after(text, number, dollar):
+        (currency, end), unit = signed, MONEY
     if unit == MONEY and number.value < 1000 and text.before(r"(?<![\d.,])[1-9]\d{0,2}[.,]\d\d0", number.end):
         number = replace(number, doubtful=True)  # "R$ 1,500" is likelier thousands written the foreign way
-    return replace(number, unit=unit, outer=(start, end)) if unit else number
+    return replace(number, unit=unit, outer=(start, end), currency=currency) if unit else number
+
+
+def _currency_after(text: Text, language: Language, at: int) -> tuple[str, int] | None:
+    """The code and the end of "reais" or "de dólares canadenses"."""
+    gap = text.after(rf"(?:{language.numbers.of}|[ -])?(?=[a-z가-힣])", at)
+    found = gap and name_at(text, gap.end(), "currency", language.names)
+    return (names("currency", language.names)[found[0]], found[1]) if found else None
+
+
+def _sign_after(text: Text, number: Numeral, dollar: str) -> tuple[str, int] | None:
+    """The code and the end of "€" or "MXN"."""
+    if sign := text.after(rf" ?(({CURRENCY_SIGNS}) ?)", number.end):
+        ours = _closes_amount(text, *sign.span(1)) or text.after(r"(?!\d)", sign.end())
+        return (currency_of_sign(sign[2], dollar), sign.end(2)) if ours else None
+    code = text.after(r" ?([a-z]{3})\b", number.end)
+    if code and (typed := text.typed(*code.span(1))) in codes("currency"):  # in capitals: "5 all" is no lek
+        return typed, code.end()
+    return None
+
+
+def _or_kelvin(text: Text, number: Numeral) -> Numeral:
+    """ "300K" is thousands and "300 K" a temperature, but each may be the other."""
+    if number.unit or number.scale != 1000 or not (typed := text.typed(number.start, number.end)).endswith("K"):
+        return number
+    if typed[-2].isspace():
+        return replace(number, value=number.value / 1000, scale=1, unit="kelvin", other=(number.value, MONEY))
+    return replace(number, other=(number.value / 1000, "kelvin"))
 
 
 def _closes_amount(text: Text, start: int, end: int) -> bool:

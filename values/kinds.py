@@ -1,6 +1,7 @@
 """The kinds of value, and the search for each."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 
 from . import identifiers
@@ -9,7 +10,9 @@ from .dates import find_dates, find_months, find_years
 from .datetimes import find_datetimes
 from .languages import language_of
 from .match import Context, Match
+from .numeral import Numeral
 from .reading import Reading
+from .standards import find_countries, find_currencies, find_languages
 from .states import find_states
 from .text import Text, pattern
 from .times import find_times
@@ -28,8 +31,16 @@ def _integers(reading: Reading, context: Context) -> list[Match]:
 
 
 def _money(reading: Reading, context: Context) -> list[Match]:
-    plausible = (a for a in reading.amounts if a.unit in (None, MONEY, "pound") and a.form != "ordinal")
+    plausible = filter(None, map(_as_money, reading.amounts))
     return [as_match(reading.text, amount, outer(amount)) for amount in plausible if abs(amount.value) < _LARGEST]
+
+
+def _as_money(amount: Numeral) -> Numeral | None:
+    if amount.other and amount.other[1] == MONEY:
+        return replace(amount, value=amount.other[0], unit=None, other=None, doubtful=True)
+    if amount.currency:
+        return replace(amount, unit=MONEY)
+    return amount if amount.unit in (None, MONEY) and amount.form != "ordinal" else None
 
 
 def _in_any_language(finder: Callable[[Text], list[Match]]) -> Finder:
@@ -51,6 +62,9 @@ _FINDERS: dict[str, Finder] = {
     "cnpj": _in_any_language(identifiers.find_cnpjs),
     "cep": _in_any_language(identifiers.find_ceps),
     "uf": _in_any_language(find_states),
+    "country": find_countries,
+    "language": find_languages,
+    "currency": find_currencies,
 }
 KINDS = tuple(_FINDERS)
 

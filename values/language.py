@@ -14,6 +14,10 @@ def table(**groups: str) -> dict[str, str]:
     return {word.replace("_", " "): meaning for meaning, words in groups.items() for word in words.split()}
 
 
+def listed(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 def numbered(words: str, first: int = 1, step: int = 1) -> dict[str, int]:
     """From "um|uma dois|duas" to {"um": 1, "uma": 1, "dois": 2, "duas": 2}."""
     groups = enumerate(words.split())
@@ -37,6 +41,7 @@ class NumberWords:
     negative: str = NEVER
     under: str = NEVER  # as `over`, with the denominator first
     of: str = NEVER  # between a number and its unit: "um milhão de reais"
+    unit_before: str = NEVER  # has a `unit` group: "섭씨 30도"
     nths: str = NEVER  # turns a cardinal into a denominator: "avos"
 
     @cached_property
@@ -93,8 +98,24 @@ class TimeWords:
     half_past: str = NEVER  # after the part of the day: "8 da noite e meia"
 
 
+@dataclass(frozen=True, eq=False)  # hashed by identity, for the caches in names.py
+class NameWords:
+    """Names are folded, with spaces for hyphens."""
+
+    locale: str  # Babel's
+    everyday: Mapping[str, Mapping[str, str]]  # for "country", "language" and "currency": name to code
+    ambiguous: Collection[str]  # names that several share; they give the likeliest code
+    homonyms: Collection[str]  # names and codes that are also something else
+    dollar: str  # the currency of a bare "$"
+    units: Mapping[str, str]  # names that a catalog may give a unit, and a command doesn't
+    end: str  # what must follow a name
+    code_before: str  # around a code in lower case
+    code_after: str
+
+
 @dataclass(frozen=True)
 class Language:
+    names: NameWords
     numbers: NumberWords
     dates: DateWords
     times: TimeWords

@@ -29,3 +29,5 @@ class Match:
     unit: str | None = None  # the canonical unit said with a number
     doubtful: bool = False  # an ambiguity or a guess: ask before acting on it
     currency: str | None = None  # the ISO code, where the words or the sign name one currency
+    other: tuple[float, str] | None = None  # another reading, as amount and unit: "300K" may be (300, "kelvin")
+    composite: bool = False  # computed from numbers that are offered too: "10% de 200"

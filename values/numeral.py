@@ -22,6 +22,9 @@ class Numeral:
     unit: str | None = None
     outer: tuple[int, int] | None = None  # the span with its unit or currency
     literal: bool = False  # also an ordinary word, which date patterns must still see
+    currency: str | None = None
+    other: tuple[Fraction, str] | None = None  # see Match.other
+    composite: bool = False
 
 
 class Piece(NamedTuple):

@@ -21,8 +21,7 @@ class Reading:
 
     @cached_property
     def amounts(self) -> list[Numeral]:
-        words = self.language.numbers
-        return amounts(self.text, words, numbers(self.text, words, self.numerals))
+        return amounts(self.text, self.language, numbers(self.text, self.language.numbers, self.numerals))
 
     @cached_property
     def in_digits(self) -> Text:

@@ -57,7 +57,7 @@ class Spelling:
             return replace(numeral, end=mark.end(), form="ordinal")
         if text.before(r"[a-z]", numeral.start) and not text.before(rf"{CURRENCY_SIGNS}|\d[a-z]+|\bno?", numeral.start):
             return replace(numeral, doubtful=True)  # part of a code, like the 3 of "mp3"
-        if letter := text.after(rf" ?(k|mm?|b|t)(?P<code> ?{CURRENCY_CODES})?\b(?![/²³'-])", numeral.end):
+        if letter := text.after(rf" ?(k|mm?|b|t)(?=(?P<code> ?{CURRENCY_CODES})?\b(?![/²³'-]))", numeral.end):
             # "5k" is always thousands; "5m" is metres, unless it is money or a capital
             capital = letter[0] in ("m", "b") and text.typed(*letter.span()).isupper()
             if letter[1] == "k" or capital or letter["code"] or text.before(rf"{CURRENCY_SIGNS} ?", numeral.start):

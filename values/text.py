@@ -142,6 +142,17 @@ def either(words: Iterable[str]) -> str:
     return "(?:" + ("|".join(re.escape(word) for word in sorted(words, key=lambda w: (-len(w), w))) or NEVER) + ")"
 
 
+def longest(matches: Iterable[Match]) -> list[Match]:
+    """Of matches that overlap, the longest; of equals, the first."""
+    taken: set[int] = set()
+    kept = []
+    for match in sorted(matches, key=lambda m: m.start - m.end):
+        if taken.isdisjoint(span := range(match.start, match.end)):
+            taken.update(span)
+            kept.append(match)
+    return kept
+
+
 def captured(match: re.Match[str]) -> dict[str, str]:
     """The groups that took part. A name can't appear twice in a pattern, so `minute2` counts as `minute`."""
     return {name.rstrip("2"): value for name, value in match.groupdict().items() if value is not None}

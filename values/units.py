@@ -25,8 +25,21 @@ _DIMENSIONS = {
     "mass": {"mg": "0.001", "g": "1", "kg": "1000", "tonne": "1000000", "ounce": "28.349523125", "pound": "453.59237"},
     "volume": {"ml": "0.001", "liter": "1", "m3": "1000", "gallon": "3.785411784"},
     "money": {MONEY: "1", CENT: "0.01"},
+    "area": {"m2": "1", "ft2": "0.09290304"},
+    "share": {"fraction": "1", "percent": "0.01"},
+    "speed": {"m/s": "1", "km/h": "5/18", "mph": "0.44704"},
+    "data": {"byte": "1", "kib": str(2**10), "mib": str(2**20), "gib": str(2**30), "tib": str(2**40)},
 }
+# The size of a degree, and absolute zero, on each scale.
+_TEMPERATURES = {
+    "kelvin": (Fraction(1), Fraction(0)),
+    "celsius": (Fraction(1), Fraction("-273.15")),
+    "fahrenheit": (Fraction(5, 9), Fraction("-459.67")),
+}
+# A gigabyte is 1000 megabytes to some systems and 1024 to others, so these convert to nothing.
+_UNCONVERTED = ("kb", "mb", "gb", "tb", "m/s2")
 _SIZES = {unit: (name, Fraction(size)) for name, units in _DIMENSIONS.items() for unit, size in units.items()}
+UNITS = tuple(unit for unit in (*_SIZES, *_TEMPERATURES, *_UNCONVERTED) if unit != MONEY)
 
 # Written the same in every language.
 SYMBOLS = table(
@@ -49,10 +62,31 @@ SYMBOLS = table(
     ml="ml ㎖",
     liter="l lt lts",
     percent="%",
+    celsius="°c °_c oc ℃ celsius",
+    fahrenheit="°f °_f ℉ fahrenheit",
+    kelvin="°k kelvin kelvins",
+    byte="byte bytes",
+    kb="kb kilobyte kilobytes",
+    mb="mb megabyte megabytes",
+    gb="gb gigabyte gigabytes",
+    tb="tb terabyte terabytes",
+    kib="kib",
+    mib="mib",
+    gib="gib",
+    tib="tib",
     **{"km/h": "km/h kmh kph", "m/s": "m/s", "m/s2": "m/s2 m/s² m/s^2", "mph": "mph"},
 )
 CURRENCY_CODES = "(?:brl|usd|eur|gbp|jpy|krw|cny|cad|aud|chf|inr)"
 CURRENCY_SIGNS = rf"(?:\b(?:r|us|u|a|au|c|ca|hk|nz)\$|[$€£¥₩₹]|\b{CURRENCY_CODES}(?![a-z]))"
+_SIGNS = table(
+    BRL="r$", USD="us$ u$", AUD="a$ au$", CAD="c$ ca$", HKD="hk$", NZD="nz$",
+    EUR="€", GBP="£", JPY="¥", KRW="₩", INR="₹",
+)  # fmt: skip
+
+
+def currency_of_sign(sign: str, dollar: str) -> str:
+    """The code for what `CURRENCY_SIGNS` matched. `dollar` is what a bare "$" means."""
+    return dollar if sign == "$" else _SIGNS.get(sign, sign.upper())
 
 
 def dimension(unit: str | None) -> str | None:
@@ -72,6 +106,9 @@ def ratio(unit: str, to: str) -> Fraction | None:
 
 def convert(amount: float, unit: str, to: str) -> float | None:
     """The amount in another unit; None across dimensions."""
+    if unit in _TEMPERATURES and to in _TEMPERATURES:
+        (degree, zero), (new_degree, new_zero) = _TEMPERATURES[unit], _TEMPERATURES[to]
+        return round((amount - float(zero)) * float(degree / new_degree) + float(new_zero), 9)
     factor = ratio(unit, to)
     if factor is None:
         return None

@@ -4,6 +4,7 @@ from ..language import DateWords, Language, NumberWords, TimeWords, numbered, ta
 from ..spelled import Spelling
 from ..text import NEVER, either
 from ..units import SYMBOLS
+from .en_names import NAMES
 
 _SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _ORDINALS = (
@@ -48,6 +49,9 @@ _UNITS = SYMBOLS | {
         mph="miles_per_hour",
         money="dollar us_dollar buck euro yen yuan won peso rupee franc reais quid",
         cent="cent penny pennies pence",
+        celsius="degree_celsius degrees_celsius degrees_centigrade degrees_c",
+        fahrenheit="degree_fahrenheit degrees_fahrenheit degrees_f",
+        kelvin="degrees_kelvin",
         **{"km/h": "kilometers_per_hour km_per_hour", "m/s": "meters_per_second"},
     ).items()
     for plural in ("", "s")
@@ -281,6 +285,7 @@ _COMMON = (
     "about all one two three hundred thousand dollars for"
 )
 ENGLISH = Language(
+    names=NAMES,
     numbers=_NUMBERS,
     dates=_DATES,
     times=_TIMES,

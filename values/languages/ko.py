@@ -5,6 +5,7 @@ from fractions import Fraction
 from ..language import DateWords, Language, NumberWords, TimeWords, numbered, table
 from ..text import NEVER, either
 from ..units import SYMBOLS
+from .ko_names import NAMES
 from .ko_numerals import ENDS, numerals
 
 _UNITS = SYMBOLS | table(
@@ -33,6 +34,11 @@ _UNITS = SYMBOLS | table(
     percent="퍼센트 프로",
     money="원 달러 불 유로 엔 위안 페소 루피 프랑 헤알",
     cent="센트",
+    celsius="섭씨",
+    fahrenheit="화씨",
+    kelvin="켈빈",
+    mb="메가 메가바이트",
+    gb="기가 기가바이트",
 )
 _NUMBERS = NumberWords(
     numerals=numerals,
@@ -50,6 +56,7 @@ _NUMBERS = NumberWords(
     to=r" ?[-~] ?|에서 ",
     minus=r"(?:마이너스|음수|영하) ?",
     between=NEVER,
+    unit_before=r"(?P<unit>섭씨|화씨) ?",
     half=rf" ?반{ENDS}",
 )
 
@@ -170,6 +177,7 @@ _TIMES = TimeWords(
 )
 
 KOREAN = Language(
+    names=NAMES,
     numbers=_NUMBERS,
     dates=_DATES,
     times=_TIMES,

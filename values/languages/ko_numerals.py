@@ -63,8 +63,8 @@ def numerals(text: Text) -> list[Numeral]:
 
 
 def _from_digits(text: Text, numeral: Numeral, digits: Mapping[int, Numeral]) -> Numeral:
-    if text.after(r"k\b", numeral.end):
-        return replace(numeral, end=numeral.end + 1, value=numeral.value * 1000, scale=1000)
+    if thousands := text.after(r" ?k\b", numeral.end):
+        return replace(numeral, end=thousands.end(), value=numeral.value * 1000, scale=1000)
     for value, last in reversed(compose(_pieces(text, numeral.start, digits))):
         counted = text.after(rf"{_SINO_COUNTER}|{_NATIVE_COUNTER}", last.end)
         attached = last.is_scale and not text.before(r" .", last.end)

@@ -4,6 +4,7 @@ from ..language import DateWords, Language, NumberWords, TimeWords, numbered, ta
 from ..spelled import Spelling
 from ..text import NEVER, either
 from ..units import SYMBOLS
+from .pt_names import NAMES
 
 _ORDINALS = (
     numbered("primeir segund terceir quart quint sext setim oitav non")
@@ -66,6 +67,13 @@ _UNITS = SYMBOLS | table(
     money="real reais conto contos pila pilas pau paus mango mangos dolar dolares euro euros libra libras peso pesos "
     "iene ienes franco francos yuan yuans",
     cent="centavo centavos centimo centimos cents",
+    celsius="grau_celsius graus_celsius graus_centigrados graus_c",
+    fahrenheit="grau_fahrenheit graus_fahrenheit graus_f",
+    kelvin="graus_kelvin",
+    mb="mega megas",
+    gb="giga gigas",
+    mph="milhas_por_hora",
+    **{"km/h": "km_por_hora quilometros_por_hora", "m/s": "metros_por_segundo"},
 )
 _NUMBERS = NumberWords(
     numerals=_SPELLING.numerals,
@@ -303,6 +311,7 @@ _COMMON = (
     "oi foi tem ate sem mais eu voce pode faz faca sobre dois duas tres mil horas"
 )
 PORTUGUESE = Language(
+    names=NAMES,
     numbers=_NUMBERS,
     dates=_DATES,
     times=_TIMES,
