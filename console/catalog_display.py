@@ -44,6 +44,7 @@ def _nature(tool: Tool) -> str:
 
 def _row(one: Requirement) -> list[str]:
     kind = f"list of {one.type}" if one.many else one.type
+    kind += f" in {one.unit}" if one.unit else ", secret" if one.secret else ""
     options = ", ".join(str(option.value) for option in one.options)
     default = one.schema.get("default")
     unsaid = "asked for" if one.required else "left out" if default is None else json.dumps(default, ensure_ascii=False)

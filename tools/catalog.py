@@ -10,6 +10,7 @@ from tools.source import Catalog, Overrides, Source
 from tools.tool import Tool
 from tools.yaml_entry import Entry, suggest
 from tools.yaml_format import load_roles
+from tools.yaml_requirements import load_unit
 
 
 def load_catalog(paths: Sequence[Path], environment: Mapping[str, str]) -> list[Tool]:
@@ -93,13 +94,26 @@ class _Reader:
             raise entry["file"].error(f"{path.name} includes itself, directly or not", "Remove the entry.")
         self.included.add(path.resolve())
         catalog = self.read(path, overrides, parents)
-        if only := entry["only"].texts():
+        if only := entry["only"].names():
             names = [tool.name for tool in catalog.tools] + [one.name for one in catalog.skipped]
             for name in (name for name in only if name not in names):
                 raise entry["only"].error(f"{path.name} has no tool named {name!r}", suggest(name, names))
             catalog.tools = [tool for tool in catalog.tools if tool.name in only]
             catalog.skipped = [one for one in catalog.skipped if one.name in only]
-        return Catalog([_as_entry_says(tool, entry) for tool in catalog.tools], catalog.skipped)
+        known = [tool.name for tool in catalog.tools] + [one.name for one in catalog.skipped]
+        for name in (name for name in entry["units"].fields() if name not in known):
+            raise entry["units"].error(f"no tool taken from {path.name} is named {name!r}", suggest(name, known))
+        tools = [_with_units(_as_entry_says(tool, entry), entry["units"][tool.name]) for tool in catalog.tools]
+        return Catalog(tools, catalog.skipped)
+
+
+def _with_units(tool: Tool, units: Entry) -> Tool:
+    requirements = {one.name: one for one in tool.requirements}
+    for name, entry in units.fields().items():
+        if name not in requirements:
+            raise entry.error(f"{tool.name} has no requirement named {name!r}", suggest(name, requirements))
+        requirements[name] = replace(requirements[name], unit=load_unit(entry, requirements[name].type))
+    return replace(tool, requirements=tuple(requirements.values()))
 
 
 def _as_entry_says(tool: Tool, entry: Entry) -> Tool:

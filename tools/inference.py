@@ -8,8 +8,9 @@ from tools.layouts import find_layout
 from tools.names import STATES, month_number
 from tools.normalize import Schema, json_type
 from tools.patterns import matches
-from tools.phrases import Phrase, is_portuguese, main_phrase
+from tools.phrases import COUNT, Phrase, is_portuguese, main_phrase
 from tools.tool import words
+from tools.units import infer_unit, is_currency
 from values import fold
 
 
@@ -69,7 +70,6 @@ _CARRIES = {
     "string": {"month", "year", "date", "time", "datetime", "email", "phone", "cpf", "cnpj", "cep", "uf"},
 }
 
-_COUNT = re.compile(r"\b(?:quant[oa]s|how many|how long|number of (?!the month)|numero de \w+s\b)|몇 ?(?:개월|년)|개월")
 _DATE_AND_TIME = re.compile(r"\b(?:date (?:and |or )?time|data (?:e |or )?(?:hora|horario))\b|날짜(?:와| 및) 시[간각]")
 _MONTH_AND_YEAR = re.compile(
     r"\b(?:(?:mes|month) (?:e |and |or )?(?:ano|year)|(?:ano|year) (?:e |and |or )?(?:mes|month))\b"
@@ -90,6 +90,14 @@ _NOT_MONEY = re.compile(
     r"%|\b(?:percent\w*|porcent\w*|rate|cents|centavos|thousands|millions|billions|milhares|milhoes|level|tier"
     r"|amount of (?!money)|k?g|grams|gramas|ml|km|liters|litros|metros|moles|graus|unidades|units)\b"
 )
+
+
+def with_unit(kind: str, name: str, description: str, schema: Schema) -> tuple[str, str]:
+    """An inferred type and its unit. A "valor" in cents, in percent or in hours is a plain number."""
+    unit = infer_unit(name, description, schema, kind)
+    if kind == "money" and unit and not is_currency(unit):
+        kind = "integer" if json_type(schema) == "integer" else "number"
+    return kind, unit
 
 
 def infer_type(name: str, question: str, schema: Schema, context: str = "", *, many: bool = False) -> str:
@@ -132,7 +140,7 @@ def _meaning(name: str, question: str, schema: Schema, portuguese: bool) -> str 
         return None
     # Read as a month or as a year, `mesAno` would lose its other half. Only a layout says how to write it.
     meaning = None if _MONTH_AND_YEAR.match(asked.text) else by_question or by_name
-    if meaning == "text" or _COUNT.search(asked.text):
+    if meaning == "text" or COUNT.search(asked.text):
         return None
     layout = find_layout(f"{declared} {question}")
     if layout and (kind == "string" or (kind == "integer" and layout.date.isalpha() and not layout.time)):

@@ -4,7 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from tools.schema import annotated_item
 from tools.tool import Requirement, Tool, words
+from tools.units import read_unit
 from values import fold
 
 _EMPTY_WORDS = {"id", "q", "x", "y", "n", "arg", "args", "param", "value", "input", "data", "body", "string", "todo"}
@@ -16,6 +18,8 @@ def flaws(tool: Tool) -> Iterator[str]:
         yield "it has no description, so the router has only its name"
     asked = Counter(fold(one.question) for one in tool.requirements)
     for one in tool.requirements:
+        if (stated := annotated_item(one.schema).get("x-unit")) and read_unit(stated) is None:
+            yield f"requirement {one.name!r} has an `x-unit` that is not known ({stated!r}); it is ignored"
         if one.type == "object":
             if one.required:
                 what, cure = (

@@ -185,7 +185,10 @@ def _keywords(node: Schema) -> Schema:
             own[flag] = own.pop(bound)
     if "pattern" in own:
         compile_pattern(own["pattern"])
-    own |= {flag: True for flag in ("uniqueItems", "readOnly") if node.get(flag) is True}
+    own |= {flag: True for flag in ("uniqueItems", "readOnly", "writeOnly") if node.get(flag) is True}
+    examples = node["examples"] if isinstance(node.get("examples"), list) else [node.get("example")]
+    if examples := [one for one in examples if isinstance(one, str | int | float)]:
+        own["examples"] = examples
     if options := [
         value for value in ([node["const"]] if "const" in node else _list(node, "enum")) if value is not None
     ]:

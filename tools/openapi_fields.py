@@ -5,15 +5,17 @@ from contextlib import suppress
 from typing import Any
 
 from tools.errors import CatalogError
-from tools.inference import infer_type
+from tools.inference import infer_type, with_unit
 from tools.layouts import find_layout
 from tools.normalize import Schema, json_type
 from tools.openapi_names import slug
 from tools.openapi_spec import Node, mapping, sequence
 from tools.openapi_systems import literal
 from tools.prose import first_sentence, paragraphs, shorten
-from tools.schema import item_schema
+from tools.schema import annotated_item, item_schema, whole_text
+from tools.secrecy import is_secret
 from tools.tool import words
+from tools.units import NO_UNIT, infer_unit
 from tools.yaml_entry import Entry, as_parsed
 from tools.yaml_requirements import BOUNDS, COUNTS, LENGTHS, SCHEMAS, SENT_AS, load_requirement
 
@@ -44,9 +46,10 @@ def requirement(path: tuple[str, ...], schema: Schema, context: str, *, required
     """`required` is within its object, and `needed` is whether that object is always sent."""
     flag = {"required": True} if required else {}
     if schema.get("properties") and json_type(schema) == "object":
+        inherited = {"writeOnly": True} if schema.get("writeOnly") else {}
         fields = {
             key: requirement(
-                (*path, key), field, context, required=is_required(schema, key), needed=needed and required
+                (*path, key), field | inherited, context, required=is_required(schema, key), needed=needed and required
             )
             for key, field in members(schema).items()
         }
@@ -56,13 +59,13 @@ def requirement(path: tuple[str, ...], schema: Schema, context: str, *, required
     # The system fills in an optional value itself, and sending its default could overwrite what is stored.
     if required and needed and schema.get("default") is not None:
         with suppress(CatalogError):  # a default that breaks its own rules is asked for
-            load_requirement(path[-1], Entry(as_parsed(entry | {"default": schema["default"]}), {}))
+            load_requirement(path, Entry(as_parsed(entry | {"default": schema["default"]}), {}))
             entry = {key: value for key, value in entry.items() if key != "required"} | {"default": schema["default"]}
     return entry
 
 
 def _value(path: tuple[str, ...], schema: Schema, context: str) -> Node:
-    many, item = json_type(schema) == "array", item_schema(schema)
+    many, item = json_type(schema) == "array", annotated_item(schema)
     question, prose = _question(path, item | schema), " ".join(paragraphs(schema.get("description")))
     wire = json_type(item)
     options = _options(item, prose) if wire in SENT_AS.values() else {}
@@ -71,7 +74,13 @@ def _value(path: tuple[str, ...], schema: Schema, context: str) -> Node:
     kind = infer_type(path[-1], question, item, context, many=many)
     if kind in ("text", "integer") and schema.get("title"):  # "Valor", where the description goes on at length
         kind = infer_type(path[-1], schema["title"], item, context, many=many)
+    kind, unit = with_unit(kind, path[-1], "\n\n".join(paragraphs(whole_text(schema))), item)
     entry: Node = {"question": question, "type": kind} | ({"list": True} if many else {})
+    # The question alone may suggest a unit that the rest of the description put in doubt.
+    if unit or infer_unit(path[-1], question, {key: item[key] for key in item if key != "x-unit"}, kind):
+        entry["unit"] = unit or NO_UNIT
+    if is_secret(path, question, item):
+        entry["secret"] = True
     if wire in SENT_AS.values() and (SCHEMAS[kind]["type"] != wire or (options and kind != "enum")):
         entry["sent_as"] = next(name for name, spelled in SENT_AS.items() if spelled == wire)
     if options:

@@ -31,6 +31,15 @@ def paragraphs(text: Any) -> list[str]:
     return []
 
 
+def sentences(text: str) -> list[str]:
+    return [
+        one.strip(". ")
+        for block in text.split("\n\n")
+        for one in _SENTENCE_END.split(" ".join(block.split()))
+        if one.strip(". ")
+    ]
+
+
 def first_sentence(text: Any) -> str:
     whole = _SENTENCE_END.split(next(iter(paragraphs(text)), ""))[0].rstrip(".:; ")
     sentence = _FILLER.sub("", whole)

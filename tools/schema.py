@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from tools.errors import CatalogError
-from tools.inference import infer_type
+from tools.inference import infer_type, with_unit
 from tools.names import with_known_names
 from tools.normalize import Schema, demands, json_type, normalize
+from tools.secrecy import is_secret
 from tools.tool import Option, Requirement, Tool, words
 
 
@@ -39,15 +41,17 @@ def _requirements(schema: Schema, parents: tuple[str, ...], needed: bool, contex
         path = (*parents, key)
         required = needed and demands(schema, key)
         if field.get("type") == "object" and field.get("properties"):
-            yield from _requirements(field, path, required, context)
+            for one in _requirements(field, path, required, context):
+                yield replace(one, secret=True) if field.get("writeOnly") else one
             continue
         name = ".".join(path)
         question = field.get("description", "").strip() or field.get("title", "").strip() or words(name) or name
         many = json_type(field) == "array"
-        item = item_schema(field)
-        kind = infer_type(key, question, item, context, many=many)
+        item = annotated_item(field)
+        kind, unit = with_unit(infer_type(key, question, item, context, many=many), key, whole_text(field), item)
         options = () if kind == "boolean" else _options(item)
-        yield Requirement(name, question, kind, required, many, options, field, path if parents else ())
+        one = Requirement(name, question, kind, required, many, options, field, path if parents else ())
+        yield replace(one, unit=unit, secret=is_secret(path, question, item))
 
 
 def item_schema(schema: Schema) -> Schema:
@@ -56,6 +60,17 @@ def item_schema(schema: Schema) -> Schema:
         schema = {key: value for key, value in schema.items() if key != "anyOf"} | schema["anyOf"][0]
     items: Schema = schema.get("items", {})
     return items if json_type(schema) == "array" else schema
+
+
+def annotated_item(schema: Schema) -> Schema:
+    """The schema of one value, with what a list says of all its items."""
+    return {key: schema[key] for key in ("x-unit", "writeOnly") if key in schema} | item_schema(schema)
+
+
+def whole_text(schema: Schema) -> str:
+    """All that a field says in words, its description first."""
+    texts = (one.get(key, "") for one in (schema, item_schema(schema)) for key in ("description", "title"))
+    return "\n\n".join(dict.fromkeys(filter(None, texts)))
 
 
 def _options(schema: Schema) -> tuple[Option, ...]:

@@ -66,4 +66,4 @@ def _oauth(system: Endpoint, entry: Entry) -> OAuth:
         raise error
     in_body = bool(entry["in"]) and entry["in"].choice(("header", "body")) == "body"
     client = entry["client_id"].text(), entry["client_secret"].text()
-    return OAuth(url.geturl(), *client, entry["scopes"].texts(), in_body)
+    return OAuth(url.geturl(), *client, entry["scopes"].names(), in_body)

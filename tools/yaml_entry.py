@@ -170,6 +170,12 @@ class Entry:
     def texts(self) -> tuple[str, ...]:
         return tuple(entry.text() for entry in self.each())
 
+    def names(self) -> tuple[str, ...]:
+        """A list of names, which people also write as `a, b`. An item between [ ] stays whole."""
+        if not isinstance(self.value, str) or "=" in self.text():  # an LDAP group has commas of its own
+            return self.texts()
+        return tuple(name.strip() for name in re.split("[,;]", self.text()) if name.strip())
+
     def choice(self, choices: Collection[str]) -> str:
         text = self.text()
         if text.lower() not in choices:

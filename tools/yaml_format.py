@@ -16,7 +16,7 @@ _TOOL_KEYS = (
     *("name", "description", "keywords", "examples", "system", "request", "effect", "roles", "requirements"),
     *("body", "reply", "scopes", "mock", "sentence"),
 )
-_INCLUDE_KEYS = ("file", "only", "effect", "roles", "base_url", "system", "tags")
+_INCLUDE_KEYS = ("file", "only", "effect", "roles", "base_url", "system", "tags", "units")
 
 
 def load_yaml(content: bytes, environment: Mapping[str, str]) -> list[Tool]:
@@ -47,9 +47,9 @@ def load_document(parsed: Any, environment: Mapping[str, str]) -> Catalog:
 
 
 def load_roles(entry: Entry) -> tuple[str, ...]:
-    if "roles" in entry.value and not entry["roles"].each():
+    if "roles" in entry.value and not entry["roles"].names():
         raise entry["roles"].error("no roles would open the tool to everyone", "List the roles, or remove the key.")
-    return entry["roles"].texts()
+    return entry["roles"].names()
 
 
 def _include(entry: Entry, systems: dict[str, Entry]) -> tuple[Entry, Overrides]:
@@ -63,7 +63,7 @@ def _include(entry: Entry, systems: dict[str, Entry]) -> tuple[Entry, Overrides]
         if name:
             raise entry["base_url"].error("the system has its own base_url", "Keep one of the two.")
         entry["base_url"].text()  # it is passed on as written, so that keys in it are known for secrets
-    return entry, Overrides(entry["base_url"].value or "", entry["tags"].texts(), systems[name].value if name else None)
+    return entry, Overrides(entry["base_url"].value or "", entry["tags"].names(), systems[name].value if name else None)
 
 
 def _tool(entry: Entry, position: int, systems: dict[str, Endpoint]) -> Tool:
@@ -83,7 +83,7 @@ def _tool(entry: Entry, position: int, systems: dict[str, Endpoint]) -> Tool:
         description,
         tuple(requirements),
         schema,
-        keywords=entry["keywords"].texts(),
+        keywords=entry["keywords"].names(),
         examples=entry["examples"].texts(),
         effect=_effect(entry["effect"], endpoint),
         roles=roles,

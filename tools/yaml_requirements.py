@@ -10,8 +10,11 @@ from tools.layouts import find_layout
 from tools.names import STATES, month_number, with_known_names
 from tools.normalize import MAX_DEPTH, Schema
 from tools.patterns import compile_pattern
+from tools.secrecy import is_secret
 from tools.tool import Location, Option, Requirement, words
-from tools.yaml_entry import Entry, typed
+from tools.units import NO_UNIT, NUMERIC, infer_unit, read_unit
+from tools.yaml_entry import Entry, suggest, typed
+from values import UNITS
 
 # Each key of a requirement, and its JSON Schema keyword.
 BOUNDS = {
@@ -30,7 +33,7 @@ _GROUP_KEYS = ("fields", "required", "in", "sent_name")
 _KEYS = (
     *("question", "type", "required", "list", "options", "default", "pattern", "format", "in"),
     *("sent_as", "sent_name", "separator", "fields", *BOUNDS, *LENGTHS, *COUNTS),
-    *("sensitive", "from_caller"),
+    *("sensitive", "secret", "from_caller", "unit"),
 )
 SCHEMAS: dict[str, Schema] = {
     "text": {"type": "string"},
@@ -72,7 +75,7 @@ def load_requirements(entry: Entry, parents: tuple[str, ...] = ()) -> tuple[list
             required = field["required"].flag()
             members = [replace(one, required=one.required and required) for one in members]
         else:
-            one = load_requirement(".".join(path), field)
+            one = load_requirement(path, field)
             members, required = [replace(one, path=path if parents else ())], one.required
             schema["properties"][key] = one.schema
         for outer in (field[name] for name in ("in", "sent_name", "separator") if parents and field[name]):
@@ -89,7 +92,8 @@ def _location(entry: Entry) -> Location | None:
     return cast(Location, entry["in"].choice(get_args(Location))) if entry["in"] else None
 
 
-def load_requirement(name: str, entry: Entry) -> Requirement:
+def load_requirement(path: tuple[str, ...], entry: Entry) -> Requirement:
+    name = ".".join(path)
     if isinstance(entry.value, str):
         raise entry.error("a requirement has keys", f'Write `{name}: {{question: "...", type: text}}`.')
     entry.allow(_KEYS)
@@ -97,13 +101,16 @@ def load_requirement(name: str, entry: Entry) -> Requirement:
     options = _options(entry["options"], kind, _sent_as(entry, kind))
     question = entry["question"].text() if entry["question"] else words(name)
     item = _item_schema(entry, kind, options)
+    if entry["unit"]:
+        item["x-unit"] = load_unit(entry["unit"], kind) or NO_UNIT
     schema = ({"type": "array", "items": item} if many else item) | {"description": question}
     schema |= _sizes(entry, COUNTS, many, "a list")
     separator = SEPARATORS[entry["separator"].choice(SEPARATORS)] if entry["separator"] else ""
     required = entry["required"].flag()
     requirement = Requirement(name, question, kind, required, many, options, schema, separator=separator)
-    if entry["sensitive"]:
-        requirement = replace(requirement, masked=entry["sensitive"].flag())
+    masked = entry["sensitive"].flag() if entry["sensitive"] else None
+    secret = entry["secret"].flag() if entry["secret"] else masked is not False and is_secret(path, question, item)
+    requirement = replace(requirement, masked=masked, secret=secret, unit=infer_unit(path[-1], question, item, kind))
     if "from_caller" in (entry.value or ()):
         if entry["default"]:
             raise entry["default"].error("the value comes from the caller, and has no default", "Remove the key.")
@@ -112,6 +119,17 @@ def load_requirement(name: str, entry: Entry) -> Requirement:
         return requirement
     # With a default there is nothing left to ask for.
     return replace(requirement, required=False, schema=schema | {"default": _default(entry["default"], requirement)})
+
+
+def load_unit(entry: Entry, kind: str) -> str:
+    if kind not in NUMERIC:
+        raise entry.error(f"type {kind} has no unit", "Remove it, or give the requirement a numeric type.")
+    unit = read_unit(entry.text())
+    if unit is None:
+        raise entry.error(
+            f"unknown unit {entry.text()!r}", f"{suggest(entry.text(), UNITS)} A currency is its code: BRL."
+        )
+    return unit
 
 
 def _type(entry: Entry) -> tuple[str, bool]:
@@ -139,7 +157,7 @@ def _sizes(entry: Entry, keywords: dict[str, str], applies: bool, subject: str) 
 
 def _options(entry: Entry, kind: str, sent_as: str | None) -> tuple[Option, ...]:
     if isinstance(entry.value, dict):
-        listed = [(replace(entry, value=value), synonyms.texts()) for value, synonyms in entry.fields().items()]
+        listed = [(replace(entry, value=value), synonyms.names()) for value, synonyms in entry.fields().items()]
     elif isinstance(entry.value, str):
         raise entry.error("options are a list or a mapping", "Write `options: [a, b]`.")
     else:

@@ -73,7 +73,7 @@ def load_endpoint(tool: Entry, systems: dict[str, Endpoint]) -> Endpoint | None:
         secrets=secrets,
         encoding=cast(Encoding, tool["body"].choice(get_args(Encoding))) if tool["body"] else "json",
         text_reply=bool(tool["reply"]) and tool["reply"].choice(("json", "text")) == "text",
-        oauth=system.oauth and replace(system.oauth, scopes=tool["scopes"].texts() or system.oauth.scopes),
+        oauth=system.oauth and replace(system.oauth, scopes=tool["scopes"].names() or system.oauth.scopes),
     )
 
 

@@ -48,3 +48,31 @@ def damaged():
         return st.builds(damage, st.sampled_from(range(len(list(places(document))))), junk)
 
     return strategy
+
+
+@pytest.fixture
+def spec_with():
+    """An OpenAPI file with one operation, whose body has these fields."""
+
+    def spec(fields, **rules):
+        body = {"content": {"application/json": {"schema": {"type": "object", "properties": fields} | rules}}}
+        operation = {"operationId": "enviar", "requestBody": body}
+        return {"openapi": "3.1.0", "servers": [{"url": "http://erp.invalid"}], "paths": {"/x": {"post": operation}}}
+
+    return spec
+
+
+@pytest.fixture(params=["openai", "openapi"])
+def tool_with(request, load, spec_with):
+    """The tool with these fields, from each format that is written in JSON Schema."""
+
+    def tool(fields, **rules):
+        function = {"name": "enviar", "parameters": {"type": "object", "properties": fields} | rules}
+        return load("erp.json", [function] if request.param == "openai" else spec_with(fields, **rules)).tools[0]
+
+    return tool
+
+
+@pytest.fixture
+def only_requirement(tool_with):
+    return lambda name, field: tool_with({name: field}).requirements[0]

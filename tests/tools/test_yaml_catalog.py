@@ -114,3 +114,23 @@ def test_error_names_place_and_cure(tmp_path: Path, old: str, new: str, message:
 def test_missing_file(tmp_path: Path) -> None:
     with pytest.raises(CatalogError, match=r"gone\.yaml: can't be read"):
         load_catalog([tmp_path / "gone.yaml"], {})
+
+
+@pytest.mark.parametrize(
+    "written", ["vendas, rh", "vendas,rh,", "vendas; rh", "[vendas, rh]", "'vendas, rh'", "${NAMES}"]
+)
+def test_names_on_one_line_are_several(load, written):
+    text = f"tools:\n- name: t\n  description: d\n  roles: {written}\n  keywords: {written}\n"
+    [tool] = load("c.yaml", text, NAMES="vendas, rh").tools
+    assert tool.roles == tool.keywords == ("vendas", "rh")
+
+
+def test_an_ldap_group_and_an_example_keep_their_commas(load):
+    [tool] = load("c.yaml", "tools:\n- name: t\n  description: d\n  roles: cn=rh,dc=x\n  examples: oi, tudo bem").tools
+    assert (tool.roles, tool.examples) == (("cn=rh,dc=x",), ("oi, tudo bem",))
+
+
+def test_an_include_takes_names_on_one_line(save, load):
+    save("t.json", [{"name": name} for name in "abc"])
+    tools = load("c.yaml", "include:\n- file: t.json\n  only: a, c\n  roles: vendas, rh").tools
+    assert [(tool.name, tool.roles) for tool in tools] == [("a", ("vendas", "rh")), ("c", ("vendas", "rh"))]
