@@ -68,7 +68,10 @@ def main(arguments: list[str] | None = None) -> None:
         print(f"{name}: {size(sources[name])} commands, {share / sum(shares.values()):.1%} of the draws", flush=True)
     examiners = {"held out": Teacher(read_corpus("dev"), SHARES, Random(0))}
     examiners |= {"people": Teacher({"pt": public.held_out}, SHARES, Random(0))} if public.held_out else {}
-    exams = {name: [*map(Batch.of, by_length(draw(one, typesetter, 260)))] for name, one in examiners.items()}
+    exams = {
+        name: [*map(Batch.of, by_length(draw(one, typesetter, 260), options.batch_tokens))]
+        for name, one in examiners.items()
+    }
     if options.workers > 1:
         for weight in network.trained().values():
             weight.share_memory_()  # type: ignore[no-untyped-call]
