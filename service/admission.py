@@ -15,7 +15,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from agents.conversation import Caller
-from service.auth import authenticate
+from service.auth import Calling, authenticate
 from service.metrics import Metrics
 from service.refusals import route_path
 from settings import Settings
@@ -29,7 +29,7 @@ WORKING = ("/v1/", "/llm_api")  # the other routes answer under any load
 class Admission:
     def __init__(self, app: ASGIApp, settings: Settings, metrics: Metrics) -> None:
         self.app, self.settings, self.metrics = app, settings, metrics
-        self._rates, self._slots = Rates(settings.requests_per_minute), Slots(settings.max_concurrent_requests)
+        self._slots = Slots(settings.max_concurrent_requests)
         self._threads = CapacityLimiter(settings.max_concurrent_requests)  # apart from those of the health routes
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -38,7 +38,6 @@ class Admission:
         request = Request(scope, receive)
         self._slots.check()
         caller = await authenticate(request, self._threads)
-        self._rates.count(caller.name)
         try:
             # The body comes before the slot, so that a slow sender holds none.
             unread: list[Message] = [{"type": "http.request", "body": await self._body(request)}]
@@ -102,14 +101,14 @@ class Slots:
 
 
 class Rates:
-    """Counts each caller's requests, in the minute that starts with the first of them."""
+    """A dependency that counts each caller's requests, in the minute that starts with the first of them."""
 
     def __init__(self, per_minute: int) -> None:
         self._per_minute = per_minute
         self._minutes: TTLCache[str, _Minute] = TTLCache(100_000, ttl=60)
 
-    def count(self, caller: str) -> None:
-        minute = self._minutes.setdefault(caller, _Minute(time.monotonic() + 60))
+    async def __call__(self, caller: Calling) -> None:
+        minute = self._minutes.setdefault(caller.name, _Minute(time.monotonic() + 60))
         minute.requests += 1
         if minute.requests > self._per_minute:
             wait = max(math.ceil(minute.end - time.monotonic()), 1)

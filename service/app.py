@@ -9,8 +9,8 @@ from fastapi_offline import FastAPIOffline
 from starlette.middleware.exceptions import ExceptionMiddleware
 
 from service import health, routes
-from service.admission import Admission
-from service.auth import caller_of, guard
+from service.admission import Admission, Rates
+from service.auth import guard
 from service.chat import routes as chat
 from service.refusals import install_refusals
 from service.runtime import Runtime
@@ -37,9 +37,10 @@ def create_app(runtime: Runtime) -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
     )
     app.state.runtime = runtime
+    rates = Depends(Rates(settings.requests_per_minute))
     app.include_router(health.router, dependencies=[Depends(guard)])
-    app.include_router(routes.router, dependencies=[Depends(caller_of)])
-    app.include_router(chat.router, dependencies=[Depends(caller_of)])
+    app.include_router(routes.router, dependencies=[rates])
+    app.include_router(chat.router, dependencies=[rates])
     install_refusals(app)
     app.add_middleware(Admission, settings, runtime.metrics)
     app.add_middleware(ExceptionMiddleware, app.exception_handlers)  # admission's errors get the routes' replies
