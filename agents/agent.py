@@ -1,7 +1,5 @@
 """The one agent behind every door. A turn is (state, message) → (state, reply)."""
 
-import hashlib
-import json
 import re
 import secrets
 import time
@@ -16,7 +14,7 @@ from typing import Any
 
 from agents import wording
 from agents.amend import SHORT, amend, asked_for, edit
-from agents.auditing import private_words
+from agents.auditing import may_hide_anywhere, private_words
 from agents.calls import Call, Doubt, Interpretation
 from agents.command import Command, CommandError
 from agents.conversation import Caller, Message, Reply, Result, State, Status
@@ -26,9 +24,12 @@ from agents.identity import bind, lacking
 from agents.interpreter import Interpreter
 from agents.messages import PHRASEBOOKS
 from agents.messages.phrasebook import Phrasebook
-from agents.showing import planned, shown
-from agents.turning import carried_over, starts_afresh
+from agents.receipts import lost, retold, with_receipt
+from agents.showing import digest, planned, shown
+from agents.turning import carried_over, starts_afresh, takes_back
+from agents.veiling import veiled, veiled_trace
 from store.audit import Audit
+from tools.masking import has_secret
 from tools.send import Limits
 from tools.tool import Tool
 from tools.toolbox import Toolbox
@@ -64,7 +65,15 @@ class Agent:
     def turn(self, state: State, message: Message, caller: Caller) -> tuple[State, Reply]:
         turn = _Turn(self, self.tools_for(caller), deepcopy(state), message, caller)
         reply = turn.take()
-        return turn.state, reply
+        return replace(turn.state, receipts=turn.receipts), reply
+
+
+def _status(results: Sequence[Result]) -> Status:
+    return "done" if all(result.status == "done" for result in results) else "failed"
+
+
+def _lines(results: Sequence[Result]) -> list[str]:
+    return [f"{n}. {one.message}" if len(results) > 1 else one.message for n, one in enumerate(results, 1)]
 
 
 class _Turn:
@@ -72,6 +81,8 @@ class _Turn:
         self.agent, self.message, self.caller = agent, message, caller
         self.toolbox = Toolbox.of(tools)
         self.tools = self.toolbox.named
+        self.receipts, self.interrupted = state.receipts, state.interrupted  # these outlast the calls
+        self.heard_secret = False
         # A catalog, or the caller's roles, can change under a stored conversation.
         self.state = state if all(map(self._known, (*state.calls, *state.last))) else State()
         self.language = self.state.language = self._language(waiting=bool(self.state.calls))
@@ -88,11 +99,27 @@ class _Turn:
         if found.status == "needs_input":
             return self._ask(found.calls)
         closing = [self.phrases.check] if found.status == "unsure" else []
-        summary = wording.summary(found.calls, self.tools, self.phrases)
-        return self._reply(found.status, "\n".join([summary, *closing]), found.calls)
+        return self._reply(found.status, "\n".join([self._summary(found.calls), *closing]), found.calls)
 
     def take(self) -> Reply:
+        if not self.interrupted:
+            return self._take()
+        self._recover()
+        return self._take().after(self.phrases.interrupted)
+
+    def _recover(self) -> None:
+        """The turn that was cut short may have sent what was shown, so nothing stays waiting."""
+        state, self.state = self.state, State(language=self.language)
+        if state.pending and not state.rehearsal:
+            results = [lost(call, self.tools[call.name]) for call in state.calls]
+            self.receipts = with_receipt(self.receipts, state.pending, results)
+            self.state.last, self.state.confirmed = state.calls, state.pending
+            self.state.wrote = state.wrote or any(map(self._writes, state.calls))
+
+    def _take(self) -> Reply:
         state, message = self.state, self.message
+        if message.confirm and message.confirm in self.receipts:
+            return self._retell(message.confirm)
         if message.confirm is not None:
             return self._confirm() if message.confirm == state.pending else self._repeat(self.phrases.stale)
         if message.arguments is not None and (state.calls or state.last):
@@ -104,6 +131,8 @@ class _Turn:
         word = wording.plain_word(unicodedata.normalize("NFC", message.command))
         if state.calls:
             return self._answer(message.command, word)
+        if word == "yes" and state.confirmed:
+            return self._retell(state.confirmed)
         if word or wording.says_only(message.command, "courtesy"):
             too_late = state.wrote and word in ("no", "cancel")
             return self._reply("no_tool", self.phrases.too_late if too_late else self.phrases.nothing_pending)
@@ -163,7 +192,9 @@ class _Turn:
         guessed = any(doubt.reason != "again" for one in amended for doubt in one.doubts)
         if not amended or (guessed and any(call.name != tool.name for call in fresh.calls)):
             return self._begin(text, fresh)
-        self.state.command, self.state.replies = text, []
+        if takes_back(text) or not (cued or text.rstrip().endswith("?")):  # a bare value may be a correction too
+            self._warn_of_the_first(amended)
+        self.state.command, self.state.replies, self.state.confirmed = text, [], None
         return self._advance(list({repr(sorted(one.values.items())): one for one in amended}.values()))
 
     def _edit(self, arguments: dict[str, Any]) -> Reply:
@@ -173,6 +204,7 @@ class _Turn:
         if at not in range(len(calls)):
             raise CommandError(f"`call` is {at}, and must be from 0 to {len(calls) - 1}.")
         calls[at] = edit(calls[at], self.tools[calls[at].name], arguments)
+        self.state.confirmed = self.state.confirmed if self.state.calls else None
         return self._advance(calls if self.state.calls else [calls[at]])
 
     def _again(self) -> list[Call]:
@@ -182,12 +214,22 @@ class _Turn:
             call.doubts += [Doubt("again")] if self.state.wrote and self._writes(call) else []
         return calls
 
+    def _warn_of_the_first(self, corrected: Sequence[Call]) -> None:
+        """A correction undoes nothing. Any of the caller's own tools may write, for all that is known here."""
+        for call in corrected:
+            if self.state.wrote and self.tools[call.name].effect == "write" and Doubt("again") not in call.doubts:
+                call.doubts.append(Doubt("again"))
+
     def _begin(self, text: str, found: Interpretation) -> Reply:
-        self.trace["command"] = text
+        before, self.trace["command"] = self.state, text
+        if takes_back(text):
+            self._warn_of_the_first(found.calls)
+        # What was taken for a new command may have been the answer to "which password?".
+        secret = before.secret and (bool(before.calls) or text == before.command)
+        self.state = State(command=text, language=self.language, secret=secret)
         if found.calls:
-            self.state = State(command=text, language=self.language)
             return self._advance(found.calls)
-        self.state = State(command=text, language=self.language, last=self.state.last, wrote=self.state.wrote)
+        self.state.last, self.state.wrote = before.last, before.wrote
         return self._refuse()
 
     def _cancel(self) -> Reply:
@@ -211,24 +253,32 @@ class _Turn:
         if any(call.missing for call in calls):
             return self._ask(calls)
         if shown_before or any(call.doubts or (self._writes(call) and not dry_run) for call in calls):
-            state.pending, state.shown, state.rehearsal = secrets.token_urlsafe(12), self._digest(calls), dry_run
+            state.pending, state.shown, state.rehearsal = secrets.token_urlsafe(12), digest(calls, self.tools), dry_run
             return self._show(calls)
         return self._run(calls, dry_run=dry_run)
 
     def _confirm(self) -> Reply:
-        calls = self.state.calls
-        if refusal := self._without_identity(calls):
-            return refusal
+        calls, confirmation = self.state.calls, self.state.pending
+        if self.message.scripted and any(call.doubts for call in calls):
+            self.state = State(language=self.language)
+            return self._reply("unsure", self.phrases.unseen_doubt, calls)
+        reply = self._without_identity(calls) or self._run_as_shown(calls)
+        if reply.results and confirmation:
+            self.receipts = with_receipt(self.receipts, confirmation, reply.results)
+            self.state.confirmed = confirmation
+        return reply
+
+    def _run_as_shown(self, calls: list[Call]) -> Reply:
         self._prepare(calls)
-        if self._digest(calls) != self.state.shown:  # the catalog or the caller's claims have changed since
+        if digest(calls, self.tools) != self.state.shown:  # the catalog or the caller's claims have changed since
             return self._advance(calls).after(self.phrases.stale)
         return self._run(calls, dry_run=self.message.dry_run or self.state.rehearsal)
 
     def _run(self, calls: list[Call], *, dry_run: bool) -> Reply:
         state = self.state
-        state.calls, state.pending, state.last = [], None, calls
+        state.calls, state.pending, state.last, state.confirmed = [], None, calls, None
         if dry_run:
-            summary = wording.summary([replace(call, doubts=[]) for call in calls], self.tools, self.phrases)
+            summary = self._summary([replace(call, doubts=[]) for call in calls])
             return self._reply("ready", f"{summary}\n{self.phrases.labels['dry_run']}", calls)
         executor = Executor(self.agent.limits, self.agent.audit, self.caller, state, self.phrases)
         with self._step("execute"):
@@ -237,38 +287,51 @@ class _Turn:
         results = [result for result, _ in ran]
         wrote = (one.outcome in ("done", "unknown") and self.tools[one.name].effect == "write" for one in results)
         state.wrote = state.wrote or any(wrote)
-        lines = [f"{n}. {one.message}" if len(results) > 1 else one.message for n, one in enumerate(results, 1)]
+        lines = _lines(results)
         if mended := [call for _, call in ran if call]:  # these wait for a value or a yes; the others are over
             reply = self._advance(mended).after(*lines if len(lines) > 1 else ())
         else:
-            status: Status = "done" if all(result.status == "done" for result in results) else "failed"
-            reply = self._reply(status, "\n".join(lines), calls)
+            reply = self._reply(_status(results), "\n".join(lines), calls)
         return replace(reply, results=results)
 
     def _prepare(self, calls: Sequence[Call]) -> None:
         for call in calls:
             bind(call, self.tools[call.name], self.caller)
             vet(call, self.tools[call.name])
+            rivals = (one.text for one in call.doubts if one.reason == "tool")
+            meant = [self.tools[name] for name in (call.name, *rivals) if name in self.tools]
+            self.state.secret |= any(map(may_hide_anywhere, meant))
+            self.heard_secret |= any(map(has_secret, meant))
 
     def _writes(self, call: Call) -> bool:
         tool = self.tools[call.name]
         return tool.effect == "write" and any((tool.endpoint, tool.function, tool.mock))
 
-    def _digest(self, calls: Sequence[Call]) -> str:
-        plan = [planned(call, self.tools[call.name]) for call in calls]
-        return hashlib.sha256(json.dumps(plan, sort_keys=True).encode()).hexdigest()
-
     # Replies.
 
     def _ask(self, calls: list[Call]) -> Reply:
-        call = next(call for call in calls if call.missing)
+        call = next(call for call in veiled(calls, self.tools) if call.missing)
         return self._reply("needs_input", wording.question(call, self.tools[call.name], self.phrases), calls)
 
     def _show(self, calls: list[Call]) -> Reply:
-        summary = wording.summary(calls, self.tools, self.phrases)
+        summary = self._summary(calls)
         if any(map(self._writes, calls)) and not self.state.rehearsal:
-            return self._reply("needs_confirmation", f"{summary}\n{self.phrases.confirm}", calls)
+            low = [self.phrases.doubts["low"]] if any(Doubt("low") in call.doubts for call in calls) else []
+            return self._reply("needs_confirmation", "\n".join([summary, *low, self.phrases.confirm]), calls)
         return self._reply("unsure", f"{summary}\n{self.phrases.check}", calls)
+
+    def _summary(self, calls: Sequence[Call]) -> str:
+        return wording.summary(veiled(calls, self.tools), self.tools, self.phrases)
+
+    def _retell(self, confirmation: str) -> Reply:
+        """What became of a confirmation that has run. Nothing is sent, and nothing changes."""
+        results = [retold(one, self.phrases) for one in self.receipts[confirmation]]
+        if self.state.calls and self.state.confirmed == confirmation:  # the system's refusal left them waiting
+            reply = self._repeat(self.phrases.repeated)
+        else:
+            reply = Reply(_status(results), "\n".join(_lines(results)), self.language, trace=self.trace | {"plan": []})
+            reply = reply.after(self.phrases.repeated)
+        return replace(reply, results=results, repeated=True)
 
     def _repeat(self, remark: str) -> Reply:
         if not self.state.calls:
@@ -287,12 +350,13 @@ class _Turn:
         ]
         if not refusals:
             return None
-        self.state = State(command=self.state.command, language=self.language)
+        self.state = State(command=self.state.command, language=self.language, secret=self.state.secret)
         return replace(self._reply("failed", "\n".join(one.message for one in refusals)), results=refusals)
 
     def _reply(self, status: Status, message: str, calls: Sequence[Call] = ()) -> Reply:
-        listed = [shown(call, self.tools[call.name], self.phrases) for call in calls]
+        listed = [shown(call, self.tools[call.name], self.phrases) for call in veiled(calls, self.tools)]
         trace = self.trace | {"plan": [planned(call, self.tools[call.name]) for call in calls]}
+        trace = veiled_trace(trace) if self.heard_secret else trace
         return Reply(status, message, self.language, listed, pending=self.state.pending, trace=trace)
 
     # Reading.

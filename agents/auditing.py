@@ -12,10 +12,15 @@ from agents.cpfs import mask_cpfs
 from agents.showing import request_line
 from store.audit import Record
 from tools.arguments import nest
-from tools.redaction import MASK
-from tools.request import with_defaults
+from tools.masking import is_hidden, masked_with_defaults, secrets_among
+from tools.redaction import MASK, conceal
 from tools.tool import Tool
 from values import KINDS
+
+
+def may_hide_anywhere(tool: Tool) -> bool:
+    """Free text has no shape, so a password that the reader didn't take can't be told from the other words."""
+    return any(is_hidden(one) or (one.sensitive and one.type == "text") for one in tool.requirements)
 
 
 def private_words(call: Call, tool: Tool, message: Command | None) -> list[str]:
@@ -39,10 +44,11 @@ def record(call: Call, tool: Tool, caller: Caller, state: State) -> Record:
     shown = {one.name for one in tool.requirements if one.type == "cpf" and not one.sensitive}
     values = {
         name: MASK if name in hidden else value if name in shown else _without_cpfs(value)
-        for name, value in call.values.items()
+        for name, value in conceal(call.values, secrets_among(tool, call.values)).items()
     }
-    messages = [_without(state.private, text) for text in (state.command, *state.replies) if text]
-    arguments = with_defaults(tool.schema, nest(tool, values))
+    said = [text for text in (state.command, *state.replies) if text]
+    messages = [MASK if state.secret else _without(state.private, text) for text in said]
+    arguments = masked_with_defaults(tool, nest(tool, values))
     request = request_line(Call(call.name, values), tool)
     return Record(str(uuid4()), caller.name, messages, tool.name, tool.effect, tool.simulated, arguments, request)
 

@@ -33,6 +33,7 @@ class Message:
     locale: str | None = None
     call: int | None = None  # which of the calls `arguments` edits
     dry_run: bool = False
+    scripted: bool = False  # written before the calls were shown, so its yes settles no doubt
 
 
 @dataclass
@@ -47,6 +48,10 @@ class State:
     rehearsal: bool = False  # they were shown in a dry run, so a yes sends nothing
     last: list[Call] = field(default_factory=list)  # ran last; "and for May?" builds on them
     wrote: bool = False  # a write among them took place, or may have
+    secret: bool = False  # `command` and `replies` may hold a secret, anywhere
+    confirmed: str | None = None  # the `pending` that ran `last`
+    receipts: dict[str, list["Result"]] = field(default_factory=dict)  # by the `pending` that ran them
+    interrupted: bool = False  # a turn began from this state, and never ended
 
 
 @dataclass
@@ -96,6 +101,7 @@ class Reply:
     pending: str | None = None
     trace: dict[str, Any] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)  # how `message` opens, for a page that draws the calls itself
+    repeated: bool = False  # `results` are those of an earlier turn, and nothing was sent in this one
 
     def after(self, *remarks: str) -> "Reply":
         return replace(self, message="\n".join([*remarks, self.message]), remarks=[*remarks, *self.remarks])

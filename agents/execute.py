@@ -17,6 +17,7 @@ from store.database import StoreError
 from tools.arguments import nest
 from tools.blame import Blame, blame
 from tools.errors import Invalid
+from tools.masking import by_name, masked
 from tools.run import Limits, ToolResult, preview, run
 from tools.tool import Tool
 
@@ -72,7 +73,7 @@ class Executor:
 
     def _send(self, call: Call, tool: Tool) -> tuple[ToolResult, Blame | None]:
         arguments = nest(tool, call.values)
-        request = preview(tool, arguments)
+        preview(tool, arguments)  # what can't be sent gets no record
         entry = record(call, tool, self.caller, self.state)
         if self.audit:
             self.audit.begin(entry)
@@ -83,8 +84,9 @@ class Executor:
                 self.audit.complete(entry.id, reply.outcome, reply.problem, reply.status)
         except StoreError as error:  # the user must still learn what happened
             logger.error("Audit record %s stays unknown; its outcome was %s. %s", entry.id, reply.outcome, error)
-        fault = blame(tool, reply, call.values)
-        sending: dict[str, Any] = {"tool": tool.name, "request": request, "arguments": arguments}
+        shown = masked(tool, arguments)  # as the reply quotes them
+        fault = blame(tool, reply, {name: value for name, value in by_name(tool, shown).items() if name in call.values})
+        sending: dict[str, Any] = {"tool": tool.name, "request": request_line(call, tool), "arguments": shown}
         sending |= {"blamed": None, "reason": None, "repair": None}
         for one in reply.attempts:
             times = {"ms": round(1000 * one.seconds), "waited_ms": round(1000 * one.waited_seconds)}
@@ -102,6 +104,8 @@ class Executor:
             message = template.format(tool=tool.name, status=status, detail=reply.detail).strip()
         elif reply.simulated and tool.mock is None:
             message = phrases.no_endpoint.format(tool=tool.name, request=request)
+        elif reply.status == 202:
+            message = " ".join(filter(None, [phrases.accepted.format(tool=tool.name), reply.sentence]))
         else:
             message = reply.sentence or phrases.done.format(tool=tool.name)
         changes = [

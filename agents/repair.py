@@ -13,6 +13,7 @@ from tools.arguments import other_spellings, spell
 from tools.blame import Blame
 from tools.errors import Invalid
 from tools.layouts import find_layout
+from tools.masking import is_hidden
 from tools.tool import Tool
 from values import fold
 
@@ -27,7 +28,7 @@ _ABOUT_FORM = re.compile(
 def respellings(fault: Blame, call: Call) -> list[Any]:
     """Other ways to write the refused value, if its form is what the system minds."""
     requirement = fault.requirement
-    if (value := call.values.get(requirement.name)) is None:
+    if (value := call.values.get(requirement.name)) is None or is_hidden(requirement):
         return []
     layout = find_layout(fault.reason)
     if layout and layout.type == requirement.type:
@@ -55,7 +56,7 @@ def mend(call: Call, tool: Tool, fault: Blame, phrases: Phrasebook) -> Call | No
         call.values[name] = spellings[0]
     elif fault.requirement.from_caller:
         return None
-    elif runner_up:
+    elif runner_up and not is_hidden(fault.requirement):  # nobody could check a proposal that is masked
         call.values[name], call.evidence[name] = runner_up.value, runner_up.evidence
     else:
         call.values.pop(name, None)

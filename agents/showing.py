@@ -1,5 +1,8 @@
 """A call as a reply and its trace show it."""
 
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -9,15 +12,14 @@ from agents.conversation import ShownCall, ShownDoubt
 from agents.messages.phrasebook import Phrasebook
 from tools.arguments import nest
 from tools.errors import Invalid
+from tools.masking import masked_with_defaults
 from tools.request import with_defaults
 from tools.run import preview
 from tools.tool import Tool
 
 
 def request_line(call: Call, tool: Tool) -> str | None:
-    with suppress(Invalid):
-        return None if call.missing else preview(tool, nest(tool, call.values))
-    return None
+    return _line(call, tool, masked_with_defaults(tool, nest(tool, call.values)))
 
 
 def shown(call: Call, tool: Tool, phrases: Phrasebook) -> ShownCall:
@@ -39,11 +41,28 @@ def shown(call: Call, tool: Tool, phrases: Phrasebook) -> ShownCall:
 
 
 def planned(call: Call, tool: Tool) -> dict[str, Any]:
-    """All that would be sent, defaults included."""
+    """All that would be sent, defaults included, with secrets masked."""
+    return _plan(call, tool, masked_with_defaults(tool, nest(tool, call.values)))
+
+
+def digest(calls: Sequence[Call], tools: Mapping[str, Tool]) -> str:
+    """Changes with anything that would be sent, a secret too."""
+    paired = ((call, tools[call.name]) for call in calls)
+    plan = [_plan(call, tool, with_defaults(tool.schema, nest(tool, call.values))) for call, tool in paired]
+    return hashlib.sha256(json.dumps(plan, sort_keys=True).encode()).hexdigest()
+
+
+def _plan(call: Call, tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
     return {
         "tool": tool.name,
         "effect": tool.effect,
         "simulated": tool.simulated,
-        "request": request_line(call, tool),
-        "arguments": with_defaults(tool.schema, nest(tool, call.values)),
+        "request": _line(call, tool, arguments),
+        "arguments": arguments,
     }
+
+
+def _line(call: Call, tool: Tool, arguments: dict[str, Any]) -> str | None:
+    with suppress(Invalid):
+        return None if call.missing else preview(tool, arguments)
+    return None

@@ -5,6 +5,7 @@ import re
 from agents.calls import Call, Doubt, Interpretation
 from agents.command import Command
 from agents.fragments import without_cue
+from agents.messages import PHRASEBOOKS
 from tools.tool import Tool, words
 from values import fold
 
@@ -27,6 +28,11 @@ def carried_over(fresh: Interpretation, amended: Call) -> list[Doubt]:
     if not _is_served(fresh) or fresh.calls[0].missing or not fresh.calls[0].evidence:
         return []
     return [Doubt("kept", said.text) for name, said in amended.evidence.items() if name not in fresh.calls[0].values]
+
+
+def takes_back(text: str) -> bool:
+    """ "No, 200" is meant in place of the last call, and "and in Busan?" beside it. In any language."""
+    return any(re.search(book.correction, fold(text)) for book in PHRASEBOOKS.values())
 
 
 def _is_served(fresh: Interpretation) -> bool:

@@ -9,6 +9,8 @@ from typing import Any, Literal
 from agents.calls import Call, Doubt, Problem
 from agents.messages import PHRASEBOOKS
 from agents.messages.phrasebook import Phrasebook
+from tools.masking import is_hidden, secrets_among
+from tools.redaction import MASK, conceal
 from tools.tool import Requirement, Tool
 from values import fold
 
@@ -49,6 +51,8 @@ def doubt(found: Doubt, phrases: Phrasebook) -> str:
 
 
 def show(requirement: Requirement, value: Any, phrases: Phrasebook) -> str:
+    if is_hidden(requirement):
+        return MASK
     if isinstance(value, list):
         return "; ".join(show(requirement, item, phrases) for item in value)
     if isinstance(value, bool):
@@ -68,11 +72,12 @@ def summary(calls: Sequence[Call], tools: Mapping[str, Tool], phrases: Phraseboo
     for call in calls:
         tool = tools[call.name]
         lines.append(marked(f"{tool.name}: {tool.description}".rstrip(": "), tool, phrases))
+        values = conceal(call.values, secrets_among(tool, call.values))
         for requirement in tool.requirements:
-            if (value := call.values.get(requirement.name, requirement.schema.get("default"))) is not None:
+            if (value := values.get(requirement.name, requirement.schema.get("default"))) is not None:
                 question = requirement.question.rstrip(".:")
                 lines.append(f"  {question}{'' if question.endswith('?') else ':'} {show(requirement, value, phrases)}")
-    doubts = [one for call in calls for one in call.doubts if one.reason != "low"]  # the closing question says that
+    doubts = [one for call in calls for one in call.doubts if one.reason != "low"]  # what follows says that
     return "\n".join([*lines, *dict.fromkeys(doubt(one, phrases) for one in doubts)])
 
 

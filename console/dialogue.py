@@ -21,6 +21,7 @@ class Dialogue:
     dry_run: bool = False
     caller: Caller = field(default_factory=Caller)
     state: State = field(default_factory=State)
+    dropped_in_doubt: bool = False  # a piped yes met a doubt
 
     def complete(self, command: str) -> Exit:
         """One command, and the answers that it needs for as long as the input has any."""
@@ -30,17 +31,20 @@ class Dialogue:
         return code
 
     def converse(self) -> Exit:
-        """Until the input ends. A script learns of any failed call, or else of how its last line went."""
+        """Until the input ends. A script learns of any call that failed or was dropped, else of its last line."""
         codes = [Exit.OK, *map(self._say, iter(_next_line, ""))]
-        return Exit.OK if at_terminal() else Exit.FAILED if Exit.FAILED in codes else codes[-1]
+        if at_terminal():
+            return Exit.OK
+        return Exit.FAILED if Exit.FAILED in codes else Exit.UNSURE if self.dropped_in_doubt else codes[-1]
 
     def _say(self, text: str) -> Exit:
         try:
-            message = Message(check_command(text), locale=self.locale)
+            message = Message(check_command(text), locale=self.locale, scripted=not at_terminal())
             if self.dry_run:
                 reply = self.agent.interpret(message, self.agent.tools_for(self.caller), self.caller)
             else:
                 self.state, reply = self.agent.turn(self.state, message, self.caller)
+                self.dropped_in_doubt |= reply.status == "unsure" and not reply.pending
         except CommandError as error:
             tell(str(error))
             return Exit.USAGE

@@ -1,6 +1,7 @@
 """A reply for people: the tool, each question with its answer and value, the request, and what came back."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from rich.console import Console
@@ -12,6 +13,8 @@ from agents.messages import PHRASEBOOKS
 from agents.messages.phrasebook import Phrasebook
 from console.tables import table, tables
 from console.terminal import plain
+from tools.masking import secrets_among
+from tools.redaction import conceal
 from tools.tool import Requirement, Tool
 
 _STYLES = {"done": "green", "failed": "red", "no_tool": ""}
@@ -25,7 +28,8 @@ class Display:
 
     def show(self, reply: Reply) -> None:
         phrases = PHRASEBOOKS[reply.language]
-        if not (reply.results and _plan(reply) == self._awaiting):  # just confirmed, and still on the screen
+        answered = reply.results or not reply.pending
+        if not (answered and _plan(reply) == self._awaiting):  # else they are still on the screen
             for call in reply.calls:
                 self._call(call, phrases)
         self._awaiting = _plan(reply) if reply.pending else []
@@ -43,7 +47,8 @@ class Display:
         self._line(wording.marked(heading, tool, phrases), "bold")
         if tool.description:
             self._line(tool.description)
-        if rows := [_row(requirement, call, phrases) for requirement in tool.requirements]:
+        veiled = replace(call, values=conceal(call.values, secrets_among(tool, call.values)))
+        if rows := [_row(requirement, veiled, phrases) for requirement in tool.requirements]:
             self._console.print(table([labels["question"], labels["answer"], labels["value"]], rows))
         if call.request:
             self._line(call.request, "cyan")

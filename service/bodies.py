@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 from agents.command import check_command
 from agents.conversation import Message, Result, ShownCall, Status
 from settings import LOCALE
+from tools.masking import is_hidden
 from tools.tool import Tool
 
 YEARS = range(1900, 2201)  # leaves date arithmetic room on both sides
@@ -98,6 +99,7 @@ class ListedRequirement(BaseModel):
     options: list[Any]
     json_schema: dict[str, Any] = Field(serialization_alias="schema")
     sensitive: bool
+    secret: bool = Field(description="A password or a token, which a page should not show.")
     from_caller: bool = Field(description="Filled from the caller's identity, and can't be edited.")
 
 
@@ -122,6 +124,7 @@ class ListedTool(BaseModel):
                 options=[option.value for option in one.options],
                 json_schema=one.schema,
                 sensitive=one.sensitive,
+                secret=is_hidden(one),
                 from_caller=bool(one.from_caller),
             )
             for one in tool.requirements
@@ -140,6 +143,7 @@ class ListedTool(BaseModel):
 class CommandReply(InterpretReply):
     conversation: str
     results: list[Result]
+    repeated: bool = Field(description="The confirmation had already run: `results` are from then, with no `data`.")
     pending: str | None
     remarks: list[str] = Field(description="The lines of `message` that come before the waiting calls.")
     tools: list[ListedTool] = Field(description="Those of the calls, and their rivals.")

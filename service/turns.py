@@ -1,6 +1,7 @@
 """A turn of a conversation that lives in the store."""
 
 import logging
+from dataclasses import replace
 
 from pydantic import TypeAdapter
 
@@ -22,16 +23,20 @@ def take_turn(
     if key is None:
         state, reply = agent.turn(State(), message, caller)
         return conversations.create(caller.name, _STATE.dump_json(state).decode()), reply
-    claimed = conversations.claim(key, caller.name)
-    state = State()  # after a fault nobody knows what was sent, so nothing stays waiting
+    claim = conversations.claim(key, caller.name)
+    before = state = State(interrupted=True)
     try:
-        state, reply = agent.turn(_STATE.validate_json(claimed), message, caller)
+        before = _STATE.validate_json(claim.state)
+        before.interrupted |= claim.interrupted
+        state = replace(before, interrupted=True)  # after a fault nobody knows what was sent
+        with conversations.renewing(claim):
+            state, reply = agent.turn(before, message, caller)
     except CommandError:  # refused before anything ran
-        state = _STATE.validate_json(claimed)
+        state = before
         raise
     finally:
         try:
-            conversations.release(key, _STATE.dump_json(state).decode())
+            conversations.release(claim, _STATE.dump_json(state).decode())
         except StoreError as error:  # a write may have gone out, and an error in place of its result invites another
-            logger.error("A conversation can't go on. %s", error)
+            logger.error("A turn was not stored. %s", error)
     return key, reply

@@ -1,15 +1,26 @@
-"""Each conversation's state between turns, as text that only the agent understands."""
+"""Each conversation's state between turns: text that only the agent understands, encrypted under its id."""
 
+import logging
 import re
 import secrets
+import threading
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
 
-from sqlalchemy import Engine, delete, insert, select, update
+from cryptography.exceptions import InvalidTag
+from sqlalchemy import Engine, delete, insert, or_, select, update
 
-from store.database import transaction
+from store.database import StoreError, transaction
 from store.schema import conversations
+from store.sealing import digest, seal, unseal
+
+LEASE_SECONDS = 45.0
+RENEWALS = 4  # in each lease, so that a few may fail
+
+logger = logging.getLogger(__name__)
 
 
 class UnknownConversation(Exception):
@@ -20,9 +31,20 @@ class UnknownConversation(Exception):
 class BusyConversation(Exception):
     def __init__(self) -> None:
         super().__init__(
-            "This conversation is busy with another message, and this one did nothing. If it stays busy, the service "
-            "stopped during that message and its outcome is unknown: check before you repeat it."
+            "This conversation is busy with another message, and this one did nothing. Send it again in a moment. "
+            "If the service stopped during that message, the conversation is free again within a minute."
         )
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One turn's hold on a conversation."""
+
+    key: str = field(repr=False)
+    caller: str
+    holder: str
+    state: str = field(repr=False)
+    interrupted: bool  # the turn before never ended, and `state` is from before it
 
 
 @dataclass(frozen=True)
@@ -33,33 +55,66 @@ class Conversations:
 
     def create(self, caller: str, state: str) -> str:
         key = secrets.token_urlsafe(24)
+        row = {"digest": digest(key), "caller": caller, "sealed": seal(key, caller, state), "expires": self._expiry()}
         with transaction(self.engine) as connection:
-            connection.execute(insert(conversations).values(id=key, caller=caller, state=state, expires=self._expiry()))
+            connection.execute(insert(conversations).values(row))
         return key
 
-    def claim(self, key: str, caller: str) -> str:
-        """Takes the state out until `release`, so neither a rival turn nor a crash can run a waiting call twice."""
-        if not re.fullmatch(r"[\w-]{1,64}", key, re.ASCII):  # PostgreSQL fails on a NUL
+    def claim(self, key: str, caller: str) -> Claim:
+        """Keeps other turns out until `release`, or until the lease lapses because its holder has died."""
+        if not re.fullmatch(r"[\w-]{1,64}", key, re.ASCII):
             raise UnknownConversation
-        own = (conversations.c.id == key, conversations.c.caller == caller, conversations.c.expires > self.clock())
+        columns, now, holder = conversations.c, self.clock(), secrets.token_hex(16)
+        own = (columns.digest == digest(key), columns.caller == caller, columns.expires > now)
+        free = or_(columns.held_until.is_(None), columns.held_until <= now)
         with transaction(self.engine) as connection:
-            row = connection.execute(select(conversations.c.state).where(*own)).first()
+            row = connection.execute(select(columns.sealed, columns.held_until).where(*own)).first()
             if row is None:
                 raise UnknownConversation
-            taking = update(conversations).where(*own, conversations.c.state == row.state)
-            if row.state is None or not connection.execute(taking.values(state=None, expires=self._expiry())).rowcount:
+            try:
+                state = unseal(key, caller, row.sealed)
+            except InvalidTag:
+                raise UnknownConversation from None
+            taking = update(conversations).where(*own, free, columns.sealed == row.sealed)
+            if not connection.execute(taking.values(holder=holder, **self._lease())).rowcount:
                 raise BusyConversation
-        return str(row.state)
+        return Claim(key, caller, holder, state, interrupted=row.held_until is not None)
 
-    def release(self, key: str, state: str) -> None:
-        with transaction(self.engine) as connection:
-            connection.execute(
-                update(conversations).where(conversations.c.id == key).values(state=state, expires=self._expiry())
-            )
+    @contextmanager
+    def renewing(self, claim: Claim) -> Iterator[None]:
+        """Keeps the lease for as long as the turn takes."""
+        ended = threading.Event()
+
+        def renew() -> None:
+            while not ended.wait(LEASE_SECONDS / RENEWALS):
+                try:
+                    self._change(claim, self._lease())
+                except StoreError as error:
+                    logger.error("A conversation's lease was not renewed. %s", error)
+
+        threading.Thread(target=renew, name="lease", daemon=True).start()
+        try:
+            yield
+        finally:
+            ended.set()
+
+    def release(self, claim: Claim, state: str) -> None:
+        sealed = seal(claim.key, claim.caller, state)
+        self._change(claim, {"sealed": sealed, "holder": None, "held_until": None, "expires": self._expiry()})
 
     def sweep(self) -> None:
         with transaction(self.engine) as connection:
             connection.execute(delete(conversations).where(conversations.c.expires <= self.clock()))
+
+    def _change(self, claim: Claim, values: dict[str, Any]) -> None:
+        """Changes nothing once another turn has taken the conversation over."""
+        held = (conversations.c.digest == digest(claim.key), conversations.c.holder == claim.holder)
+        with transaction(self.engine) as connection:
+            connection.execute(update(conversations).where(*held).values(values))
+
+    def _lease(self) -> dict[str, float]:
+        held_until = self.clock() + LEASE_SECONDS
+        return {"held_until": held_until, "expires": held_until + self.lifetime_seconds}
 
     def _expiry(self) -> float:
         return self.clock() + self.lifetime_seconds

@@ -7,13 +7,18 @@ from pathlib import Path
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import URL, Connection, Engine, create_engine, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 
 FILE = "store.db"
 _MIGRATIONS = Path(__file__).parent / "migrations"
 # A second process waits at this statement, and then finds the migrations done.
-_LOCKS = {"sqlite": "BEGIN IMMEDIATE", "postgresql": "SELECT pg_advisory_xact_lock(hashtext('despachante'))"}
+_LOCKS = {
+    "sqlite": "BEGIN IMMEDIATE",
+    "postgresql": "SET LOCAL lock_timeout = '2min'; SELECT pg_advisory_xact_lock(hashtext('despachante'))",
+}
+# PostgreSQL ends the transaction of a frozen replica, and frees its locks, before the others give up waiting.
+IDLE_MS, LOCK_MS = 10_000, 15_000
 
 
 class StoreError(Exception):
@@ -27,6 +32,7 @@ def open_database(folder: Path, url: str | None = None) -> Iterator[Engine]:
     if url:
         address = _postgresql(url)
         engine = create_engine(address, pool_pre_ping=True, hide_parameters=True)
+        event.listen(engine, "begin", _set_time_outs)
         name, cure = f"The database {address.database!r}", "Check DESPACHANTE_DATABASE_URL."
     else:
         address = URL.create("sqlite", database=str(folder / FILE))
@@ -68,6 +74,13 @@ def _postgresql(url: str) -> URL:
     return address.set(drivername="postgresql+psycopg", query={"connect_timeout": "10", **address.query})
 
 
+def _set_time_outs(connection: Connection) -> None:
+    # For each transaction and not each session, which a pooler would not keep.
+    connection.exec_driver_sql(
+        f"SET LOCAL idle_in_transaction_session_timeout = {IDLE_MS}; SET LOCAL lock_timeout = {LOCK_MS}"
+    )
+
+
 def _migrate(engine: Engine) -> None:
     config = Config()
     config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
@@ -75,6 +88,26 @@ def _migrate(engine: Engine) -> None:
         connection.exec_driver_sql(_LOCKS[engine.dialect.name])
         config.attributes["connection"] = connection
         command.upgrade(config, "head")
+        sampled = connection.info.pop("sampled", False)
+    if engine.dialect.name == "sqlite":
+        _vacuum_if_asked(engine)
+    elif sampled:
+        _vacuum_statistics(engine)
+
+
+def _vacuum_if_asked(engine: Engine) -> None:
+    """Rewrites the file without what a migration removed. The request outlives a crash."""
+    with engine.connect() as connection:
+        if connection.exec_driver_sql("PRAGMA user_version").scalar():
+            connection.exec_driver_sql("VACUUM")
+            connection.exec_driver_sql("PRAGMA user_version = 0")
+
+
+def _vacuum_statistics(engine: Engine) -> None:
+    """The planner's samples of a dropped table stay in its own pages. Only the database's owner can clear them."""
+    with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+        connection.exec_driver_sql(f"SET lock_timeout = {LOCK_MS}")
+        connection.exec_driver_sql("VACUUM FULL pg_catalog.pg_statistic")
 
 
 def _cause(error: Exception) -> str:

@@ -1,15 +1,17 @@
 """The tables. A change here needs a migration in store/migrations/versions. Times are Unix times."""
 
-from sqlalchemy import JSON, Boolean, Column, Double, Integer, MetaData, String, Table, Text
+from sqlalchemy import JSON, Boolean, Column, Double, Integer, LargeBinary, MetaData, String, Table, Text
 
 metadata = MetaData()
 
 conversations = Table(
     "conversations",
     metadata,
-    Column("id", String(64), primary_key=True),
+    Column("digest", String(64), primary_key=True),  # of the id, which is stored nowhere
     Column("caller", Text, nullable=False),
-    Column("state", Text),  # NULL while a turn holds it
+    Column("sealed", LargeBinary, nullable=False),  # the state, encrypted
+    Column("held_until", Double),  # NULL between turns
+    Column("holder", String(32)),
     Column("expires", Double, nullable=False, index=True),
 )
 

@@ -58,4 +58,4 @@ def _send_authorized(request: Request, oauth: OAuth, limits: Limits) -> ToolResu
     result = send(replace(request, headers=headers, secrets=(*request.secrets, token)), limits)
     if result.status == 401:
         forget(oauth)
-    return replace(result, data=redact(result.data, [token]))
+    return replace(result, data=redact(result.data, [token]), text=redact(result.text, [token]))

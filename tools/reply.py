@@ -1,7 +1,8 @@
 """What a system answered, as data."""
 
 import json
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from tools.redaction import redact
@@ -22,6 +23,7 @@ Outcome = Literal["done", "failed", "not_sent", "unknown"]
 
 _MAX_DETAIL = 300
 _MAX_DEPTH = 100
+_WEB_PAGE = re.compile(r"<(!doctype html|html|head|body)\b", re.IGNORECASE)
 _MESSAGE_KEYS = ("detail", "message", "mensagem", "msg", "error_description", "error", "erro", "errors", "title")
 
 
@@ -44,6 +46,8 @@ class ToolResult:
     sentence: str | None = None
     retry_after: str | None = field(default=None, repr=False)  # the header, as written
     attempts: tuple[Attempt, ...] = ()
+    text: str | None = field(default=None, repr=False, compare=False)  # of a success that is not JSON
+    writes: bool = False
 
     @property
     def outcome(self) -> Outcome:
@@ -52,9 +56,21 @@ class ToolResult:
             return "done"
         if not self.sent:
             return "not_sent"
-        # A gateway's 502 or 504 says nothing of what the system behind it did.
-        refused = self.status is not None and self.status >= 400 and self.status not in (502, 504)
-        return "failed" if refused or self.problem in ("rejected", "crashed") else "unknown"
+        if self.problem == "rejected" or 400 <= (self.status or 0) < 500:
+            return "failed"
+        # A system may break after it has written, and a gateway's 502 or 504 says nothing of what is behind it.
+        broke = self.problem == "crashed" or ((self.status or 0) >= 500 and self.status not in (502, 504))
+        return "failed" if broke and not self.writes else "unknown"
+
+
+def of_a_write(result: ToolResult) -> ToolResult:
+    """A write's success needs no readable body. But a web page with a bare 200 may be a proxy's login form."""
+    text = result.text or ""
+    succeeded = result.problem in ("not_json", "too_large") and (result.status is None or 200 <= result.status < 300)
+    if not succeeded or (result.status == 200 and text.lstrip().startswith("<") and _WEB_PAGE.search(text)):
+        return replace(result, writes=True)
+    attempts = tuple(replace(one, problem=None) for one in result.attempts)
+    return replace(result, problem=None, data=result.text, attempts=attempts, writes=True)
 
 
 def read_reply(
@@ -68,7 +84,7 @@ def read_reply(
     if 200 <= status < 300:
         if text_reply and not is_json and text is not None:
             return ToolResult(status, text)
-        return ToolResult(status, data, None if is_json else "not_json")
+        return ToolResult(status, data) if is_json else ToolResult(status, problem="not_json", text=text)
     data = redact(data, secrets)
     # A page of HTML is no message.
     message = _message(data) if is_json else "" if not text or text.lstrip().startswith("<") else redact(text, secrets)

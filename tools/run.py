@@ -9,8 +9,9 @@ from uuid import uuid4
 
 from tools.attempts import deliver
 from tools.functions import call_function
-from tools.redaction import redact
-from tools.reply import ToolResult
+from tools.masking import by_name, masked, secrets_among
+from tools.redaction import conceal, redact
+from tools.reply import ToolResult, of_a_write
 from tools.request import build_request, with_defaults
 from tools.send import Limits
 from tools.sentence import fill
@@ -24,26 +25,30 @@ _SHORTEST_KEY = 8  # masking a shorter value in a good reply would garble its da
 def run(tool: Tool, arguments: Mapping[str, Any], limits: Limits, idempotency_key: str | None = None) -> ToolResult:
     """Raises `Invalid`, with nothing sent, for a value that the request can't carry. All else is in the result."""
     complete = with_defaults(tool.schema, arguments)
+    given = secrets_among(tool, by_name(tool, complete))  # a system may quote them back
     if tool.mock is not None:
         result = ToolResult(data=deepcopy(tool.mock.reply), sent=False, simulated=True)
     elif tool.function is not None:
-        result = call_function(tool.function, deepcopy(complete), limits, tool.secrets)
+        result = call_function(tool.function, deepcopy(complete), limits, (*tool.secrets, *given))
     elif tool.endpoint is not None:
         request = build_request(tool, complete)
+        request = replace(request, secrets=(*request.secrets, *given))
         if tool.effect == "write":
             request = replace(request, headers={"idempotency-key": idempotency_key or str(uuid4())} | request.headers)
         result = deliver(request, tool.endpoint.oauth, limits, repeatable=tool.effect == "read")
     else:  # with no reply, a sentence would claim something that never happened
         return ToolResult(sent=False, simulated=True)
+    result = of_a_write(result) if tool.effect == "write" else result
+    result = replace(result, data=conceal(result.data, given, numbers=True)) if given else result
     if result.problem:
         return result
     secrets = (*tool.secrets, *(tool.endpoint.secrets if tool.endpoint else ()))
     data = redact(result.data, [secret for secret in secrets if len(secret) >= _SHORTEST_KEY])
-    return replace(result, data=data, sentence=fill(tool.sentence, data, complete))
+    return replace(result, data=data, sentence=fill(tool.sentence, data, masked(tool, complete)))
 
 
 def preview(tool: Tool, arguments: Mapping[str, Any]) -> str:
-    """The call in one line that is safe to show: `GET https://…` or `name(a=1)`. Raises `Invalid` as `run` does."""
+    """The call in one line, less the catalog's secrets: `GET https://…` or `name(a=1)`. Raises `Invalid` like `run`."""
     if tool.endpoint is not None:
         request = build_request(tool, arguments)
         return f"{request.method} {request.url}"

@@ -14,6 +14,11 @@ PHRASES = Phrasebook(
         r"|and|now|(what|how) about|actually|sorry|i meant?|same for|make (it|that)"
     ),
     follows_last=r"\b(instead|too)",
+    correction=(
+        r"^\W*((no|nope)\s*([,.:;!]|\d)|(not|wait|oops|sorry|wrong|correction|make (it|that)|change (it|that))\b)"
+        r"|\b(actually|i meant?|instead|rather|should (be|have been)|my (bad|mistake))\b|, not\b"
+        r"|^\W*(change|correct|fix) the \w+ to\b"
+    ),
     fillers=r"the|an?|for|of|in|on|at|to|from|with|and|it|its|s|is|was|same|just|change|set|use|should|be",
     relative=r"previous|following|(before|after)\W*$",
     having=r"with",
@@ -32,6 +37,9 @@ PHRASES = Phrasebook(
     not_understood="I didn't understand that answer.",
     nothing_pending="Nothing is waiting for an answer. Type a command.",
     stale="That confirmation was already used or is no longer valid. Nothing was sent this time.",
+    repeated="That was already confirmed, and nothing was sent this time. The first time:",
+    interrupted="The last message was cut short. If it was a yes, its outcome is unknown: check before you repeat it.",
+    unseen_doubt="The reading is in doubt, which a piped yes can't settle. I dropped it, and didn't send it.",
     cancelled="Cancelled. Nothing was sent.",
     rest_cancelled="Cancelled. Nothing more was sent.",
     too_late="Nothing is waiting for an answer, and I can't undo what was already sent.",
@@ -40,6 +48,7 @@ PHRASES = Phrasebook(
     no_tools="No tool is available.",
     more_tools="… and {count} more.",
     done="Done: {tool}.",
+    accepted="Accepted: {tool}. The system has yet to finish it.",
     simulated="[simulated]",
     no_endpoint="{tool} is not connected to any system, and nothing was sent. The call would be: {request}",
     no_identity="{tool} acts in your name, and your credential lacks: {needs}. Nothing was sent.",
@@ -82,7 +91,8 @@ PHRASES = Phrasebook(
     failures={
         "unreachable": "I couldn't reach the system behind {tool}.",
         "timeout": "The system behind {tool} didn't answer in time.",
-        "unknown": "{tool} was sent, and got no readable answer: outcome unknown. Check before you repeat it.",
+        "unknown": "Outcome unknown: {tool} may have taken effect{status}. Check before you repeat it. {detail}",
+        "not_done": "{tool} was not done{status}.",
         "too_large": "The reply to {tool} was over the size limit.",
         "not_json": "The system behind {tool} answered with something that is not JSON.",
         "rejected": "The system refused {tool}{status}. {detail}",

@@ -15,6 +15,7 @@ class Phrasebook:
     # Patterns for parts of a message.
     follows: str  # opens a variation on the last call
     follows_last: str  # closes one
+    correction: str  # marks a message that is meant in place of the last call
     fillers: str  # words that add nothing to the values beside them
     relative: str  # counts from the last call's date, and not from today
     having: str
@@ -35,6 +36,9 @@ class Phrasebook:
     not_understood: str
     nothing_pending: str
     stale: str
+    repeated: str
+    interrupted: str
+    unseen_doubt: str
     cancelled: str
     rest_cancelled: str
     too_late: str
@@ -43,6 +47,7 @@ class Phrasebook:
     no_tools: str
     more_tools: str
     done: str
+    accepted: str
     simulated: str
     no_endpoint: str
     no_identity: str

@@ -14,6 +14,12 @@ PHRASES = Phrasebook(
         r"|e|agora|na verdade|alias|melhor|quis dizer|(mud[ae]|troca|troque) p(a?ra)"
     ),
     follows_last=r"\btambem",
+    correction=(
+        r"^\W*(nao\b|n\s*([,.:;!]|\d)|(ops|opa|espera|pera|desculp[ae]|melhor|era)\b)"
+        r"|^\W*(mud[ae]|troca|troque|alter[ae]|corri[gj][ae]) ([oa] \w+ )?p(a?ra)\b"
+        r"|\b(na verdade|alias|quis dizer|ou melhor|errei|me enganei|corrigindo|correcao|em vez|ao inves)\b"
+        r"|,( e)? nao (\d|r\$|p(a?ra|ro)\b)"
+    ),
     fillers=(
         r"[oa]s?|d[eoa]s?|em|n[oa]s?|aos?|para|pr[ao]|por|pel[oa]|com|e|eh|era|foi|for|se|quanto|mesmo|so"
         r"|mud[ae]|troca|troque|alter[ae]|corrige|corrija|quero"
@@ -35,6 +41,9 @@ PHRASES = Phrasebook(
     not_understood="Não entendi a resposta.",
     nothing_pending="Não há nada aguardando resposta. Digite um comando.",
     stale="Essa confirmação já foi usada ou não vale mais. Nada foi enviado agora.",
+    repeated="Isso já foi confirmado, e nada foi enviado agora. Da primeira vez:",
+    interrupted="A mensagem anterior foi interrompida. Se era um sim, não sei o resultado: confira antes de repetir.",
+    unseen_doubt="A leitura está em dúvida, e um sim vindo de um script não a resolve. Descartei o pedido sem enviar.",
     cancelled="Cancelado. Nada foi enviado.",
     rest_cancelled="Cancelado. Nada mais foi enviado.",
     too_late="Não há nada aguardando resposta, e não posso desfazer o que já foi enviado.",
@@ -43,6 +52,7 @@ PHRASES = Phrasebook(
     no_tools="Não há nenhuma ferramenta disponível.",
     more_tools="… e mais {count}.",
     done="Feito: {tool}.",
+    accepted="Aceito: {tool}. O sistema ainda vai concluir.",
     simulated="[simulado]",
     no_endpoint="{tool} não está ligada a nenhum sistema, e nada foi enviado. A chamada seria: {request}",
     no_identity="{tool} age em seu nome, e falta isto na sua credencial: {needs}. Nada foi enviado.",
@@ -85,7 +95,8 @@ PHRASES = Phrasebook(
     failures={
         "unreachable": "Não consegui falar com o sistema de {tool}.",
         "timeout": "O sistema de {tool} não respondeu a tempo.",
-        "unknown": "Resultado desconhecido: {tool} foi enviada, e não sei se gravou. Confira antes de repetir.",
+        "unknown": "Resultado desconhecido: não sei se {tool} gravou{status}. Confira antes de repetir. {detail}",
+        "not_done": "{tool} não foi feita{status}.",
         "too_large": "A resposta de {tool} passou do tamanho máximo.",
         "not_json": "O sistema de {tool} respondeu com algo que não é JSON.",
         "rejected": "O sistema recusou {tool}{status}. {detail}",

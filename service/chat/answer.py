@@ -8,11 +8,12 @@ from agents.command import check_command
 from agents.conversation import Message, Reply, ShownCall
 from agents.messages import PHRASEBOOKS
 from service.chat.bodies import ChatRequest, Named
-from service.chat.history import exchanges
+from service.chat.history import MadeCall, exchanges
 from service.chat.replay import Replay
 from service.chat.results import final_message
 from service.chat.rules import broken_rule
 from service.refusals import BadRequest
+from tools.masking import by_name, masked, secrets_among
 from tools.tool import Tool
 
 
@@ -38,7 +39,17 @@ def respond(agent: Agent, tools: Sequence[Tool], request: ChatRequest) -> Answer
         planned = [(call.name, call.arguments) for call in answer.calls]
         if len(planned) > len(made) and planned[: len(made)] == [(call.name, call.arguments) for call in made]:
             return replace(answer, calls=[answer.calls[len(made)]])
-    return Answer("done", final_message(made))
+    return Answer("done", final_message(_without_secrets(made, tools)))
+
+
+def _without_secrets(made: Sequence[MadeCall], tools: Sequence[Tool]) -> list[MadeCall]:
+    named = {tool.name: tool for tool in tools}
+
+    def hidden(call: MadeCall, tool: Tool) -> MadeCall:
+        secrets = secrets_among(tool, by_name(tool, call.arguments))
+        return replace(call, arguments=masked(tool, call.arguments), secrets=secrets)
+
+    return [hidden(call, named[call.name]) if call.name in named else call for call in made]
 
 
 def _named(request: ChatRequest, tools: Sequence[Tool]) -> Tool | None:
@@ -51,7 +62,9 @@ def _named(request: ChatRequest, tools: Sequence[Tool]) -> Tool | None:
 
 
 def _decide(reply: Reply, request: ChatRequest) -> Answer:
-    if reply.status != "ready" and not (reply.status == "unsure" and request.forced):
+    # Forcing a call accepts a doubtful reading, but not a second transfer that was meant to replace the first.
+    again = any(doubt.reason == "again" for call in reply.calls for doubt in call.doubts)
+    if reply.status != "ready" and not (reply.status == "unsure" and request.forced and not again):
         return Answer(reply.status, reply.message)
     functions = (item.get("function", item) for item in request.tools or request.functions or ())
     schemas = {function["name"]: function.get("parameters") for function in functions}

@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Any
 
 from agents.agent import Agent
 from agents.amend import edit
@@ -15,6 +14,7 @@ from agents.conversation import Caller, Message, Reply, State
 from agents.messages import PHRASEBOOKS
 from agents.wording import plain_word
 from service.chat.history import Exchange, MadeCall
+from tools.masking import by_name
 from tools.tool import Tool
 from values import detect_language
 
@@ -45,6 +45,7 @@ class Replay:
             except CommandError:  # it was refused then too
                 continue
             state, unseen = after, bool(after.pending) and not _said(reply, exchange)
+            state.wrote |= reply.status == "ready" or self._has_run(exchange)
         return self._turn(state, last.command, unseen, self.named)[1]
 
     def _turn(self, state: State, text: str, unseen: bool, named: Tool | None) -> tuple[State, Reply]:
@@ -54,7 +55,7 @@ class Replay:
         if unseen and word == "yes":
             return self.agent.turn(state, replace(message, confirm=""), Caller())  # shows them again
         if unseen:
-            state = State(command=state.command, language=state.language)
+            state = State(command=state.command, language=state.language, wrote=state.wrote)
         if named is None:
             return self.agent.turn(state, message, Caller())
         agent = replace(self.agent, catalog=[named])
@@ -77,15 +78,18 @@ class Replay:
         return 0
 
     def _is_finished(self, exchange: Exchange) -> bool:
+        refusals = tuple(phrases.no_tool for phrases in PHRASEBOOKS.values())
+        return exchange.answer.startswith(refusals) or self._has_run(exchange)
+
+    def _has_run(self, exchange: Exchange) -> bool:
         """Many clients remember the final message and not the call, so its heading has to tell."""
         heading = re.split(r" \(|\n", exchange.answer, maxsplit=1)[0]
-        refusals = tuple(phrases.no_tool for phrases in PHRASEBOOKS.values())
-        return exchange.answer.startswith(refusals) or any(tool.name == heading for tool in self.agent.catalog)
+        return any(tool.name == heading for tool in self.agent.catalog)
 
     def _remembered(self, before: Sequence[Exchange]) -> State:
         """What the client ran last, which "and in Busan?" builds on."""
         if not before or not 0 < len(before[-1].calls) <= MOST_CALLS:
-            return State()
+            return State(wrote=bool(before and before[-1].calls))
         tools = {tool.name: tool for tool in self.agent.catalog}
         last = [_as_call(made, tools[made.name]) for made in before[-1].calls if made.name in tools]
         language = detect_language(" ".join(exchange.command[:500] for exchange in before[-3:]))
@@ -97,10 +101,5 @@ def _said(reply: Reply, exchange: Exchange) -> bool:
 
 
 def _as_call(made: MadeCall, tool: Tool) -> Call:
-    values = {}
-    for requirement in tool.requirements:
-        value: Any = made.arguments
-        for key in requirement.path or (requirement.name,):
-            value = value.get(key) if isinstance(value, dict) else None
-        values[requirement.name] = value
+    values = by_name(tool, made.arguments)
     return edit(Call(tool.name), tool, values)  # which checks them, as anyone may have written the history

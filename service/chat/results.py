@@ -8,13 +8,14 @@ from itertools import islice
 from typing import Any
 
 from service.chat.history import MadeCall
+from tools.redaction import conceal
 
 MOST_LINES, MOST_LEVELS, LONGEST_LITERAL = 200, 12, 100_000
 EMPTY, CUT = "—", "…"
 
 
 def final_message(calls: Sequence[MadeCall]) -> str:
-    text = "\n\n".join("\n".join(filter(None, [_heading(call), _result(call.result or "")])) for call in calls)
+    text = "\n\n".join("\n".join(filter(None, [_heading(call), _result(call)])) for call in calls)
     return text.encode(errors="replace").decode()  # JSON inside a string can spell half a character
 
 
@@ -23,8 +24,13 @@ def _heading(call: MadeCall) -> str:
     return f"{call.name} ({given})" if given else call.name
 
 
-def _result(text: str) -> str:
-    data = _parsed(text.strip())
+def _result(call: MadeCall) -> str:
+    # A line's spaces are collapsed, and so are those of a secret in it.
+    secrets = [*call.secrets, *(" ".join(secret.split()) for secret in call.secrets)]
+    return str(conceal(_worded(_parsed((call.result or "").strip())), secrets))
+
+
+def _worded(data: Any) -> str:
     if not _has_lines(data):
         return data.strip() or EMPTY if isinstance(data, str) else _inline(data)
     lines = list(islice(_lines(data, 0), MOST_LINES + 1))

@@ -4,7 +4,9 @@ import json
 
 import pytest
 
+from agents.calls import Doubt
 from agents.command import CommandError
+from agents.turning import takes_back
 
 TCU = "Gere o relatório do TCU de 2022"
 APRIL = "Gere o relatório financeiro de abril de 2023"
@@ -211,6 +213,26 @@ def test_a_new_command_that_opens_like_a_follow_up(chat):
 def test_a_whole_command_takes_nothing_from_the_last(chat):
     chat.settle(APRIL)
     assert chat.say("Gere o relatório financeiro de maio").calls[0].missing == ["year"]
+
+
+@pytest.mark.parametrize("low", [True, False])
+def test_a_confirmation_says_when_the_confidence_is_low(chat, low):
+    hiring(chat, **HELENA)
+    chat.state.calls[0].doubts = [Doubt("low")] * low
+    assert ("Posso ter entendido mal" in chat.say(arguments={"salary": 4300}).message) == low
+
+
+@pytest.mark.parametrize(
+    ("text", "corrects"),
+    [
+        *((text, True) for text in ("no, 200", "Actually 200", "200 instead", "change the amount to 200")),
+        *((text, True) for text in ("não, 200", "era 200", "200, não 100", "mude o valor para 200", "na verdade 200")),
+        *((text, True) for text in ("아니, 200", "100 말고 200", "200으로 바꿔줘")),
+        *((text, False) for text in ("and in Busan?", "e no Rio?", "no Rio também", "부산은?", "now May", "e 200")),
+    ],
+)
+def test_a_correction_is_told_from_a_follow_up(text, corrects):
+    assert takes_back(text) == corrects
 
 
 def test_a_write_is_not_undone_and_a_change_to_it_is_another_write(chat):

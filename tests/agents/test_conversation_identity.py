@@ -119,9 +119,17 @@ def test_the_audit_has_the_call_without_its_sensitive_values(talk, stand_in, aud
     assert json.loads(request.body) == {"salary": 8150, "pin": "girassol azul"}
     assert record["id"] == request.headers["Idempotency-Key"]
     assert (record["caller"], record["outcome"], record["http_status"]) == ("jwt:ana", "done", 201)
-    assert record["messages"] == ["Reajuste o salário do CPF *** para ***", "***", "não, ***"]
+    assert record["messages"] == ["***"] * 3  # the sensitive text might be anywhere in them
     assert record["arguments"] == {"cpf": "***", "salary": "***", "pin": "***"}
     assert record["request"].endswith("/raises/%2A%2A%2A")
+
+
+def test_the_audit_keeps_the_words_around_a_sensitive_value_that_has_a_shape(talk, stand_in, audit):
+    shaped = RAISE | {"requirements": {name: RAISE["requirements"][name] for name in ("cpf", "salary")}}
+    chat = talk(stand_in(OK), [shaped], ANA, audit)
+    for message in (RAISING, "não, R$ 8.150,00", "sim"):
+        chat.say(message)
+    assert [one["messages"] for one in audit.export()] == [["Reajuste o salário do CPF *** para ***", "não, ***"]]
 
 
 def test_every_attempt_at_a_read_with_other_values_is_audited(talk, stand_in, audit):

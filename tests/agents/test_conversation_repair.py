@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from pydantic_core import to_json
 
 from agents.execute import MOST_SPELLINGS
 from agents.repair import MOST_ROUNDS
@@ -84,7 +85,8 @@ def test_a_changed_write_is_confirmed_again_and_has_a_new_key(talk, stand_in):
     first = blocking(chat)
     second = chat.say(confirm=first.pending)
     assert (second.status, second.results[0].outcome) == ("needs_confirmation", "failed")
-    assert chat.say(confirm=first.pending).results == []
+    again = chat.say(confirm=first.pending)
+    assert (again.status, again.pending, again.results[0].outcome) == ("needs_confirmation", second.pending, "failed")
     assert len(chat.sent) == 1
     assert chat.say(confirm=second.pending).status == "done"
     assert [json.loads(one.body)["cpf"] for one in chat.system.seen] == ["52998224725", "529.982.247-25"]
@@ -107,16 +109,50 @@ def test_a_refusal_that_blames_no_value_is_passed_on_and_can_be_corrected(talk, 
     assert (chat.say("não, 18").status, chat.sent) == ("done", ["/o?id=81", "/o?id=18"])
 
 
-@pytest.mark.parametrize("loss", ["silence", None, (504, b""), (200, b"<html>")])
+@pytest.mark.parametrize("loss", ["silence", None, (500, b""), (503, {}), (504, b""), (200, b"<html>")])
 def test_a_write_with_no_clear_answer_is_unknown_and_not_sent_again(talk, stand_in, loss):
     chat = talk(stand_in(loss, OK), [BLOCK])
     pending = blocking(chat).pending
     reply = chat.say(confirm=pending)
     assert (reply.status, reply.results[0].outcome) == ("failed", "unknown")
     assert "Resultado desconhecido" in reply.message
-    chat.say(confirm=pending)
-    chat.say("sim")
+    for again in (chat.say(confirm=pending), chat.say("sim")):
+        assert (again.status, again.results[0].outcome) == ("failed", "unknown")
+        assert "Resultado desconhecido" in again.message
     assert len(chat.sent) == 1
+
+
+@pytest.mark.parametrize(("status", "opening"), [(200, "Feito"), (202, "Aceito")])
+def test_a_write_that_is_answered_in_plain_text_is_done_or_accepted(talk, stand_in, status, opening):
+    chat = talk(stand_in((status, b"OK")), [BLOCK])
+    reply = chat.say(confirm=blocking(chat).pending)
+    assert (reply.status, reply.results[0].outcome, reply.results[0].data) == ("done", "done", "OK")
+    assert reply.message.startswith(opening)
+    assert chat.say("sim").results[0].message.startswith(opening)
+
+
+def test_a_confirmation_sent_again_gets_its_outcome_and_nothing_of_the_systems(talk, stand_in):
+    chat = talk(stand_in((201, {"state": "vip"}), OK), [BLOCK | {"sentence": "Era {state}."}, ORDER])
+    pending = blocking(chat).pending
+    assert (chat.say(confirm=pending).message, chat.reply.repeated) == ("Era vip.", False)
+    chat.settle("Mostre o pedido 81", tool="pedido")
+    assert "bloquear" not in chat.say("sim").message
+    waiting = blocking(chat).pending
+    again = chat.say(confirm=pending)
+    [result] = again.results
+    assert (again.status, again.repeated, again.pending, result.http_status) == ("done", True, None, 201)
+    assert b"vip" not in to_json([again, chat.state])
+    assert (len(chat.sent), chat.state.pending) == (2, waiting)
+
+
+def test_after_a_turn_is_cut_short_the_next_says_so_and_sends_nothing_again(talk, stand_in):
+    chat = talk(stand_in(OK), [BLOCK])
+    pending = blocking(chat).pending
+    chat.state.interrupted = True
+    anew = blocking(chat)
+    assert (anew.status, "interrompida" in anew.remarks[0]) == ("needs_confirmation", True)
+    assert (chat.say(confirm=pending).results[0].outcome, chat.sent) == ("unknown", [])
+    assert "interrompida" not in chat.reply.message
 
 
 def test_the_retries_of_a_read_are_in_the_trace(talk, stand_in):

@@ -59,6 +59,19 @@ def test_a_write_needs_a_yes(console, data_dir, lines, code, names):
     assert ran.out.count("Qual o salário?") == 1
 
 
+@pytest.mark.parametrize("command", [f"{HIRE}, sala 12 do 3º andar, ramal 4471", f"{TCU} até as 15h30"])
+def test_a_piped_yes_settles_no_doubt(console, data_dir, command):
+    for ran in (console("--json", command, lines=["sim", "sim"]), console("--json", lines=[command, "sim", "sim"])):
+        replies = [json.loads(line) for line in ran.out.splitlines()]
+        assert (ran.code, hired(data_dir), replies[1]["status"]) == (Exit.UNSURE, [], "unsure")
+        assert not any(reply["results"] for reply in replies)
+
+
+def test_a_typed_yes_settles_a_doubt(console, monkeypatch):
+    monkeypatch.setattr("console.dialogue.at_terminal", lambda: True)
+    assert statuses(console("--json", f"{TCU} até as 15h30", lines=["sim"])) == ["unsure", "done"]
+
+
 def test_a_dry_run_sends_nothing(console, data_dir):
     ran = console("--dry-run", HIRE, lines=["sim"])
     assert (ran.code, hired(data_dir)) == (Exit.OK, [])

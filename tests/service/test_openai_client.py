@@ -160,6 +160,21 @@ def test_missing_values_are_asked_for_and_the_call_is_not_repeated(sdk, choice):
     assert arguments(chat.say("e de maio?")) == [{"mes": 5, "ano": 2023}]
 
 
+@pytest.mark.parametrize("choice", ["auto", "required", named(REPORT)], ids=["auto", "required", "named"])
+@pytest.mark.parametrize("keeps_calls", [True, False])
+def test_a_correction_after_a_call_is_shown_first(sdk, choice, keeps_calls):
+    chat = Chat(sdk, tools=tools(REPORT), tool_choice=choice)
+    chat.give(chat.say("Gere o relatório financeiro de abril de 2023"), {"saldo": 10})
+    if not keeps_calls:
+        del chat.messages[-3:-1]
+    ran = chat.messages
+    for correction in ("2024", "não, gere o relatório financeiro de abril de 2024", "não, 2024"):
+        chat.messages = list(ran)
+        shown = chat.send(user(correction))
+        assert (shown.finish_reason, "não será desfeita" in (shown.message.content or "")) == ("stop", True)
+    assert arguments(chat.send(user("sim"))) == [{"mes": 4, "ano": 2024}]
+
+
 def test_one_call_at_a_time(sdk):
     chat = Chat(sdk, tools=tools(REPORT), tool_choice="required", parallel_tool_calls=False)
     first = chat.say(TWO_REPORTS)

@@ -1,3 +1,4 @@
+import logging
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -51,7 +52,11 @@ def test_simultaneous_confirmations_send_once(client):
         body = {"conversation": key, "confirm": pending}
         replies = list(pool.map(lambda _: client.post("/v1/commands", json=body), range(8)))
     assert {reply.status_code for reply in replies} <= {200, 409}
-    assert [result["http_status"] for reply in replies for result in reply.json().get("results", [])] == [201]
+    answered = [reply.json() for reply in replies if reply.status_code == 200]
+    assert {result["http_status"] for reply in answered for result in reply["results"]} == {201}
+    assert [reply["repeated"] for reply in answered].count(False) == 1
+    again = say(client, **body)
+    assert (again["status"], again["repeated"], again["results"][0]["data"]) == ("done", True, None)
 
 
 def test_an_edit_voids_the_confirmation_and_a_refused_one_does_not(client):
@@ -70,7 +75,18 @@ def test_a_fault_in_a_turn_leaves_nothing_to_confirm_again(client, monkeypatch):
         patch.setattr("agents.execute.Executor.execute", lambda *_: 1 / 0)
         body = {"conversation": key, "confirm": pending}
         assert client.post("/v1/commands", json=body, headers={"connection": "close"}).status_code == 500
-    assert say(client, conversation=key, confirm=pending)["results"] == []
+    again = say(client, conversation=key, confirm=pending)
+    assert (again["repeated"], again["results"][0]["outcome"]) == (True, "unknown")
+
+
+def test_neither_the_store_nor_the_log_has_a_conversations_id_or_values(serving, shared_models, tmp_path, caplog):
+    with caplog.at_level(logging.INFO), serving(data_dir=tmp_path) as client:
+        key, pending = waiting_hire(client, "Ivo Reis", "12345678909")
+        assert b"Ivo Reis" not in (tmp_path / "store.db").read_bytes()
+        assert say(client, conversation=key, confirm=pending)["status"] == "done"
+    stored, logged = (tmp_path / "store.db").read_bytes().decode("latin-1"), str(list(map(vars, caplog.records)))
+    assert ("Ivo Reis" in stored, "/v1/commands" in logged) == (True, True)  # the audit, and the request's line
+    assert [word for word in (key, pending, "12345678909") if word in stored + logged] == []
 
 
 def test_unknown_and_expired_conversations(serving, shared_models):

@@ -76,16 +76,19 @@ def test_a_conversation_moves_between_replicas_and_a_killed_write_is_neither_rep
         yes = hire("Ivo Reis")
         replies = list(pool.map(lambda replica: replica.post("/v1/commands", json=yes), [first, second] * 4))
         assert {reply.status_code for reply in replies} <= {200, 409}
-        assert [one["outcome"] for reply in replies for one in reply.json().get("results", [])] == ["done"]
+        ran = [reply.json() for reply in replies if reply.json().get("repeated") is False]
+        assert [one["outcome"] for reply in ran for one in reply["results"]] == ["done"]
 
         yes = hire("Rui Melo")
         lost = pool.submit(first.post, "/v1/commands", json=yes)
         wait_for(lambda: len(system.seen) == 2)
         process.kill()
         assert isinstance(lost.exception(), httpx.TransportError)
+        assert second.post("/v1/commands", json=yes).status_code == 409
+        with store.conversations.engine.begin() as connection:  # a minute passes
+            connection.exec_driver_sql("UPDATE conversations SET held_until = held_until - 60")
         for again in (yes, {"conversation": yes["conversation"], "command": "sim"}):
-            refused = second.post("/v1/commands", json=again)
-            assert (refused.status_code, "outcome is unknown" in refused.text) == (409, True)
+            assert [one["outcome"] for one in say(second, **again)["results"]] == ["unknown"]
 
         assert [json.loads(request.body)["name"] for request in system.seen] == ["Ivo Reis", "Rui Melo"]
         records = list(store.audit.export())

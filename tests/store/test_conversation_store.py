@@ -1,17 +1,26 @@
 import sqlite3
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from multiprocessing import get_context
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import select
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from sqlalchemy import select, update
 
 from store.conversations import BusyConversation, Conversations, UnknownConversation
-from store.database import FILE, StoreError, open_database
+from store.database import FILE, StoreError, open_database, transaction
 from store.schema import conversations, metadata
+from store.sealing import digest
+
+
+def rows(engine):
+    with engine.connect() as connection:
+        return connection.execute(select(conversations)).all()
 
 
 def test_migrations_build_the_schema(engine):
@@ -23,18 +32,73 @@ def test_state_survives_a_restart_in_a_private_file(tmp_path):
     with open_database(tmp_path) as engine:
         key = Conversations(engine, 60).create("ana", "ação")
     with open_database(tmp_path) as engine:
-        assert Conversations(engine, 60).claim(key, "ana") == "ação"
+        assert Conversations(engine, 60).claim(key, "ana").state == "ação"
     assert (tmp_path / FILE).stat().st_mode & 0o077 == 0
 
 
 def test_a_claim_holds_until_the_release(engine):
     store = Conversations(engine, 60)
     key = store.create("ana", "first")
-    store.claim(key, "ana")
+    first = store.claim(key, "ana")
     with pytest.raises(BusyConversation):
         store.claim(key, "ana")
-    store.release(key, "second")
-    assert store.claim(key, "ana") == "second"
+    store.release(first, "second")
+    second = store.claim(key, "ana")
+    assert (second.state, second.interrupted) == ("second", False)
+
+
+def test_a_dead_turns_claim_lapses_and_its_late_release_changes_nothing(engine):
+    now = 0
+    store = Conversations(engine, 600, lambda: now)
+    key = store.create("ana", "first")
+    frozen = store.claim(key, "ana")
+    now = 60
+    heir = store.claim(key, "ana")
+    assert (heir.state, heir.interrupted) == ("first", True)
+    store.release(heir, "recovered")
+    store.release(frozen, "late")
+    assert store.claim(key, "ana").state == "recovered"
+
+
+def test_a_slow_turn_keeps_its_claim(engine, monkeypatch):
+    monkeypatch.setattr("store.conversations.LEASE_SECONDS", 0.2)
+    now = 0
+    store = Conversations(engine, 600, lambda: now)
+    key = store.create("ana", "first")
+    with store.renewing(store.claim(key, "ana")):
+        now, deadline = 100, time.monotonic() + 30
+        while rows(engine)[0].held_until < now and time.monotonic() < deadline:
+            time.sleep(0.02)
+        with pytest.raises(BusyConversation):
+            store.claim(key, "ana")
+
+
+@pytest.mark.parametrize("limit", ["IDLE_MS", "LOCK_MS"])
+def test_a_frozen_replica_does_not_hold_the_others(tmp_path, postgres_url, monkeypatch, limit):
+    with open_database(tmp_path, postgres_url) as engine:
+        store = Conversations(engine, 60)
+        key = store.create("ana", "first")
+        monkeypatch.setattr(f"store.database.{limit}", 500)
+        with suppress(StoreError), transaction(engine) as frozen:
+            frozen.execute(update(conversations).values(holder="frozen"))
+            try:
+                waited = store.claim(key, "ana").state
+            except StoreError as error:
+                waited = str(error)
+    assert ("first" if limit == "IDLE_MS" else "lock timeout") in waited
+
+
+def test_a_row_gives_away_neither_its_state_nor_its_id_and_cannot_change_hands(engine):
+    store = Conversations(engine, 60)
+    key = store.create("ana", "Senha123!")
+    [row] = rows(engine)
+    assert [word for word in (key, "Senha123!") if word in str(tuple(row))] == []
+    with pytest.raises(InvalidTag):
+        AESGCM(bytes.fromhex(row.digest)).decrypt(row.sealed[:12], row.sealed[12:], b"ana")
+    with transaction(engine) as connection:
+        connection.execute(update(conversations).values(caller="bia"))
+    with pytest.raises(UnknownConversation):
+        store.claim(key, "bia")
 
 
 def test_one_of_many_simultaneous_claims_wins(engine):
@@ -43,7 +107,7 @@ def test_one_of_many_simultaneous_claims_wins(engine):
     def claim(key):
         start.wait()
         try:
-            return store.claim(key, "ana")
+            return store.claim(key, "ana").state
         except BusyConversation:
             return "busy"
 
@@ -65,14 +129,13 @@ def test_conversations_expire_after_their_last_turn_and_are_deleted(engine):
     store = Conversations(engine, 60, lambda: now)
     used, idle = store.create("ana", "a"), store.create("ana", "b")
     now = 50
-    store.release(used, store.claim(used, "ana"))
+    store.release(store.claim(used, "ana"), "a")
     now = 100
     with pytest.raises(UnknownConversation):
         store.claim(idle, "ana")
     new = store.create("ana", "c")
     store.sweep()
-    with engine.connect() as connection:
-        assert set(connection.scalars(select(conversations.c.id))) == {used, new}
+    assert {row.digest for row in rows(engine)} == {digest(used), digest(new)}
 
 
 def test_a_damaged_file_is_named(tmp_path):

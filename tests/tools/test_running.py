@@ -75,7 +75,19 @@ def test_any_retry_after_is_a_wait(header):
 
 @pytest.mark.parametrize(
     ("reply", "outcome"),
-    [((503, {}), "failed"), ((429, {}), "failed"), ((504, {}), "unknown"), (None, "unknown"), ("silence", "unknown")],
+    [
+        *(((status, {}), "unknown") for status in (500, 501, 503, 504)),
+        ((429, {}), "failed"),
+        (None, "unknown"),
+        ("silence", "unknown"),
+        ((200, b"<!DOCTYPE html><title>Sign in</title>"), "unknown"),
+        ((201, b"<html>Created</html>"), "done"),
+        ((200, b"<ok/>"), "done"),
+        ((200, b"Saved"), "done"),
+        ((200, b"\xe7\xe3"), "done"),
+        ((200, b"1" * 5_000_001), "done"),
+    ],
+    ids=lambda value: str(value)[:30],
 )
 def test_a_write_is_sent_once(stand_in, reply, outcome):
     system = stand_in(reply, OK)
@@ -102,7 +114,7 @@ def test_only_writes_carry_an_idempotency_key(stand_in):
 
 def test_the_effect_decides_on_retries_and_not_the_method(stand_in):
     assert run(tool_on(stand_in((503, {}), OK).url, "POST", effect="read"), {}, QUICK).outcome == "done"
-    assert run(tool_on(stand_in((503, {}), OK).url, "GET", effect="write"), {}, QUICK).outcome == "failed"
+    assert run(tool_on(stand_in((503, {}), OK).url, "GET", effect="write"), {}, QUICK).outcome == "unknown"
 
 
 @pytest.mark.parametrize(("page", "outcome"), [(OK, "done"), ((422, {"detail": "n"}), "unknown")])
