@@ -54,15 +54,15 @@ def around(day: date, unit: str, shift: int) -> Period:
 
 
 def nth_part(whole: Period, unit: str, nth: int) -> Period:
-    """The nth quarter of a year, or week of a month; -1 is the last."""
+    """The nth quarter of a year, or week of a month; -1 is the last, and -2 the one before."""
     first, last = whole
     if unit in MONTHS_IN:
         size = MONTHS_IN[unit]
-        return months(first.year, 13 - size if nth < 0 else (nth - 1) * size + 1, size)
+        return months(first.year, 13 + nth * size if nth < 0 else (nth - 1) * size + 1, size)
     if unit == "fortnight":
-        if nth not in (1, 2, -1):
+        if nth not in (1, 2, -1, -2):
             raise ValueError("a month has two fortnights")
-        return (first, first + DAY * 14) if nth == 1 else (first + DAY * 15, last)
+        return (first, first + DAY * 14) if nth in (1, -2) else (first + DAY * 15, last)
     # As in ISO 8601, a week belongs where its Thursday is.
     return around(nth_weekday(whole, 5 if unit == "weekend" else 3, nth), unit, 0)
 
@@ -70,10 +70,17 @@ def nth_part(whole: Period, unit: str, nth: int) -> Period:
 def nth_weekday(whole: Period, weekday: int, nth: int) -> date:
     first, last = whole
     if nth < 0:
-        return last - DAY * ((last.weekday() - weekday) % 7)
-    day = first + DAY * ((weekday - first.weekday()) % 7 + 7 * (nth - 1))
-    if not first <= day <= last:
-        raise ValueError("the period has no such weekday")
+        return _inside(whole, last - DAY * ((last.weekday() - weekday) % 7 - 7 * (nth + 1)))
+    return _inside(whole, first + DAY * ((weekday - first.weekday()) % 7 + 7 * (nth - 1)))
+
+
+def nth_day(whole: Period, nth: int) -> date:
+    return _inside(whole, whole[1] + DAY * (nth + 1) if nth < 0 else whole[0] + DAY * (nth - 1))
+
+
+def _inside(whole: Period, day: date) -> date:
+    if not whole[0] <= day <= whole[1]:
+        raise ValueError("the period has no such day")
     return day
 
 

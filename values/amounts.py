@@ -2,6 +2,10 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
+from itertools import pairwise
+
+from babel.numbers import get_currency_precision
 
 from .arithmetic import apply
 from .language import Language, NumberWords
@@ -9,16 +13,18 @@ from .match import Match
 from .names import codes, name_at, names
 from .numeral import Numeral
 from .text import Text, either, pattern
-from .units import CENT, CURRENCY_SIGNS, MONEY, currency_of_sign, dimension, ratio
+from .units import CENT, CURRENCY_CODES, CURRENCY_SIGNS, MONEY, currency_of_sign, dimension, ratio
 
 # The unit left unsaid in "1h30", "3 reais e 50" and "1 metro e 80".
 _SMALLER = {"hour": "minute", "minute": "second", MONEY: CENT, "m": "cm"}
+_PLURAL_OR_SYMBOL = r".*(?:s|[^aeiouy ]{3}|[가-힣])"  # "pontos", "usdt"; Korean marks no plural
 
 
 def amounts(text: Text, language: Language, numbers: list[Numeral]) -> list[Numeral]:
     words = language.numbers
     found = _with_amount_words(text, words, [_or_kelvin(text, _with_unit(text, language, n)) for n in numbers])
-    found = [n for i, n in enumerate(found) if not i or n.start >= outer(found[i - 1])[1]]  # not the 2 of "m2"
+    found = _apart(found)
+    found = apply(partial(_bare_cents, language), text, words, found)
     for _ in range(2):  # twice, for hours, minutes and seconds
         found = apply(_compound, text, words, found)
     found = [replace(n, value=n.value / 100, unit=MONEY) if n.unit == CENT else n for n in found]
@@ -26,7 +32,20 @@ def amounts(text: Text, language: Language, numbers: list[Numeral]) -> list[Nume
         left, right = found[at : at + 2]
         if not left.unit and left.value < right.value and text.between(words.to, left.end, right.start):
             found[at] = replace(left, unit=right.unit if dimension(right.unit) != "money" else None)
-    return found
+    found = _apart([_negated(text, words, amount) for amount in found])
+    return found[:1] + [_subtracted(text, words, left, right) for left, right in pairwise(found)]
+
+
+def counts_something(text: Text, words: NumberWords, number: Numeral) -> bool:
+    """Whether the next word is what the number counts, as in "2 salários mínimos" but not "50 Marina"."""
+    word = text.after(words.counted, number.end)
+    if not word or text.after(f" ?{CURRENCY_SIGNS}", number.end):
+        return False
+    typed = text.typed(*word.span()).strip()
+    if typed.isupper() or text.between(_PLURAL_OR_SYMBOL, *word.span()):
+        return True
+    # People drop the plural after a small count, but "120 mercado" and "8,75 fiado" are notes on a sum.
+    return not typed.istitle() and number.value < 100 and not text.before(r"[1-9]\d*[.,]\d\d", number.end)
 
 
 def outer(amount: Numeral) -> tuple[int, int]:
@@ -85,9 +104,10 @@ def _sign_after(text: Text, number: Numeral, dollar: str) -> tuple[str, int] | N
     if sign := text.after(rf" ?(({CURRENCY_SIGNS}) ?)", number.end):
         ours = _closes_amount(text, *sign.span(1)) or text.after(r"(?!\d)", sign.end())
         return (currency_of_sign(sign[2], dollar), sign.end(2)) if ours else None
-    code = text.after(r" ?([a-z]{3})\b", number.end)
-    if code and (typed := text.typed(*code.span(1))) in codes("currency"):  # in capitals: "5 all" is no lek
-        return typed, code.end()
+    if code := text.after(r" ?([a-z]{3})\b", number.end):
+        typed = text.typed(*code.span(1))  # a rarer code needs capitals: "5 all" is no lek
+        if typed in codes("currency") or pattern(CURRENCY_CODES).fullmatch(code[1]):
+            return typed.upper(), code.end()
     return None
 
 
@@ -117,6 +137,52 @@ def _with_amount_words(text: Text, words: NumberWords, numbers: list[Numeral]) -
         else:
             by_end[word.end()] = Numeral(*word.span(), Fraction(size), "words", unit=unit)
     return sorted(by_end.values(), key=lambda number: number.start)
+
+
+def _apart(found: list[Numeral]) -> list[Numeral]:
+    """Without the 2 of "m2", or the zero of "abaixo de zero"."""
+    return [n for i, n in enumerate(found) if not i or n.start >= outer(found[i - 1])[1]]
+
+
+def _subtracted(text: Text, words: NumberWords, left: Numeral, right: Numeral) -> Numeral:
+    """In "200 reais menos 10%", the word is no sign."""
+    minus = text.after(words.minus, right.start)
+    if (
+        not minus
+        or dimension(left.unit) not in ("money", dimension(right.unit) or "")
+        or not text.between(" ", outer(left)[1], right.start)
+    ):
+        return right
+    return replace(right, start=minus.end(), outer=(minus.end(), outer(right)[1]), value=abs(right.value))
+
+
+def _negated(text: Text, words: NumberWords, amount: Numeral) -> Numeral:
+    start, end = outer(amount)
+    if amount.form == "ordinal" or not (sign := text.after(words.negative, end)):
+        return amount
+    return replace(amount, end=sign.end(), outer=(start, sign.end()), value=-abs(amount.value), other=None)
+
+
+def _bare_cents(
+    language: Language, text: Text, words: NumberWords, found: list[Numeral], at: int
+) -> tuple[Numeral, int] | None:
+    """ "18 reais 75", and with less certainty "18 reais e 75"."""
+    if at + 1 == len(found):
+        return None
+    whole, cents = found[at : at + 2]
+    start, end = outer(whole)
+    if whole.unit != MONEY or end == whole.end or whole.value.denominator > 1 or text.before(words.between, start):
+        return None
+    if not (gap := text.between(f" |{words.plus}", end, cents.start)) or cents.unit or cents.form == "ordinal":
+        return None
+    two_digits = 10 <= cents.value < 100 or text.between(r"0\d", cents.start, cents.end)
+    dated = text.after(rf"[/:-]\d|{language.dates.in_month}{either(language.dates.months)}\b", cents.end)
+    if not two_digits or cents.value.denominator > 1 or dated or counts_something(text, words, cents):
+        return None
+    if whole.currency and not get_currency_precision(whole.currency):  # the won has no cents
+        return None
+    value = whole.value + cents.value / (100 if whole.value >= 0 else -100)
+    return replace(whole, end=cents.end, outer=(start, cents.end), value=value, doubtful=gap[0] != " "), 2
 
 
 def _compound(text: Text, words: NumberWords, found: list[Numeral], at: int) -> tuple[Numeral, int] | None:

@@ -91,7 +91,9 @@ def _is_denominator(text: Text, words: NumberWords, numerals: list[Numeral], at:
         return True
     if at and text.between(words.plus, numerals[at - 1].end, top.start) and text.after(r"\W*$", bottom.end):
         return True
-    scaled = at + 2 < len(numerals) and text.between(words.times, bottom.end, numerals[at + 2].start)
+    scaled = at + 2 < len(numerals) and text.between(
+        rf"{words.times}(?:{CURRENCY_SIGNS} ?)?", bottom.end, numerals[at + 2].start
+    )
     alone = not at and top.start < 12 and text.is_all(top.start, bottom.end)
     return bool(scaled or alone or text.after(rf"{words.unit}| (?:of|d[oa]s?)\b", bottom.end))
 
@@ -161,7 +163,5 @@ def _signed(text: Text, words: NumberWords, numerals: list[Numeral]) -> list[Num
         subtracts = minus and signed and minus[0][0] != "-" and text.between(" ?", signed[-1].end, minus.start())
         if minus and not subtracts and numeral.form != "ordinal":
             numeral = replace(numeral, start=minus.start(), value=-numeral.value)
-        elif text.after(words.negative, numeral.end):
-            numeral = replace(numeral, value=-numeral.value)
         signed.append(numeral)
     return signed

@@ -3,8 +3,9 @@
 from dataclasses import replace
 from itertools import pairwise
 
+from .joining import phrases
 from .match import Context, Match
-from .phrases import Phrase, full_year, phrases
+from .phrases import Phrase, full_year
 from .placing import Placed, Viewpoint, place
 from .reading import Reading
 from .text import pattern
@@ -16,7 +17,7 @@ _REPLY = pattern(r" ?(\d\d?)[º일월년]?[ .!\n]*")
 
 def dated(reading: Reading, context: Context) -> list[Dated]:
     view = Viewpoint(context.now.date(), context.prefer, reading.language.dates.next_is_next_week)
-    found = [p for p in phrases(reading, view.today) if p.facts.keys() - {"edge", "shift"}]
+    found = [p for p in phrases(reading, context) if p.facts.keys() - {"edge", "shift"}]
     chains: list[list[Phrase]] = []
     for phrase in found:
         if chains and _link(reading, chains[-1][-1], phrase):
@@ -53,7 +54,7 @@ def find_months(reading: Reading, context: Context) -> list[Match]:
         if "month" in phrase.said and phrase.month is not None:
             doubtful = phrase.vague or (phrase.doubtful and phrase.year is None)
             matches.append(_month(reading, phrase.said["month"], phrase.month, doubtful))
-        elif placed and phrase.offset and phrase.offset.unit == "month" and not placed.last:  # "há dois meses"
+        elif placed and _counts_to(phrase, phrase.month, ("month",)):  # "há dois meses"
             matches.append(_month(reading, (phrase.start, phrase.end), placed.first.month, placed.doubtful))
     return matches
 
@@ -61,15 +62,23 @@ def find_months(reading: Reading, context: Context) -> list[Match]:
 def find_years(reading: Reading, context: Context) -> list[Match]:
     text, matches = reading.in_digits, []
     if (reply := _REPLY.fullmatch(text.plain)) and len(reply[1]) == 2 and "월" not in reply[0]:
-        return [text.match(*reply.span(1), full_year(reply[1], context.now.date()))]
+        full, guessed = full_year(reply[1], context)
+        return [text.match(*reply.span(1), full, doubtful=guessed)]
     for phrase, placed in dated(reading, context):
         if "year" in phrase.said and (year := phrase.year or (placed and placed.first.year)):
-            short = phrase.said["year"][1] - phrase.said["year"][0] < 4
+            short = not text.before(r"\d{4}", phrase.said["year"][1])
             doubtful = phrase.vague or (phrase.doubtful and (short or phrase.month is None))
             matches.append(text.match(*phrase.said["year"], year, doubtful=doubtful))
-        elif placed and phrase.offset and phrase.offset.unit in ("month", "year") and not placed.last:
+        elif placed and _counts_to(phrase, phrase.year, ("month", "year")):
             matches.append(text.match(phrase.start, phrase.end, placed.first.year, doubtful=placed.doubtful))
     return matches
+
+
+def _counts_to(phrase: Phrase, anchor: int | None, units: tuple[str, ...]) -> bool:
+    """Whether an offset ends in a month or year worth offering: it counts those, or starts from one."""
+    if not (offset := phrase.offset) or offset.role == "window":
+        return False
+    return offset.unit in units or (offset.role == "from_date" and anchor is not None)
 
 
 def _month(reading: Reading, span: tuple[int, int], month: int, doubtful: bool) -> Match:

@@ -34,7 +34,7 @@ def find_emails(text: Text) -> list[Match]:
 
 def find_phones(text: Text) -> list[Match]:
     return [
-        text.match(*found.span(), text.typed(*found.span()))
+        text.match(*found.span(), found[0])
         for found in _PHONE.finditer(text.plain)
         if 7 <= len(_bare(found[0])) <= 15 and not _NOT_PHONE.fullmatch(found[0])
     ]

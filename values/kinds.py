@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from . import identifiers
-from .amounts import as_match, outer
+from .amounts import as_match, counts_something, outer
 from .dates import find_dates, find_months, find_years
 from .datetimes import find_datetimes
 from .languages import language_of
@@ -22,8 +22,12 @@ Finder = Callable[[Reading, Context], list[Match]]
 _LARGEST = 10**300  # beyond it, JSON readers overflow
 
 
+def _amounts(reading: Reading) -> list[Numeral]:
+    return [amount for amount in (*reading.amounts, *reading.composites) if abs(amount.value) < _LARGEST]
+
+
 def _numbers(reading: Reading, context: Context) -> list[Match]:
-    return [as_match(reading.text, a, (a.start, a.end)) for a in reading.amounts if abs(a.value) < _LARGEST]
+    return [as_match(reading.text, amount, (amount.start, amount.end)) for amount in _amounts(reading)]
 
 
 def _integers(reading: Reading, context: Context) -> list[Match]:
@@ -31,20 +35,28 @@ def _integers(reading: Reading, context: Context) -> list[Match]:
 
 
 def _money(reading: Reading, context: Context) -> list[Match]:
-    plausible = filter(None, map(_as_money, reading.amounts))
-    return [as_match(reading.text, amount, outer(amount)) for amount in plausible if abs(amount.value) < _LARGEST]
+    plausible = (_as_money(reading, amount) for amount in _amounts(reading))
+    return [as_match(reading.text, amount, outer(amount)) for amount in plausible if amount]
 
 
-def _as_money(amount: Numeral) -> Numeral | None:
+def _as_money(reading: Reading, amount: Numeral) -> Numeral | None:
     if amount.other and amount.other[1] == MONEY:
         return replace(amount, value=amount.other[0], unit=None, other=None, doubtful=True)
-    if amount.currency:
+    if amount.form == "ordinal" or not (amount.currency or amount.unit in (None, MONEY)):
+        return None
+    if round(amount.value, 12) != amount.value:  # "um terço de 100"
+        amount = replace(amount, value=round(amount.value, 2), doubtful=True)
+    if amount.unit:
         return replace(amount, unit=MONEY)
-    return amount if amount.unit in (None, MONEY) and amount.form != "ordinal" else None
+    return replace(amount, doubtful=amount.doubtful or counts_something(reading.text, reading.language.numbers, amount))
 
 
 def _in_any_language(finder: Callable[[Text], list[Match]]) -> Finder:
     return lambda reading, context: finder(reading.text)
+
+
+def _typed_or_dictated(finder: Callable[[Text], list[Match]]) -> Finder:
+    return lambda reading, context: finder(reading.documents)
 
 
 _FINDERS: dict[str, Finder] = {
@@ -57,10 +69,10 @@ _FINDERS: dict[str, Finder] = {
     "month": find_months,
     "year": find_years,
     "email": _in_any_language(identifiers.find_emails),
-    "phone": _in_any_language(identifiers.find_phones),
-    "cpf": _in_any_language(identifiers.find_cpfs),
-    "cnpj": _in_any_language(identifiers.find_cnpjs),
-    "cep": _in_any_language(identifiers.find_ceps),
+    "phone": _typed_or_dictated(identifiers.find_phones),
+    "cpf": _typed_or_dictated(identifiers.find_cpfs),
+    "cnpj": _typed_or_dictated(identifiers.find_cnpjs),
+    "cep": _typed_or_dictated(identifiers.find_ceps),
     "uf": _in_any_language(find_states),
     "country": find_countries,
     "language": find_languages,

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
+from typing import Literal
 
 from .numeral import Numeral
 from .text import NEVER, Text, either
@@ -25,6 +26,19 @@ def numbered(words: str, first: int = 1, step: int = 1) -> dict[str, int]:
 
 
 @dataclass(frozen=True)
+class Operation:
+    """Two amounts with `gap` between them. The first is the base, and the second changes it, unless `swapped`."""
+
+    name: Literal["fraction", "percent", "times", "over", "plus", "minus"]
+    gap: str
+    after: str = ""
+    swapped: bool = False
+    unless: str = NEVER  # before the first amount
+    doubt: str = NEVER  # before the second
+    of_money: bool = False  # only where the first is money for sure
+
+
+@dataclass(frozen=True)
 class NumberWords:
     numerals: Callable[[Text], list[Numeral]]
     units: Mapping[str, str]
@@ -38,7 +52,16 @@ class NumberWords:
     minus: str  # ...the cues before one...
     between: str
     half: str  # ...and after one
-    negative: str = NEVER
+    negative: str
+    counted: str  # after a number that counts something: the word that isn't a preposition, an adverb or the like
+    multiples: Mapping[str, int | Fraction]
+    multiple_before: str  # these two have a `multiple` group
+    multiple_after: str
+    shares: tuple[Operation, ...]  # whose operands are no values of their own...
+    operations: tuple[Operation, ...]  # ...and whose operands may be
+    digits: Mapping[str, str]  # the words of `dictated`
+    dictated: str  # digits that are no numerals elsewhere: "meia"
+    digit_marks: str = NEVER  # the punctuation of a document, said aloud
     under: str = NEVER  # as `over`, with the denominator first
     of: str = NEVER  # between a number and its unit: "um milhão de reais"
     unit_before: str = NEVER  # has a `unit` group: "섭씨 30도"
@@ -73,6 +96,9 @@ class DateWords:
     coming: tuple[str, str]  # ...and that make it a period which starts or ends today
     past: tuple[str, str]
     business: str
+    steps: Sequence[str]  # a period or day next to a date: "o ano anterior a". See durations.py for their groups
+    born: tuple[str, str]  # cues before and after a date of birth
+    in_month: str = NEVER  # between a day and its month
     starting: str = NEVER  # as `later`, but the other date is a value too: "15 dias a partir de 10/07"
     since: str = NEVER  # the gap between any duration and the date that it counts from
     nth_holidays: Mapping[str, tuple[int, int, int]] = field(default_factory=dict)  # month, weekday, which one
@@ -92,6 +118,9 @@ class TimeWords:
     daypart_after: str
     daypart_nearby: str
     through: str
+    also: str  # those gaps of `through` that make a list, unless "entre" comes first
+    anchor: str  # between "uma hora antes" and its time...
+    event: str  # ...and the same with more words, which make it a guess: "da reunião das"
     duration: str  # a cue before "2 hours" that rules out a time of day
     now: str
     glue: str  # the gap between a date and its time

@@ -25,7 +25,7 @@ def codes(standard: Standard) -> frozenset[str]:
         history = (entry for entries in get_global("territory_currencies").values() for entry in entries)
         return frozenset(code for code, _, until, tender in history if tender and not until)
     listed = Locale("en").territories if standard == "country" else Locale("en").languages
-    return frozenset(code for code in listed if len(code) == 2) - _NOT_COUNTRIES
+    return frozenset(code for code in map(str, listed) if len(code) == 2) - _NOT_COUNTRIES
 
 
 @cache

@@ -7,7 +7,8 @@ A language's patterns name their groups after what they hold:
     named, holiday, weekday     keys of the language's tables
     shift, period               "next" and "month"; a period without a shift or an nth is the current one
     nth, edge                   "2º", "last"; "end"
-    workday                     the nth counts working days
+    from_end                    set when the nth counts back: "second to last"
+    workday, daily              the nth counts working days, or days
     loose                       set on a bare number, which is a day only in a range
     closest                     set when the shift means the very next one
     doubt                       set when the reading is a guess
@@ -22,14 +23,17 @@ from itertools import permutations
 from typing import Any
 
 from .almanac import DAY, Period, around
-from .durations import Duration, durations
+from .durations import Duration, durations, steps
 from .language import DateWords
+from .match import Context
 from .reading import Reading
-from .text import Text, captured, either, pattern
+from .text import captured, either, pattern
 
 Span = tuple[int, int]
 _ALONE = r"(?<![\w/])(?<!\d[.,:-])"
 _END = r"(?![\d/]|[.,:-]\d|[a-su-z%])"  # a "t" may follow: 2026-03-18T10:00
+# For a year in two digits: how far ahead it may fall, and the distances at which either century is plausible.
+_CENTURY = {"past": (0, range(1, 6)), "nearest": (20, range(11, 21)), "future": (50, range(51, 100))}
 _NUMERIC = (
     rf"{_ALONE}(?P<year>\d{{4}})(?P<mark>[-/.]) ?(?P<month>\d\d?)(?P=mark) ?(?P<day>\d\d?)(?![\d/])",
     rf"{_ALONE}(?P<year>(?:19|20)\d\d)(?P<month>0[1-9]|1[0-2])(?P<day>[0-2]\d|3[01]){_END}",
@@ -77,34 +81,24 @@ class Phrase:
 _FACTS = ("year", "month", "day", "easter", "weekday", "shift", "nth", "part", "period", "edge", "offset")
 
 
-def phrases(reading: Reading, today: date) -> list[Phrase]:
-    """The date phrases of a text, in order, each with its neighbouring parts joined."""
+def parts(reading: Reading, context: Context) -> list[Phrase]:
+    """What each pattern found, in order and with no overlap."""
     text, words = reading.in_digits, reading.language.dates
     found = []
     for expression in (*_NUMERIC, *_any_order(tuple(words.months)), *words.patterns):
         for match in pattern(expression).finditer(text.plain):
+            born = bool(text.before(words.born[0], match.start()) or text.after(words.born[1], match.end()))
             try:
-                found.append(_phrase(match, words, today))
+                found.append(_phrase(match, words, replace(context, prefer="past") if born else context))
             except (ValueError, OverflowError):  # a clock set at the calendar's very end
                 continue
-    parts = _longest([*found, *_counted(reading)])
-    joined = _joined(text, words, parts)
-    counted = {p.start: p for p in joined if p.offset and p.offset.role == "starting"}
-    if not counted:
-        return joined
-    # The date that a stay starts from is a value of its own.
-    joined = _joined(text, words, [p for p in parts if p.start not in counted])
-    return sorted([*joined, *(replace(p, said={}) for p in counted.values())], key=lambda p: p.start)
-
-
-def _joined(text: Text, words: DateWords, parts: list[Phrase]) -> list[Phrase]:
-    joined: list[Phrase] = []
-    for phrase in parts:
-        if joined and (both := _join(text, words, joined[-1], phrase)):
-            joined[-1] = both
-        else:
-            joined.append(phrase)
-    return joined
+    ends = {phrase.end for phrase in found if not phrase.loose}
+    stepped = [
+        Phrase(step.start, step.end, offset=step)
+        for step in steps(reading)
+        if not step.follows_date or ((gap := text.before(words.since, step.start)) and gap.start() in ends)
+    ]
+    return _longest([*stepped, *found, *_counted(reading)])
 
 
 @cache
@@ -130,13 +124,14 @@ def _counted(reading: Reading) -> Iterator[Phrase]:
             yield Phrase(duration.start, duration.end, offset=duration, doubtful=duration.doubtful)
 
 
-def _phrase(match: re.Match[str], words: DateWords, today: date) -> Phrase:
-    groups = captured(match)
+def _phrase(match: re.Match[str], words: DateWords, context: Context) -> Phrase:
+    groups, today = captured(match), context.now.date()
     said = {name: match.span(name) for name in ("month", "year") if match.groupdict().get(name)}
     phrase = Phrase(*match.span(), said=said, loose="loose" in groups, doubtful="doubt" in groups)
     facts: dict[str, Any] = {"closest": "closest" in groups}
     if "year" in groups:
-        facts["year"] = full_year(groups.get("century", "") + groups["year"], today)
+        facts["year"], guessed = full_year(groups.get("century", "") + groups["year"], context)
+        phrase = replace(phrase, doubtful=phrase.doubtful or guessed)
         if "century" in groups:
             said["year"] = match.start("century"), match.end("year")
     if "month" in groups:
@@ -144,7 +139,7 @@ def _phrase(match: re.Match[str], words: DateWords, today: date) -> Phrase:
     if "day" in groups:
         facts["day"] = int(groups["day"])
     if "a" in groups:
-        facts |= _day_and_month(match, words, today, said)
+        facts |= _day_and_month(match, words, context, said)
     if "named" in groups:
         day = today + DAY * words.days[groups["named"]]
         facts |= {"year": day.year, "month": day.month, "day": day.day}
@@ -160,9 +155,12 @@ def _phrase(match: re.Match[str], words: DateWords, today: date) -> Phrase:
         facts["edge"] = words.edges[groups["edge"]]
     if "nth" in groups:
         facts["nth"] = words.nths.get(groups["nth"]) or int(groups["nth"].rstrip("º"))
+        facts["nth"] *= -1 if "from_end" in groups else 1
     shift = words.shifts[groups["shift"]] if "shift" in groups else None
     unit = "workday" if "workday" in groups else words.periods.get(groups.get("period", ""))
-    if unit and "nth" in groups:
+    if "daily" in groups:
+        facts |= {"part": "day", "vague": True}
+    elif unit and "nth" in groups:
         facts["part"] = unit
     elif unit:
         facts |= _period(unit, shift or 0, today) | {"vague": shift is None and unit != "weekend"}
@@ -179,62 +177,26 @@ def _period(unit: str, shift: int, today: date) -> dict[str, Any]:
     return {"year": first.year, "month": first.month} if unit == "month" else {"period": (first, last)}
 
 
-def full_year(written: str, today: date) -> int:
+def full_year(written: str, context: Context) -> tuple[int, bool]:
+    """The year, and whether its century is a guess."""
     if len(written) != 2:
-        return int(written)
-    year = today.year // 100 * 100 + int(written)
-    return year - 100 if year > today.year + 20 else year
+        return int(written), False
+    year = context.now.year // 100 * 100 + int(written)
+    ahead = year - context.now.year
+    furthest, unclear = _CENTURY[context.prefer]
+    return year - 100 * (ahead > furthest), ahead in unclear
 
 
-def _day_and_month(match: re.Match[str], words: DateWords, today: date, said: dict[str, Span]) -> dict[str, Any]:
+def _day_and_month(match: re.Match[str], words: DateWords, context: Context, said: dict[str, Span]) -> dict[str, Any]:
     day, month = ("a", "b") if words.day_first else ("b", "a")
     a, b = int(match["a"]), int(match["b"])
     if "year" not in said and 1 <= a <= 12 < b and (words.day_first or b > 31):  # "03/24" is March 2024
         said |= {"month": match.span("a"), "year": match.span("b")}
-        return {"month": a, "year": full_year(match["b"], today), "doubtful": True}
+        return {"month": a, "year": full_year(match["b"], context)[0], "doubtful": True}
     swapped = int(match[month]) > 12 >= int(match[day]) and int(match[month]) <= 31
     if swapped:
         day, month = month, day
     said["month"] = match.span(month)
     # Day first is common in English, but month first in Portuguese is more likely a slip.
-    return {"day": int(match[day]), "month": int(match[month]), "doubtful": swapped and words.day_first}
-
-
-def _join(text: Text, words: DateWords, left: Phrase, right: Phrase) -> Phrase | None:
-    counted, anchor = (left, right) if left.offset else (right, left)
-    if counted.offset and not (anchor.offset or anchor.loose) and text.between(words.since, left.end, right.start):
-        offset = counted.offset if counted.offset.anchored else replace(counted.offset, role="from_date")
-        return replace(anchor, start=left.start, end=right.end, offset=offset, said={})
-    if right.loose or not text.between(words.glue, left.end, right.start):
-        return None
-    ours, theirs = left.facts, right.facts
-    repeated = ours.keys() & theirs.keys()
-    if repeated:  # "amanhã, dia 19" says one day twice
-        if "day" not in repeated or left.loose or any(ours[name] != theirs[name] for name in repeated):
-            return None
-    elif not (_narrows(left, right) or _narrows(right, left)) or (left.loose and theirs.keys() != {"year"}):
-        return None
-    doubtful = left.doubtful or right.doubtful
-    if {"weekday", "day"} <= {*ours, *theirs} or {"month", "year"} <= {*ours, *theirs}:
-        # "segunda" and "mar" are no longer guesses beside a day or a year
-        doubtful = any(p.doubtful and p.facts.keys() - {"weekday", "month"} for p in (left, right))
-    said = left.said | right.said
-    return Phrase(left.start, right.end, **(ours | theirs), said=said, loose=left.loose, doubtful=doubtful)
-
-
-def _narrows(part: Phrase, whole: Phrase) -> bool:
-    """Whether `part` picks something out of `whole`."""
-    known = whole.facts.keys()
-    if part.offset:
-        return (part.offset.anchored and known != {"edge"}) or known == {"weekday"}
-    if known == {"year"}:
-        return part.period is None and (part.weekday is None or len(part.facts) > 1)
-    is_period = not known & {"day", "weekday", "easter", "edge", "offset"}
-    if part.facts.keys() == {"edge"}:
-        return is_period
-    if part.weekday is not None and part.nth is None and part.day is None:
-        is_week = whole.part == "week" or (whole.period is not None and (whole.period[1] - whole.period[0]).days < 7)
-        return is_week or whole.day is not None
-    if part.day is not None or part.nth is not None:
-        return is_period and "month" in known and "nth" not in known
-    return False
+    doubt = {"doubtful": True} if swapped and words.day_first else {}
+    return {"day": int(match[day]), "month": int(match[month]), **doubt}

@@ -41,6 +41,11 @@ def _counted(phrase: Phrase, offset: Duration, view: Viewpoint) -> Placed:
     anchor = replace(phrase, offset=None)
     from_date = offset.anchored
     base = _placed(anchor, view) if anchor.facts and from_date else Placed(view.today, doubtful=from_date)
+    if offset.whole:
+        alike = (base.first, base.last) == almanac.around(base.first, offset.unit, 0)
+        return Placed(*almanac.around(base.first, offset.unit, int(offset.amount)), base.doubtful or not alike)
+    if base.last and offset.role == "from_date" and offset.amount > 0 and offset.unit == "day":
+        base = replace(base, first=base.last)  # days after a period count from its end
     if offset.business and offset.unit == "day":
         day = almanac.add_weekdays(base.first, int(offset.amount))
     else:
@@ -105,6 +110,8 @@ def _within(phrase: Phrase, year: int, month: int | None) -> Placed:
     if phrase.nth is not None and phrase.part == "workday":  # doubtful, because holidays are unknown
         start = period[1] + DAY if phrase.nth < 0 else period[0] - DAY
         return Placed(almanac.add_weekdays(start, phrase.nth), doubtful=True)
+    if phrase.nth is not None and phrase.part == "day":
+        return Placed(almanac.nth_day(period, phrase.nth))
     if phrase.nth is not None and phrase.part:
         period = almanac.nth_part(period, phrase.part, phrase.nth)
     if phrase.weekday is not None:

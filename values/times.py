@@ -9,12 +9,12 @@ A language's patterns name their groups after what they hold:
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 
-from .durations import durations
+from .durations import Duration, durations
 from .language import TimeWords
 from .match import Context, Match
 from .reading import Reading
@@ -27,6 +27,7 @@ _COLONS = (
 )
 _ZONE = r"z\b|(?<=:\d\d:\d\d)[+-]\d\d:?\d\d| ?\(?(?:utc|gmt|[ecmp][sd]?t|[kjib]st|cet|brt|eastern|pacific|central)\b"
 _NEARBY = 40  # characters between a time and a part of the day that may be about it
+_LONGEST_OFFSET = 100_000  # in its own unit; keeps the arithmetic inside the calendar
 
 
 @dataclass(frozen=True)
@@ -44,9 +45,16 @@ class Clock:
     doubtful: bool = False
     moment: datetime | None = None  # counted from now, so its date is known
     zone: str | None = None
+    midnight: bool = False  # by its name
+    offset: Duration | None = None  # "uma hora antes", which the span holds once the hour is settled
+
+    @property
+    def shift(self) -> timedelta:
+        return _length(self.offset) if self.offset else timedelta()
 
     @property
     def time(self) -> time | None:
+        """As said, before any shift."""
         if self.hour > 24 or abs(self.minute) > 59 or self.second > 59 or (self.hour == 24 and self.minute > 0):
             return None
         hour, minute = divmod((self.hour * 60 + self.minute) % 1440, 60)
@@ -58,6 +66,7 @@ def clocks(reading: Reading, context: Context) -> list[Clock]:
     found = list(_from_now(reading, context.now))
     for expression in (_COLONS, *words.patterns):
         found += [_clock(text, words, match) for match in pattern(expression).finditer(text.plain)]
+    found = _with_offsets(reading, found)
     taken: set[int] = set()
     kept = []
     for clock in sorted(found, key=_rank):
@@ -65,17 +74,58 @@ def clocks(reading: Reading, context: Context) -> list[Clock]:
             taken.update(span)
             kept.append(clock)
     kept.sort(key=lambda clock: clock.start)
-    return _settled(text, words, [c for c in kept if not text.before(words.duration, c.start) or c.daypart or c.moment])
+    kept = [c for c in kept if not text.before(words.duration, c.start) or c.daypart or c.moment]
+    return [
+        replace(c, start=min(c.start, c.offset.start), end=max(c.end, c.offset.end)) if c.offset else c
+        for c in _settled(text, words, kept)
+    ]
 
 
 def find_times(reading: Reading, context: Context) -> list[Match]:
-    text = reading.in_digits
-    return [
-        text.match(clock.start, clock.end, clock.time.isoformat(), doubtful=clock.doubtful or bool(clock.zone))
-        if clock.time
-        else text.match(clock.start, clock.end, None, problem="no_such_time")
-        for clock in clocks(reading, context)
-    ]
+    text, matches = reading.in_digits, []
+    for clock in clocks(reading, context):
+        if clock.time is None:
+            matches.append(text.match(clock.start, clock.end, None, problem="no_such_time"))
+        else:
+            shifted = (datetime.combine(date(2000, 1, 1), clock.time) + clock.shift).time().isoformat()
+            matches.append(text.match(clock.start, clock.end, shifted, doubtful=clock.doubtful or bool(clock.zone)))
+    return matches
+
+
+def _length(duration: Duration) -> timedelta:
+    return timedelta(seconds=round(duration.amount * (ratio(duration.unit, "second") or 0)))
+
+
+def _with_offsets(reading: Reading, found: list[Clock]) -> list[Clock]:
+    """Ties "uma hora antes" to the time that it counts from, and drops the other readings of both."""
+    text, language = reading.in_digits, reading.language
+    said = sorted((clock for clock in found if not clock.moment), key=_rank)
+    by_start, by_end = {c.start: c for c in reversed(said)}, {c.end: c for c in reversed(said)}
+    tied: list[Clock] = []
+    taken: set[int] = set()
+    for offset in durations(reading):
+        if not (offset.on_clock and offset.cue_follows) or offset.role in ("window", "starting"):
+            continue
+        if abs(offset.amount) > _LONGEST_OFFSET:
+            continue
+        doubtful = offset.doubtful or offset.business
+        gap = text.before(language.dates.since, offset.start)
+        anchor = by_end.get(gap.start()) if gap else None
+        if anchor and _is_bare(anchor):
+            anchor = None
+        for expression, guess in ((language.times.anchor, False), (language.times.event, True)):
+            if not anchor and offset.anchored and (end := _anchor_start(text, expression, offset.end, by_start)):
+                # "reunião de uma hora depois das 14h" may be an hour long
+                lasts = text.before(f"{language.times.duration}|{language.numbers.of}", offset.start)
+                anchor, doubtful = by_start[end], doubtful or guess or bool(lasts)
+        if anchor and taken.isdisjoint(span := range(min(anchor.start, offset.start), max(anchor.end, offset.end))):
+            tied.append(replace(anchor, offset=offset, loose=False, doubtful=anchor.doubtful or doubtful))
+            taken.update(span)
+    return [*tied, *(clock for clock in found if taken.isdisjoint(range(clock.start, clock.end)))]
+
+
+def _anchor_start(text: Text, gap: str, at: int, by_start: Mapping[int, Clock]) -> int | None:
+    return next((end for end in range(at, at + _NEARBY) if end in by_start and text.between(gap, at, end)), None)
 
 
 def _from_now(reading: Reading, now: datetime) -> Iterator[Clock]:
@@ -88,7 +138,7 @@ def _from_now(reading: Reading, now: datetime) -> Iterator[Clock]:
     for duration in durations(reading):
         if duration.on_clock:
             with suppress(OverflowError):
-                moment = now + timedelta(seconds=round(duration.amount * (ratio(duration.unit, "second") or 0)))
+                moment = now + _length(duration)
                 doubtful = duration.doubtful or duration.business or duration.anchored
                 yield at(duration.start, duration.end, moment, doubtful)
 
@@ -118,6 +168,7 @@ def _clock(text: Text, words: TimeWords, match: re.Match[str]) -> Clock:
         loose="loose" in groups and not text.is_all(start, end),
         doubtful="doubt" in groups,
         zone=zone[0].strip(" (") if zone else None,
+        midnight=not written.isdigit() and hour == 0,
     )
 
 
@@ -143,7 +194,7 @@ def _settled(text: Text, words: TimeWords, found: list[Clock]) -> list[Clock]:
             later = (clock.hour, clock.minute) <= (previous.hour, previous.minute)
             overnight = later and (clock.hour + 12, clock.minute) <= (previous.hour, previous.minute)
             hour = clock.hour % 12 + 12 if later and not overnight else clock.hour
-            clock = replace(clock, hour=hour, doubtful=previous.doubtful)
+            clock = replace(clock, hour=hour, doubtful=previous.doubtful or bool(clock.offset and clock.doubtful))
         else:
             clock = _guessed(text, words, clock)
         # a number right after it is a part that wasn't understood

@@ -65,6 +65,8 @@ def test_convert(amount, unit, to, expected):
         ("notas emitidas", "pt", "past"),
         ("Qual o vencimento?", "pt", "future"),
         ("Qual a data?", "pt", None),
+        ("dt_nasc", "pt", "past"),
+        ("birthDate", "en", "past"),
         ("Book a table", "en", "future"),
         ("회의 예약", "ko", "future"),
     ],

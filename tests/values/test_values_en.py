@@ -18,7 +18,7 @@ UTTERANCES = [
     ("number", "a 5M budget", "5000000"),
     ("number", "a 5m pole", "5 m"),
     ("number", "from -2.5 to 1e-3", "-2.5; 0.001"),
-    ("number", "10 minus 5", "10; 5"),
+    ("number", "10 minus 5", "10; 5*; 5"),
     ("money", "$12 and 30 cents", "12.3 money"),
     ("money", "$4m", "4000000 money"),
     ("date", "04/03/2026", "2026-04-03"),

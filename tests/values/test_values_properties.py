@@ -1,7 +1,7 @@
 import json
 import time
 import unicodedata
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 import pytest
 from hypothesis import given, settings
@@ -16,7 +16,9 @@ quick = settings(derandomize=True, database=None, deadline=None, max_examples=15
 FRAGMENTS = (
     "0 1 2 12 31 99 2026 0000 9999999999 1e999 9^99 1,5 1.234 / - : . , % R$ [ ] º ½ h e de a às dia mil milhões meia "
     "zero vírgula sobre avos março sexta último útil trimestre anos horas dias atrás daqui fim natal amanhã and point "
-    "half third of may next week ago pm to 만 억 일 십 점 분의 시 월 년 후 부터 영 첫째 주 \u0301 \u200b"
+    "half third of may next week ago pm to 만 억 일 십 점 분의 시 월 년 후 부터 영 첫째 주 \u0301 \u200b "
+    "dobro metade vezes mais menos neg reais antes depois anterior véspera penúltimo meia-noite "
+    "dezembo K twice oh 의 배 전"
 )
 soups = st.lists(
     st.tuples(st.sampled_from(FRAGMENTS.split()), st.sampled_from(["", " ", " "])).map("".join), max_size=9
@@ -69,7 +71,37 @@ def test_dates_read_back(day):
         assert [(m.value, m.doubtful) for m in find("date", text, Context(language, NOW))] == [(str(day), False)]
 
 
-@pytest.mark.parametrize("piece", ["9", "1,", "1 ", "mil ", "dia 1 a ", "a.", "(", "일", "1h", "\u0301"])
+@quick
+@given(st.integers(0, 1439), st.integers(1, 600))
+def test_an_offset_moves_a_time_across_midnight_too(minute, before):
+    anchor = NOW.replace(hour=0) + timedelta(days=1, minutes=minute)
+    written = {
+        "pt": f"amanhã, {before} minutos antes das {anchor:%H:%M}",
+        "en": f"tomorrow, {before} minutes before {anchor:%I:%M %p}",
+    }
+    for language, text in written.items():
+        [match] = find("datetime", text, Context(language, NOW))
+        assert match.value == (anchor - timedelta(minutes=before)).isoformat()
+
+
+@quick
+@given(st.text("0123456789", min_size=8, max_size=8))
+def test_dictated_digits_read_back(digits):
+    names = {
+        "pt": "zero um dois três quatro cinco meia sete oito nove",
+        "en": "oh one two three four five six seven eight nine",
+        "ko": "공 일 이 삼 사 오 육 칠 팔 구",
+    }
+    for language, words in names.items():
+        text, context = " ".join(words.split()[int(digit)] for digit in digits), Context(language, NOW)
+        assert [m.value for m in find("cep", text, context)] == [digits]
+        assert [m.value for m in find("integer", text, context)] == [int(digits)]
+
+
+@pytest.mark.parametrize(
+    "piece",
+    ["9", "1,", "1 ", "mil ", "dia 1 a ", "a.", "(", "일", "1h", "\u0301", "1 mais ", "o dobro de ", "1h antes das "],
+)
 def test_long_repetitive_text_is_read_in_linear_time(piece):
     def seconds(size):
         started = time.process_time()

@@ -1,6 +1,8 @@
 """English, with American dates."""
 
-from ..language import DateWords, Language, NumberWords, TimeWords, numbered, table
+from fractions import Fraction
+
+from ..language import DateWords, Language, NumberWords, Operation, TimeWords, numbered, table
 from ..spelled import Spelling
 from ..text import NEVER, either
 from ..units import SYMBOLS
@@ -77,6 +79,22 @@ _SPELLING = Spelling(
     article=rf"an?(?= (?:{_COUNTABLE}|couple)\b)|the(?= (?:day|week) (?:after|before)\b(?! next| last))",
     mixed_ordinals=True,
 )
+_MULTIPLES: dict[str, int | Fraction] = {
+    **numbered("twice|double|doubled thrice|triple|tripled quadruple|quadrupled quintuple|quintupled", 2),
+    "tenfold": 10,
+    "halved": Fraction(1, 2),
+}
+_DIGITS = {word: str(digit) for word, digit in _SPELLING.cardinals.items() if digit < 10} | {"oh": "0"}
+_DIGIT = either(_DIGITS)
+_OF = r" of (?:the |my |our )?"
+# The closed classes, and what is said of a sum of money. Any other word after a number is what it counts.
+_NOT_NOUNS = (
+    r"about|across|after|against|as|at|before|between|by|during|for|from|in|into|of|off|on|onto|out|over|per|since"
+    r"|through|to|towards?|under|until|up|via|with|within|without|and|but|or|if|so|then|than|that|when|which|while|because"
+    r"|an?|the|this|these|each|every|my|our|your|i|we|you|it|is|are|was|were|will|would|should|can|has|not|no|now|today"
+    r"|tomorrow|tonight|yesterday|last|next|[a-z]{3,6}day|please|pls|thanks|again|back|down|instead|more|less|plus|minus"
+    r"|max|total|cash|net|gross|flat|extra|due|paid|spent|worth|upfront|[a-z]+(?:ly|ing|ed)"
+)
 _NUMBERS = NumberWords(
     numerals=_SPELLING.numerals,
     units=_UNITS,
@@ -90,7 +108,28 @@ _NUMBERS = NumberWords(
     minus=r"\b(?:minus|negative) ",
     between=r"\bbetween (?:the )?",
     half=r" and a half\b",
-    negative=r"(?: ?°[cf]?| degrees)? below zero\b",
+    negative=r"(?: ?°| degrees?)? (?:below zero\b|in the red\b|(?:negative|neg)\b"
+    rf"(?= ?(?:$|[^a-z\d $-])| (?:{_NOT_NOUNS}|degrees)\b))",  # not "3 negative reviews"
+    counted=rf" ?(?!(?:{_NOT_NOUNS})\b)[a-z]+",
+    multiples=_MULTIPLES,
+    multiple_before=r"(?<!\ba )\b(?P<multiple>twice|double|thrice|triple|quadruple|quintuple)"
+    r"(?: of| the (?:amount|value|price) of| as much as| the)? ",
+    multiple_after=r",? (?P<multiple>doubled|tripled|quadrupled|quintupled|halved|tenfold)\b",
+    shares=(Operation("fraction", _OF, swapped=True, unless=r"\b(?:first|second|1st|2nd|last|latter|other) "),),
+    operations=(
+        Operation("percent", _OF, swapped=True),
+        Operation("times", r" (?:times|multiplied by) | ?[*\xd7] ?"),
+        Operation("over", r" divided by | ?÷ ?"),
+        Operation("plus", r",? (?:plus|increased by) | \+ |\+"),
+        Operation("minus", r",? (?:minus|less|(?:reduced|decreased) by) "),
+        Operation("plus", r" (?:more than|on top of) |(?:(?<=%)|(?<=cent)) above ", swapped=True),
+        Operation("minus", r" (?:less than|off(?: of)?) |(?:(?<=%)|(?<=cent)) below ", swapped=True),
+        Operation("minus", r" (?:with|at) (?:an? )?", after=r" (?:off|discount)\b", of_money=True),
+    ),
+    digits=_DIGITS
+    | {f"{word} {name}": digit * n for word, n in (("double", 2), ("triple", 3)) for name, digit in _DIGITS.items()},
+    dictated=rf"\b(?:(?:double|triple) {_DIGIT}|oh)\b",
+    digit_marks=r",? (?:dot|dash|hyphen|slash) ",
     of=r" of (?:an? )?",
 )
 
@@ -152,6 +191,8 @@ _YEAR = (
 )
 _WEEKDAY = rf"(?P<weekday>{either(_WEEKDAYS)})\b"
 _PERIOD = r"(?:calendar )?(?P<period>weekend|week|month|quarter|year)\b"
+_NTHS = {"last": -1, "next to last": -2, "next-to-last": -2, "penultimate": -2, "last but 1": -2}
+_NTH = rf"(?P<nth>\d\d?º|{either(_NTHS)})(?P<from_end>(?<=º)[ -](?:(?:to|from)[ -](?:the )?)?last)?"
 _OF_MONTH = rf"(?=(?:of|in) (?:{either(_MONTHS)}|(?:the|this|next|last) (?:month|year)|\d{{4}})\b)"
 # After these, "at 9" is an hour and "the 3rd" a day; before a noun, they are a count and an ordinal.
 _CLOSES = (
@@ -179,7 +220,7 @@ _DATES = DateWords(
         rf"\b(?P<named>{either(_DAYS)})\b",
         rf"\b(?P<holiday>{either({**_HOLIDAYS, **_NTH_HOLIDAYS, **_EASTER})})\b",
         rf"\b(?P<weekday>{either(_WEEKDAY_NAMES)})s?\b",
-        rf"\b{_WEEKDAY}(?P<doubt>(?<!on ...)(?= [a-z]))?",
+        rf"\b{_WEEKDAY}(?P<doubt>(?<!on ...)(?= [a-z])(?! at \d| morning| evening| night)|(?<=the s[au][tn]))?",
         rf"\b(?:this )?(?P<shift>(?:up)?coming)(?P<closest>) {_WEEKDAY}",
         rf"\b(?P<shift>{either(_BEFORE)}) {_WEEKDAY}",
         rf"\b{_WEEKDAY} (?P<shift>{either(_AFTER)})\b",
@@ -187,11 +228,12 @@ _DATES = DateWords(
         rf"\b{_PERIOD} (?P<shift>{either(_AFTER)})\b",
         rf"(?:(?<=of the )|(?<=end of )|(?=weekend)){_PERIOD}(?! of| \d)",
         r"\b(?P<period>month|quarter|year)[ -](?P<edge>end)\b",
-        rf"\b(?P<nth>\dº|last) {_WEEKDAY} {_OF_MONTH}",
-        rf"\b(?P<nth>\dº|last) (?P<period>weekend|week|quarter|half) {_OF_MONTH}",
+        rf"\b{_NTH} {_WEEKDAY} {_OF_MONTH}",
+        rf"\b{_NTH} (?P<period>weekend|week|quarter|half) {_OF_MONTH}",
         r"\b(?P<nth>[1-4]º) (?P<period>quarter)\b",
         r"\b(?P<period>q|h(?=[12]))(?P<nth>[1-4])\b",
-        r"\b(?P<nth>\d\d?º|last) (?P<workday>(?:business|working) day)\b",
+        rf"\b{_NTH} (?P<workday>(?:business|working) day)\b",
+        rf"\b(?!last day|\d+º day){_NTH} (?P<daily>day)(?= (?:of|in) )",
         rf"\b(?P<edge>{either(_EDGES)})\b",
     ),
     day_first=False,
@@ -204,7 +246,7 @@ _DATES = DateWords(
     holidays=_HOLIDAYS,
     nth_holidays=_NTH_HOLIDAYS,
     easter=_EASTER,
-    nths={"last": -1},
+    nths=_NTHS,
     glue=r"\.? ?,? ?[(-]?(?:(?:of|in|on) )?(?:the )?",
     through=r" (?:to|till|until|through|thru)(?: the)? | ?[-~] ?",
     also=r"(?:,|,? and|,? or)(?: on| in)?(?: the)? ",
@@ -217,6 +259,15 @@ _DATES = DateWords(
     coming=(r"\b(?:next|coming|upcoming) ", NEVER),
     past=(r"\b(?:last|past|previous) ", NEVER),
     business=r" (?P<working>business|working) days?\b",
+    steps=(
+        (
+            r"\bthe (?P<period>month|quarter|year) (?:(?P<back>before|prior to|preceding)|after|following)\b"
+            r"(?! (?:next|last)\b(?! (?:month|quarter|year)))(?= \w)"
+        ),
+        r"\b(?P<back>eve)(?= of )",
+    ),
+    born=(r"\b(?:born|birth\w*|dob)\b\W{1,3}(?:(?:date|is|on|in|the) ){0,3}", NEVER),
+    in_month=r"(?:st|nd|rd|th)?(?: of)? ",
     next_is_next_week=True,
 )
 
@@ -272,6 +323,9 @@ _TIMES = TimeWords(
     r"(?P<daypart>morning|afternoon|evening|night|tonight|[ap][. ]?m|(?<=\d)[ap])\b",
     daypart_nearby=r"(?<!good )\b(?P<daypart>morning|afternoon|evening|night|tonight|dinner)\b",
     through=r" (?:to|till|until|through|and|or) | ?[-~] ?",
+    also=r" (?:and|or) ",
+    anchor=r" ",
+    event=r" (?:the|my|our|today|tomorrow|[a-z]+day)(?:'s)? (?:[a-z]+ ){0,3}",
     duration=NEVER,
     now=r"\b(?<!from )(?:right )?now\b",
     glue=r"t|\)?,? ?[-@]? ?(?:in the )?(?:(?:morning|afternoon|evening|night),? )?"
@@ -292,7 +346,7 @@ ENGLISH = Language(
     common={*_COMMON.split(), *_MONTH_NAMES},
     future=r"\b(?:will|(?:re)?schedule|book|reserv(?:e|ation)|remind(?:er)?|due|deadline|upcoming|next|forecast|plan"
     r"|appointment|depart(?:ure|ing)?|arriv(?:al|ing)|return(?:ing)?|check[ -]?(?:in|out)|expir\w+|deliver|postpone)\b",
-    past=r"\b(?:was|were|did|had|ago|since|last|past|history|historical|born|birth|issued|paid|spent|sold|bought"
+    past=r"\b(?:was|were|did|had|ago|since|last|past|history|historical|born|birth\w*|dob|issued|paid|spent|sold|bought"
     r"|happened|occurred|received|report|statement|expenses?|hired)\b",
     asks_unit=r"(?:\b(?:in|many|or|(?:number|num) of) |\(){unit}(?![a-z/\d])"
     r"|(?<![a-z/\d'])(?<!\d )(?<!per )(?<!which )(?<!what ){unit}(?:(?<=[a-z]{3}s)|(?<=percent))(?![a-z/])(?! per\b)",

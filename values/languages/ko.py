@@ -2,11 +2,11 @@
 
 from fractions import Fraction
 
-from ..language import DateWords, Language, NumberWords, TimeWords, numbered, table
+from ..language import DateWords, Language, NumberWords, Operation, TimeWords, numbered, table
 from ..text import NEVER, either
 from ..units import SYMBOLS
 from .ko_names import NAMES
-from .ko_numerals import ENDS, numerals
+from .ko_numerals import DIGITS, ENDS, numerals
 
 _UNITS = SYMBOLS | table(
     second="초",
@@ -40,6 +40,7 @@ _UNITS = SYMBOLS | table(
     mb="메가 메가바이트",
     gb="기가 기가바이트",
 )
+_DIGIT = either(DIGITS)
 _NUMBERS = NumberWords(
     numerals=numerals,
     units=_UNITS,
@@ -58,6 +59,26 @@ _NUMBERS = NumberWords(
     between=NEVER,
     unit_before=r"(?P<unit>섭씨|화씨) ?",
     half=rf" ?반{ENDS}",
+    negative=rf"도? (?:마이너스|적자){ENDS}(?! ?(?:\d|{_DIGIT}|[십백천만]|통장))",
+    # A counter sticks to its number. Nobody means two won, so after so small a number a space may come first.
+    counted=rf"(?!{ENDS})[가-힣]+| ?[a-z]+|(?<=\d)(?<![\d,]{{3}}) [가-힣]+",
+    multiples={"절반": Fraction(1, 2), "반": Fraction(1, 2), "반값": Fraction(1, 2), "갑절": 2, "곱절": 2},
+    multiple_before=NEVER,
+    multiple_after=rf"의 ?(?P<multiple>절반|반값|반|갑절|곱절){ENDS}",
+    shares=(Operation("times", r"의 ?", after=rf" ?배{ENDS}"), Operation("fraction", r"의 ")),
+    operations=(
+        Operation("percent", r"의 ?"),
+        Operation("times", r" ?(?:곱하기|[*\xd7]) ?"),
+        Operation("over", r" ?(?:나누기|÷) ?"),
+        Operation("plus", r" ?(?:더하기|플러스|\+) ?"),
+        Operation("minus", r" ?빼기 ?"),
+        Operation("plus", r"(?:에|에서|보다) ", after=r"[을를]? (?:더한|더해서?|추가한|인상한|인상된|많은|많이)"),
+        Operation("minus", r"(?:에서|보다) ", after=r"[을를]? (?:뺀|빼고|빼서|할인한|할인된|할인해서|적은|적게)"),
+    ),
+    digits={word: str(digit) for word, digit in DIGITS.items()},
+    # Four syllables at least, since fewer spell ordinary words.
+    dictated=rf"(?<![가-힣\d])(?=(?:{_DIGIT}[ -]?){{4}})"
+    rf"(?:{_DIGIT}{{2,20}}(?:[ -]{_DIGIT}{{2,20}}){{0,8}}|{_DIGIT}(?: {_DIGIT}){{3,20}})(?:{ENDS}|(?=[번호]))",
 )
 
 _MONTHS = {"유월": 6, "시월": 10, "정월": 1}  # the others are numbers
@@ -98,6 +119,7 @@ _WORD = r"(?<![가-힣])"
 _ALONE = r"(?<![\w/])(?<!\d[.,:])"
 _SHIFT = r"(?P<shift>지지난|저저번|지난번?|저번|이번|요번|다다음|다음|담|오는|다가오는|돌아오는)"
 _WEEKDAY = r"(?P<weekday>[월화수목금토일])(?:요일|욜)"
+_FROM_END = r"(?P<from_end>끝|마지막|뒤)에서 ?(?P<nth>\d\d?º)"
 _LUNAR = r"(?P<doubt>음력 ?)?"  # the solar date that is read is not the one meant
 _DATES = DateWords(
     patterns=(
@@ -121,6 +143,8 @@ _DATES = DateWords(
         rf"{_WORD}(?P<shift>올(?=해)|[금차내전](?=주)|[금당전익](?=월)|이(?=달))(?P<period>[해주월달])(?<!전주)(?:{ENDS}|(?=[말초]))",
         rf"{_WORD}(?P<period>주말)",
         rf"{_WORD}(?P<period>[월연])(?P<edge>말|초){ENDS}",
+        rf"{_FROM_END} ?(?:{_WEEKDAY}|(?P<period>주)|(?P<daily>날))",
+        rf"(?<=주 )(?P<weekday>[월화수목금토일])(?P<doubt>(?<=[일수]))?{ENDS}",
         r"(?P<nth>[1-5]º|마지막|[1-5](?=주 ?차)) ?(?P<period>주말|주)(?: ?차)?",
         rf"(?P<nth>[1-5]º|마지막) ?{_WEEKDAY}",
         rf"{_ALONE}(?P<nth>[1-4])(?:/4)? ?(?P<period>분기)",
@@ -144,10 +168,18 @@ _DATES = DateWords(
     ago=(NEVER, rf" ?전{ENDS}"),
     later=(NEVER, r" ?이후"),
     earlier=r" ?이전",
-    since=r"(?:으?로)?부터 |에서 |의? ",
+    since=r"(?:으?로)?부터 |에서 |보다 |의? ",
     coming=(r"(?:앞으로|향후|다음) ", NEVER),
     past=(r"(?:최근|지난) ?", NEVER),
     business=r" ?(?P<working>영업일)",
+    steps=(
+        r"(?P<follows>)(?:(?P<twice_back>전전 ?날)|(?P<back>전 ?날|전일)|다음 ?날|이튿날|익일)",
+        (
+            r"(?P<follows>)(?:(?<=\d[월년] )|(?<=년도 )|(?<=의 ))"
+            rf"(?:(?P<back>직전|이전|전)|다음|이듬|익) ?(?P<period>[해년연달월주])도?{ENDS}"
+        ),
+    ),
+    born=(r"(?:생년월일|생일|출생일?)[은는이가:]? ", r" ?(?:생|출생|에 태어)"),
 )
 
 _DAYPARTS = table(am="오전 아침 새벽 am a.m", pm="오후 저녁 pm p.m", night="밤", midday="낮 점심")
@@ -171,6 +203,9 @@ _TIMES = TimeWords(
     daypart_after=r" ?(?P<daypart>[ap]\.?m)\b",
     daypart_nearby=_DAYPART,
     through=r" ?(?:부터|에서|[-~]) ?",
+    also=NEVER,
+    anchor=NEVER,  # the time comes first, with the gap of `since`
+    event=NEVER,
     duration=NEVER,
     now=r"(?<![가-힣])지금(?!까지)",
     glue=r"t|\)?(?:날|에|의|은)?,? ?",
@@ -183,6 +218,6 @@ KOREAN = Language(
     times=_TIMES,
     common=frozenset(),  # the script gives it away
     future=r"예약|예정|마감|만기|기한|알림|알람|잡아|출발|도착|체크인|체크아웃|예보|일정|다음|거야|겠",
-    past=r"[했었았였됐냈샀왔갔]|지난|내역|이력|기록|생년월일|태어난|발행|지출|보고서",
+    past=r"[했었았였됐냈샀왔갔]|지난|내역|이력|기록|생년|[년일]생|출생|생일|태어|발행|지출|보고서",
     asks_unit=r"(?:몇 ?|\(|단위:? ?){unit}" + ENDS + r"|(?<![가-힣\d]){unit} ?(?:단위|수(?![가-힣]))",
 )

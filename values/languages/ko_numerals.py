@@ -9,19 +9,19 @@ from ..language import numbered
 from ..numeral import Numeral, Piece, Sum, compose
 from ..text import Text, either, pattern
 
-_SINO = numbered("영|공 일 이 삼 사 오 육|륙 칠 팔 구", 0)
+DIGITS = numbered("영|공 일 이 삼 사 오 육|륙 칠 팔 구", 0)
 _SCALES = {"십": 10, "백": 100, "천": 1000, "만": 10**4, "억": 10**8, "조": 10**12}
 _NATIVE = numbered("하나|한 둘|두 셋|세|석 넷|네|넉 다섯 여섯 일곱 여덟 아홉") | numbered(
     "열 스물|스무 서른 마흔 쉰 예순 일흔 여든 아흔", 10, 10
 )
-_WORD = either({**_SINO, **_SCALES, **_NATIVE})
+_WORD = either({**DIGITS, **_SCALES, **_NATIVE})
 _START = pattern(rf"첫|다스|{_WORD}")
 
 # A particle or the end of the word. Only its start is needed, since no span depends on where it stops.
 ENDS = (
     r"(?:(?![가-힣])|(?=(?:[은는이가을를의와과도만요야]|이[다야고랑나면서]|이?에요|이요|예요|만[은을]|인데|이?랑)(?![가-힣])"
     r"|에|으?로|부터|까지|입니|이었|였|씩|짜리|쯤|정도|보다|밖에|마다|이[상하내전후]|미만|초과|동안|어치|간|째|[후전뒤반치내]"
-    r"(?![가-힣])|[후전뒤반치내][에의은이만부까으]))"
+    r"(?![가-힣])|[후전뒤반치내][에의은이만부까으]|(?<=원)[인일]))"
 )
 _SINO_COUNTERS = (
     "년 개월 월 일 분 초 원 층 주일 주 퍼센트 프로 달러 유로 엔 위안 인분 호 학년 분기 "
@@ -34,7 +34,7 @@ _NEXT = rf"(?:{ENDS}|(?={_WORD}))"  # 삼월십오일
 _SINO_COUNTER = rf" ?(?:{either(_SINO_COUNTERS.split())}{_NEXT}|[%a-z])"
 _NATIVE_COUNTER = rf" ?{either(_NATIVE_COUNTERS.split())}{_NEXT}"
 _JOINS = r" ?(?:점|분의) ?"
-_DECIMALS = rf" ?점 ?({either(_SINO)}{{1,20}})(?={ENDS}|{_SINO_COUNTER})"  # read digit by digit
+_DECIMALS = rf" ?점 ?({either(DIGITS)}{{1,20}})(?={ENDS}|{_SINO_COUNTER})"  # read digit by digit
 _LOOK_ALIKES = (
     r"(?:사원|공원|구원|영원|일원|이원|조원|만일|만약|구분|이분|일일|이주|구호|일주(?!일)|오만|이만|천만에|만세|만개|천사|천장|구조|공조"
     rf"|사조|일조|이조|만조|백일|조만간|영주|공주|사주|구주|만주|만년|영일|공일|만사|한대|한배|세대|세배|열대|한해|열병|두개골){ENDS}"
@@ -55,7 +55,7 @@ def numerals(text: Text) -> list[Numeral]:
         if numeral and (mark := text.after(r" ?번째|째", numeral.end)):
             numeral = replace(numeral, end=mark.end(), form="ordinal")
         if numeral and (decimals := text.after(_DECIMALS, numeral.end)):
-            fraction = Fraction("0." + "".join(str(_SINO[digit]) for digit in decimals[1]))
+            fraction = Fraction("0." + "".join(str(DIGITS[digit]) for digit in decimals[1]))
             numeral = replace(numeral, end=decimals.end(), value=numeral.value + fraction, form="words")
         if numeral:
             found.append(numeral)
@@ -142,7 +142,7 @@ def _pieces(text: Text, at: int, digits: Mapping[int, Numeral]) -> Iterator[Piec
         elif word[0] in _SCALES:
             piece = Piece(Fraction(_SCALES[word[0]]), word.end(), is_scale=True)
         else:
-            value = _NATIVE.get(word[0]) or _SINO[word[0]]
+            value = _NATIVE.get(word[0]) or DIGITS[word[0]]
             piece = Piece(Fraction(value), word.end(), room=10 if value >= 10 else 0)
         yield piece
         at = piece.end

@@ -1,6 +1,8 @@
 """Portuguese, as written in Brazil."""
 
-from ..language import DateWords, Language, NumberWords, TimeWords, numbered, table
+from fractions import Fraction
+
+from ..language import DateWords, Language, NumberWords, Operation, TimeWords, numbered, table
 from ..spelled import Spelling
 from ..text import NEVER, either
 from ..units import SYMBOLS
@@ -75,6 +77,27 @@ _UNITS = SYMBOLS | table(
     mph="milhas_por_hora",
     **{"km/h": "km_por_hora quilometros_por_hora", "m/s": "metros_por_segundo"},
 )
+_MULTIPLES: dict[str, int | Fraction] = {
+    **numbered(
+        "dobro|dobrado|dobrados triplo|triplicado|triplicados quadruplo|quadruplicado|quadruplicados quintuplo "
+        "sextuplo setuplo octuplo nonuplo decuplo",
+        2,
+    ),
+    "centuplo": 100,
+    "metade": Fraction(1, 2),
+}
+_OF = r" d[eoa]s? (?:(?:valor|preco|total) de )?"
+# The closed classes, and what is said of a sum of money. Any other word after a number is what it counts.
+_NOT_NOUNS = (
+    r"[aeo]s?|aos?|ate|apos|com|c|contra|d|d[aeo]s?|desde|em|entre|n[ao]s?|num|numa|p|para|pr[ao]s?|pel[ao]s?|por|sem|sob"
+    r"|sobre|via|ou|mas|nem|que|q|se|pois|porque|pq|como|quando|conforme|entao|ref|referentes?|um|uma|[dn]?es[st][ae]s?"
+    r"|[dn]?aquel[ae]s?|[dn]?el[ae]s?|eu|me|voce|vc|meus?|minhas?|cada|tod[oa]s?|tudo|isso|mais|menos|nao|sim|so|ja|ainda"
+    r"|tambem|tb|mesmo|apenas|aqui|ai|ali|la|agora|hoje|hj|ontem|anteontem|amanha|antes|depois|logo|dia|semana|mes"
+    r"|segunda|terca|quarta|quinta|sexta|sabado|domingo|foi|era|eh|ta|esta|fica|vai|vence|pode|digo|alias|ok|pf|pfv|pfvr"
+    r"|obrigad[oa]|urgente|pix|mensa(?:l|is)|anua(?:l|is)|semana(?:l|is)|diarios?|adiciona(?:l|is)|extras?|tota(?:l|is)"
+    r"|(?:liquid|brut|fix|exat|redond|pag|parcelad|dividid|recebid|vencid|aplicad|investid|financiad)[oa]s?"
+    r"|[a-z]+(?:mente|[aei]ndo)"
+)
 _NUMBERS = NumberWords(
     numerals=_SPELLING.numerals,
     units=_UNITS,
@@ -99,7 +122,40 @@ _NUMBERS = NumberWords(
     minus=r"(?<!pelo )(?<!ao )(?<!ou )(?<!\ba )\bmenos ",
     between=r"\bentre (?:[oa]s? )?",
     half=r" e mei[oa]\b(?![ -](?:dia|noite))",
-    negative=r"(?: ?°c?| [a-z]+)? (?:negativ[oa]s?|abaixo de zero)\b",
+    negative=r"(?: ?°| graus?| pontos?)? (?:neg|negativ[oa]s?|abaixo de zero|no (?:negativo|vermelho))\b",
+    counted=rf"(?: ?(?!(?:{_NOT_NOUNS})\b)[a-z]+|(?:(?<=ao)|(?<=oes)) de [a-z]+s\b)",
+    multiples=_MULTIPLES,
+    # With its article, since a "quarto triplo de 300 reais" is a room.
+    multiple_before=r"(?:\bo |(?<=\b[adn]o )|(?<=\bpelo )|^|\b(?=dobro))"
+    rf"(?P<multiple>dobro|{either(word for word in _MULTIPLES if word.endswith('plo'))}){_OF}",
+    multiple_after=r" (?:em (?=dobro|triplo)|pela (?=metade)|(?=\w+ados?\b))"
+    rf"(?P<multiple>{either(_MULTIPLES)})\b(?!(?<=metade) d)",
+    shares=(
+        Operation(
+            "fraction",
+            rf"(?<!meia)(?<!meio){_OF}",
+            swapped=True,
+            unless=r"\b(?:primeira|segunda|ultima|outra|[12]a|na|ate a) ",  # a part of a year
+            doubt=r"quartos? de ",  # or rooms at that price
+        ),
+    ),
+    operations=(
+        Operation("percent", rf"{_OF}| sobre (?:os? )?| em cima de ", swapped=True),
+        Operation("times", r" (?:vezes|multiplicados? por) | ?[*\xd7] ?", unless=r"\b(?:em|ate) "),
+        Operation("times", r" vezes (?:mais (?:do )?que|o valor de) ", doubt=r"que "),
+        Operation("over", r" divididos? por | ?÷ ?"),
+        Operation("plus", r",? (?:mais|acrescidos? de) | \+ |\+"),
+        Operation("minus", r",? (?:menos|descontando|tirando) "),
+        Operation("plus", r" a mais (?:do )?que |(?:(?<=%)|(?<=cento)) acima d[eo]s? ", swapped=True),
+        Operation("minus", r" a menos (?:do )?que |(?:(?<=%)|(?<=cento)) abaixo d[eo]s? ", swapped=True),
+        Operation("plus", r" com (?:acrescimo|aumento) de ", of_money=True),
+        Operation("plus", r" com ", after=r" (?:de (?:acrescimo|aumento)|a mais)\b", of_money=True),
+        Operation("minus", r" com (?:um )?desconto de ", of_money=True),
+        Operation("minus", r" com ", after=r" (?:de desconto|a menos|off)\b", of_money=True),
+    ),
+    digits={"meia": "6"},
+    dictated=r"\bmeia\b(?![ -](?:hora|noite|duzia))",
+    digit_marks=r",? (?:ponto|traco|hifen|barra|digito) ",
     of=r" de ",
     nths=r" avos?\b",
 )
@@ -112,7 +168,8 @@ _WEEKDAY_NAMES = {name + tail: day for name, day in _WORKDAYS.items() for tail i
     "sabado": 5,
     "domingo": 6,
 }
-_WEEKDAYS = _WEEKDAY_NAMES | _WORKDAYS | numbered("seg ter qua qui sex sab dom", 0)
+_SHORT_WEEKDAYS = numbered("seg ter qua qui sex sab dom", 0)
+_WEEKDAYS = _WEEKDAY_NAMES | _WORKDAYS | _SHORT_WEEKDAYS
 _DAYS = numbered(
     "antes_de_anteontem|trasanteontem anteontem|antes_de_ontem|antiontem ontem hoje|hj amanha|amn "
     "depois_de_amanha|dps_de_amanha depois_de_depois_de_amanha",
@@ -168,13 +225,16 @@ _EASTER = {
     "domingo de pascoa": 0,
     "corpus christi": 60,
 }
-_NTHS = {"segunda": 2, "quarta": 4, "ultimo": -1, "ultima": -1}
+_FROM_END = numbered("ultimo|ultima penultimo|penultima antepenultimo|antepenultima", -1, -1)
+_NTHS = {"segunda": 2, "quarta": 4} | _FROM_END
 
 _MONTH = rf"(?P<month>{either(_MONTHS)})\b"
 _COUNTED = rf"(?! ?(?:{either(_UNITS)}|unidades|itens|pecas|pessoas|vezes|parcelas|x)(?![a-z])|[\d:/%]|[.,]\d)"
 _ALONE = r"(?<![\w$/])(?<!\$ )(?<!\d[.,:])"
 _YEAR = rf"(?:(?:[/-]|\.? de )(?P<year>\d{{4}}|\d\d(?! de )){_COUNTED})"
 _WEEKDAY = rf"(?P<weekday>{either(_WEEKDAY_NAMES)}|segunda|quarta|quinta|sexta)\b"
+_SHORT_WEEKDAY = rf"(?P<weekday>{either(_SHORT_WEEKDAYS.keys() - {'ter'})})\b"
+_ANY_WEEKDAY = rf"(?P<weekday>{either(word for word in _WEEKDAYS if not word.endswith('º'))})\b"
 _PERIOD = rf"(?P<period>{either(word for word in _PERIODS if len(word) > 3 or word in ('mes', 'ano', 'fds'))})\b"
 _NTH = rf"(?P<nth>\d\d?º|{either(_NTHS)})"
 # After these, "segunda" is a day and "às 9" an hour; before a noun, they are an ordinal and a count.
@@ -209,7 +269,7 @@ _DATES = DateWords(
         rf"\b(?:mes|competencia):? (?:de )?(?P<month>\d\d?){_COUNTED}",
         rf"(?:\bano de |\bano )?{_ALONE}(?P<year>1[5-9]\d\d|2[01]\d\d)(?![a-z]){_COUNTED}",
         rf"\b(?:ano|exercicio) (?:de )?(?P<year>\d\d){_COUNTED}",
-        rf"\b(?P<named>{either(_DAYS)})\b",
+        rf"\b(?!(?:(?<=\d dias )|(?<=\d semanas )|(?<=\d semana ))(?:antes|depois))(?P<named>{either(_DAYS)})\b",
         rf"\b(?P<holiday>{either({**_HOLIDAYS, **_NTH_HOLIDAYS, **_EASTER})})\b",
         rf"\b(?P<weekday>{either(_WEEKDAY_NAMES)})\b",
         rf"\b{_WEEKDAY}{_CLOSES}",
@@ -217,19 +277,25 @@ _DATES = DateWords(
         rf"\b{_WEEKDAY},? (?P<day>\d\d?)(?= ?(?:$|[,.!?](?!\d)|as ))",
         r"^ ?(?P<weekday>[2-6]º)(?P<doubt>)[ .]*$",
         rf"\b(?P<doubt>){_WEEKDAY}{_ORDINAL_NOUNS}",
-        r"\b(?P<weekday>seg|qua|qui|sex|sab|dom)\b(?<!\d seg)(?P<doubt>(?= [a-z]{4}))?",
-        rf"\b(?:n?es[st][ae] )?(?P<shift>{either(_BEFORE)}) {_WEEKDAY}{_ORDINAL_NOUNS}",
-        rf"\b{_WEEKDAY} (?P<shift>{either(_AFTER)})\b(?! (?:semana|mes)\b)",
+        rf"\b{_SHORT_WEEKDAY}(?<!\d seg)(?!(?<=sex):? (?:[mf]|masc\w*|fem\w*)\b)(?:{_CLOSES}|(?= \d)|(?P<doubt>))",
+        # "ter" is a verb, unless it stands where only a day can
+        r"(?:(?<=\b[nd]a )|(?<=\btoda )|(?<=\bseg [ae] )|(?<=\bseg, )|^(?=ter\W*$))(?P<weekday>ter)\b",
+        r"\b(?P<weekday>ter)(?=\.?,? (?:dia \d|as \d\d?(?:[h:]|\W*$)|\d\d?[/:h]\d))",
+        rf"\b(?P<weekday>ter)(?=,? (?:[ae] |ate )?{either(_SHORT_WEEKDAYS)}\b)",
+        r"(?:(?<=\bde )|(?<=\bpra )|(?<=\bpara ))(?<!tem de )(?P<weekday>ter)(?=\W*$| (?:de manha|a tarde|a noite)\b)",
+        rf"\b(?:n?es[st][ae] )?(?P<shift>{either(_BEFORE)}) {_ANY_WEEKDAY}{_ORDINAL_NOUNS}",
+        rf"\b{_ANY_WEEKDAY}\.? (?P<shift>{either(_AFTER)})\b(?! (?:semana|mes)\b)",
         rf"\b(?P<shift>{either(_BEFORE)}) {_PERIOD}",
         rf"\b{_PERIOD} (?P<shift>{either(_AFTER)})\b",
         rf"(?<=\b[dn][oa] ){_PERIOD}(?! de \d)",
         r"\b(?P<period>fim de semana|final de semana|fds)\b",
-        rf"\b{_NTH} {_WEEKDAY} (?=d[eo]\w* (?:{either(_MONTHS)}|mes|proximo mes)\b)",
+        rf"\b{_NTH} {_ANY_WEEKDAY} (?=d[eo]\w* (?:{either(_MONTHS)}|mes|proximo mes)\b)",
         rf"\b(?P<nth>\d\d?º|segunda|quarta) ?(?!ano|exercicio|mes){_PERIOD}",
-        rf"\b(?P<nth>ultim[oa]) {_PERIOD} (?=d[eo]\w* (?:{either(_MONTHS)}|mes|ano|\d{{4}})\b)",
+        rf"\b(?P<nth>{either(_FROM_END)}) {_PERIOD} (?=d[eo]\w* (?:{either(_MONTHS)}|mes|ano|\d{{4}})\b)",
         r"\b(?P<nth>[1-4])º? ?(?P<period>tri|t(?=\d))(?:/?(?P<year>\d{4}|\d\d))?\b",
         r"\b(?P<period>[qt])(?P<nth>[1-4])(?:/(?P<year>\d{4}|\d\d))?\b",
-        r"\b(?P<nth>\d\d?º|ultimo) (?P<workday>dia util)\b",
+        rf"\b{_NTH} (?P<workday>dia util)\b",
+        rf"\b(?!ultimo|1º){_NTH} (?P<daily>dia)(?= d(?:[eoa]|es[st][ea]) )",
         rf"\b(?P<edge>{either(_EDGES)})(?= d(?:[eoa]|es[st][ea]) )",
     ),
     day_first=True,
@@ -257,6 +323,13 @@ _DATES = DateWords(
     coming=(r"\bproxim[oa]s ", NEVER),
     past=(r"\bultim[oa]s ", NEVER),
     business=r" (?:(?P<working>uteis|util)|corridos)\b",
+    steps=(
+        rf"\b(?:{_PERIOD}|dia) (?:(?P<back>anterior)|seguinte|posterior|subsequente) ao?\b(?! partir)",
+        rf"(?:(?<=\b[oa] )|(?<=\b[dn][oa] ))(?:{_PERIOD}|dia) (?:(?P<back>antes)|depois)(?= d[eoa] (?!amanha|ontem))",
+        r"\b(?:(?P<twice_back>antevespera)|(?P<back>vespera))(?= d[eoa] )",
+    ),
+    born=(r"\b(?:nasc\w*|dn)\b\W{1,3}(?:(?:e|em|no|dia|de|ano) ){0,3}", NEVER),
+    in_month=r"[oº]? de ",
 )
 
 _DAYPARTS = table(
@@ -290,12 +363,15 @@ _TIMES = TimeWords(
     hours=_HOURS,
     minutes=_MINUTES,
     dayparts=_DAYPARTS,
-    daypart_before=r"(?<!boa )(?<!mais )\b(?P<daypart>manha|madrugada|cedo|tarde|noite),? "
+    daypart_before=r"(?<!boa )(?<!mais )(?<!meia[ -])(?<![\dh] da )\b(?P<daypart>manha|madrugada|cedo|tarde|noite),? "
     r"(?:(?:la )?(?:[ad]a?s|pelas|por volta das) )",
     daypart_after=r"(?: em ponto)?(?: (?:d[ae]|a|na|pela|desta|dessa|de (?:hoje|amanha) (?:a|de)) | ?(?=[ap]\.?m))"
     r"(?P<daypart>manha|madrugada|tardinha|tarde|noite|[ap]\.?m)\b",
-    daypart_nearby=r"(?<!boa )(?<!mais )\b(?P<daypart>manha|madrugada|tarde|noite)\b",
+    daypart_nearby=r"(?<!boa )(?<!mais )(?<!meia[ -])\b(?P<daypart>manha|madrugada|tarde|noite)\b",
     through=r" (?:as?|ao|ate(?: as?| o)?|e(?: as)?|ou(?: as)?) | ?[-~] ?",
+    also=r" (?:e|ou)(?: as)? ",
+    anchor=r" (?:d[aeo]s? |[ao]s? )?",
+    event=r" (?:d[aeo]s?|[ao]s?) (?:[a-z]+ |\d\d?(?:/\d\d?)? ){1,4}",
     half_past=r" e meia\b",
     duration=r"\b(?:por|durante|duracao de|dura|durou|cada) ",
     now=r"\b(?:agora(?: mesmo)?|neste momento)\b",
@@ -319,10 +395,10 @@ PORTUGUESE = Language(
     future=r"\b(?:agend(?:ar|e|a|amento)|(?:re)?mar(?:car|que|ca)|reagend\w+|reserv(?:ar|e|a)|venc(?:e|em|er|era|imento)"
     r"|prazo|previs\w+|lembr(?:ar|e|a|ete)|program(?:ar|e)|entreg(?:ar|a)|validade|adi(?:ar|e|a)|prorrog\w+|sera|serao"
     r"|vai|vou|vamos|ida|volta|partida|check-?in|check-?out|ferias|proxim[oa]s?)\b",
-    past=r"\b(?:foi|foram|era|houve|teve|tive|fiz|fez|ocorr(?:eu|ido|encia)|aconteceu|emitid[oa]s?|emissao|nasc\w+"
+    past=r"\b(?:foi|foram|era|houve|teve|tive|fiz|fez|ocorr(?:eu|ido|encia)|aconteceu|emitid[oa]s?|emissao|nasc\w*"
     r"|pag(?:uei|ou|[oa]s)|gast(?:ei|ou|os?)|vend(?:eu|emos|i|id[oa]s|as)|compr(?:ei|ou)|realizad[oa]s?|recebid[oa]s?"
     r"|feit[oa]s|relatorio|extrato|historico|despesas?|reembolso|fatur(?:ou|amento)|fechou|desde|venceu|vencid[oa]s"
-    r"|admitid[oa]s?|ultim[oa]s|passad[oa])\b",
+    r"|dn|admitid[oa]s?|ultim[oa]s|passad[oa])\b",
     asks_unit=r"(?:\b(?:em|quant[oa]s|ou|(?:numero|quantidade|qtde?|total) de) |\()(?<![a-z]){unit}(?![a-z/\d])"
     r"|(?<![a-z/\d])(?<!\d )(?<!por )(?<![dn][oa]s )(?<!que )(?<!quais )"
     r"{unit}(?:(?<=[a-z]{3}s)|(?<=kg|km|cm|mm|ml|mg)|(?<=%))(?![a-z/])",

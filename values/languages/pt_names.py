@@ -14,8 +14,9 @@ NAMES = NameWords(
         "language": table(zh="mandarim", nl="neerlandes", es="castelhano", cs="checo", fa="farsi", he="hebreu"),
         "currency": table(
             BRL="real reais conto contos pila pilas pau paus mango mangos", USD="dolar dolares", GBP="libra libras",
-            JPY="iene ienes", CNY="yuan yuans iuane iuanes renminbi", KRW="won wons", CHF="franco francos",
-            ARS="peso pesos", RUB="rublo rublos", INR="rupia rupias", PYG="guarani guaranis", PEN="soles",
+            JPY="iene ienes yen yens yenes", CNY="yuan yuans iuane iuanes renminbi", KRW="won wons",
+            CHF="franco francos", ARS="peso pesos", RUB="rublo rublos", INR="rupia rupias", PYG="guarani guaranis",
+            PEN="soles",
         ),
     },
     ambiguous=frozenset({"america", "coreia", "congo", "peso", "pesos", "franco", "francos", "rupia", "rupias"}),
