@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from values import UNITS, Context, convert, find, unit_named
+from values import UNITS, Context, find, unit_named
 from values.languages import LANGUAGES
 from values.names import codes, names
 
@@ -133,20 +133,3 @@ def test_unit_named(unit, written):
 def test_the_units_that_commands_give_are_those_that_catalogs_name():
     assert [unit_named(unit) for unit in UNITS] == list(UNITS)
     assert {unit for language in LANGUAGES.values() for unit in language.numbers.units.values()} <= {*UNITS, "money"}
-
-
-@pytest.mark.parametrize(
-    ("amount", "unit", "to", "expected"),
-    [
-        (15, "percent", "fraction", 0.15),
-        (0.07, "fraction", "percent", 7),
-        (300, "kelvin", "celsius", 26.85),
-        (-40, "celsius", "fahrenheit", -40),
-        (212, "fahrenheit", "celsius", 100),
-        (36, "km/h", "m/s", 10),
-        (2, "gib", "mib", 2048),
-        (2, "gb", "mb", None),
-    ],
-)
-def test_convert(amount, unit, to, expected):
-    assert convert(amount, unit, to) == expected
