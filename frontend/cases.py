@@ -9,6 +9,7 @@ from frontend.chat import Turn
 from frontend.client import Json
 from frontend.fields import show_value
 from frontend.language import LANGUAGES, fold
+from frontend.masking import has_secret
 from frontend.threads import threads
 
 
@@ -20,7 +21,7 @@ def cases(turns: list[Turn]) -> str:
 def _case(thread: list[Turn]) -> Json | None:
     """Only a request that the user saw through says what its command meant. A follow-up is no command by itself."""
     first, last = thread[0], thread[-1]
-    if first.command is None or last.reply.get("status") not in ("done", "ready"):
+    if first.command is None or last.reply.get("status") not in ("done", "ready") or any(map(has_secret, thread)):
         return None
     read = next(turn for turn in reversed(thread) if turn.command is not None)
     # After a system's refusal, the call that went through is no longer the one that the command asked for.

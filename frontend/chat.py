@@ -29,6 +29,7 @@ class Turn:
     now: datetime
     reply: Json = field(default_factory=dict)  # empty after trouble
     trouble: Trouble | None = None
+    again: Message | None = None  # the confirmation whose answer was lost, which the service runs only once
 
     @property
     def waiting(self) -> bool:
@@ -71,19 +72,28 @@ class Chat:
         if message is None:
             return
         common = {"now": now.isoformat(timespec="seconds"), "dry_run": dry_run}
+        turn = Turn(message, now)
         try:
-            self.turns.append(self._take(client, Turn(message, now), common))
+            self.turns.append(self._take(client, turn, common))
         except Trouble as trouble:
             if trouble.cause in ("expired", "lost"):
                 # Nobody has seen what the conversation now waits for, so a later "yes" must not reach it.
                 self.conversation = None
-                self.turns.append(Turn(message, now, trouble=trouble))
+                again = turn.again if trouble.cause == "lost" else None
+                if trouble.cause == "expired" and "conversation" in message.bodies[0]:
+                    trouble = Trouble("lost")  # the first sending may have run
+                self.turns.append(Turn(message, now, trouble=trouble, again=again))
             else:
                 self.held = message, trouble
 
     def _take(self, client: Client, turn: Turn, common: Json) -> Turn:
         def send(body: Json) -> Json:
-            reply = client.turn(body | common | {"conversation": self.conversation})
+            body = common | {"conversation": self.conversation} | body
+            if "confirm" in body:
+                kept = {name: body[name] for name in ("conversation", "confirm", "dry_run") if body[name]}
+                turn.again = Message(turn.message.said, (kept,))
+            reply = client.turn(body)
+            turn.again = None
             self.conversation = reply["conversation"]
             return reply
 

@@ -1,5 +1,6 @@
 """The chat page: the history, the last turn's controls, and the box to type in."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta, timezone
 
 import streamlit as st
@@ -10,6 +11,7 @@ from frontend.chat import Chat, Message, Turn
 from frontend.client import Client, Trouble
 from frontend.language import Language
 from frontend.markup import element, label
+from frontend.masking import said
 from frontend.results import draw_result
 from frontend.threads import threads
 from frontend.why import explain
@@ -67,10 +69,12 @@ def _draw_history(chat: Chat, language: Language) -> None:
     steps = [thread[: n + 1] for thread in threads(chat.turns) for n in range(len(thread))]
     for at in range(len(steps) - RECENT if hidden else 0, len(steps)):
         turn, key = chat.turns[at], f"{chat.number}-{at}"
-        _draw_said(turn.message)
+        _draw_said(replace(turn.message, said=said(chat.turns, at)))
         with st.chat_message("assistant"):
             if turn.trouble:
                 draw_trouble(turn.trouble, language)
+            if turn.again and turn is chat.turns[-1] and st.button(language("resend"), key=f"resend-{key}"):
+                _send(chat, turn.again)
             if not turn.reply:
                 continue
             answer = _draw_reply(turn, language, key, Card(chat, language, key) if turn is chat.turns[-1] else None)
@@ -89,6 +93,8 @@ def _draw_said(message: Message) -> None:
 
 def _draw_reply(turn: Turn, language: Language, key: str, card: Card | None) -> Message | None:
     reply, status = turn.reply, turn.reply["status"]
+    if reply["remarks"] and status in ("done", "failed", "ready"):  # such as that these results are an earlier turn's
+        markup.say("\n".join(reply["remarks"]), "warn")
     for at, (result, tables) in enumerate(zip(reply["results"], turn.tables, strict=True)):
         if result["status"] == "done" or not turn.waiting:  # else the question or the card gives the reason
             draw_result(result, tables, language, f"{key}-{at}")

@@ -11,6 +11,7 @@ import streamlit as st
 from frontend.client import Json
 from frontend.language import Language
 from frontend.markup import label
+from frontend.masking import MASK
 
 FIRST_DAY, LAST_DAY = date(1, 1, 1), date(9999, 12, 31)  # Streamlit's own bounds are ten years either way
 LARGEST = 2**53 - 1  # that a browser holds exactly
@@ -19,8 +20,12 @@ _MASKS = {"cpf": "###.###.###-##", "cnpj": "##.###.###/####-##", "cep": "#####-#
 
 
 def show_value(requirement: Json, value: Any, language: Language) -> str:
+    return MASK if requirement.get("secret") and value is not None else _spelled(requirement, value, language)
+
+
+def _spelled(requirement: Json, value: Any, language: Language) -> str:
     if isinstance(value, list) and not any(isinstance(item, dict) for item in value):
-        return "; ".join(show_value(requirement, item, language) for item in value)
+        return "; ".join(_spelled(requirement, item, language) for item in value)
     if requirement["type"] == "month" and type(value) is int and 1 <= value <= 12:
         return language.month(value)
     mask = _MASKS.get(requirement["type"], "")
@@ -62,6 +67,8 @@ class Field:
 
     @property
     def editable(self) -> bool:
+        if self.requirement.get("secret") and self.requirement["many"]:  # no box hides several lines
+            return False
         return not self.requirement["from_caller"] and self._schema.get("type") not in ("object", "array")
 
     def draw(self, value: Any, *, labelled: bool = True) -> Entry:
@@ -70,6 +77,10 @@ class Field:
         if not self.editable:
             st.text_input(question, show_value(self.requirement, value, self.language), disabled=True, **common)
             return Entry(None, None)
+        if self.requirement.get("secret"):
+            text = self._written(value)
+            typed = st.text_input(question, text, type="password", autocomplete="off", **common)
+            return Entry(text, typed, self._read)
         if options := self._options():
             return self._choice(question, options, value, common)
         if self.requirement["many"]:
@@ -140,7 +151,7 @@ class Field:
 
     def _written(self, value: Any) -> str:
         as_it_is = isinstance(value, str) and self.requirement["type"] not in _MASKS
-        return str(value) if as_it_is else show_value(self.requirement, value, self.language)
+        return str(value) if as_it_is else _spelled(self.requirement, value, self.language)
 
     def _read(self, text: str) -> Any:
         if self.requirement["type"] in _PUNCTUATED:

@@ -19,7 +19,7 @@ MOST_ROWS, MOST_TABLES = 200, 12
 def draw_result(result: Json, tables: list[Table], language: Language, key: str) -> None:
     if result["simulated"]:
         markup.say(language("simulated"), "warn")
-    markup.say(result["message"], "bad" if result["status"] == "failed" else _style(result, tables))
+    markup.say(result["message"], _style(result, tables))
     for at, table in enumerate(tables[:MOST_TABLES]):
         _draw_table(table, language, f"{key}-{at}")
     if len(tables) > MOST_TABLES:
@@ -29,6 +29,8 @@ def draw_result(result: Json, tables: list[Table], language: Language, key: str)
 
 
 def _style(result: Json, tables: list[Table]) -> str:
+    if result["status"] == "failed":
+        return "warn" if result["outcome"] == "unknown" else "bad"  # red would invite a second try
     return "" if result["sentence"] or result["simulated"] else "quiet" if tables else "good"
 
 

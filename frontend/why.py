@@ -11,6 +11,7 @@ from frontend.chat import Turn
 from frontend.client import Json
 from frontend.language import Language
 from frontend.markup import NOTHING, element, table, tags
+from frontend.masking import MASK, has_secret
 
 Spans = dict[tuple[int, int], list[str]]  # the requirements that each one answers
 
@@ -20,7 +21,7 @@ def explain(thread: list[Turn], earlier: list[str], language: Language) -> list[
     turn = thread[-1]
     routed = next((one for one in reversed(thread) if one.command is not None and one.reply["trace"]["parts"]), None)
     sections = {
-        "spans": _read(thread, earlier),
+        "spans": iter(()) if any(map(has_secret, thread)) else _read(thread, earlier),
         "candidates": _candidates(routed.reply["trace"]["parts"] if routed else [], language),
         "plan": _plan(turn, language),
         "attempts": _attempts([sent for one in thread for sent in one.reply["trace"]["attempts"]], language),
@@ -84,7 +85,8 @@ def _plan(turn: Turn, language: Language) -> Iterator[Markup]:
             if name in call["missing"]:
                 rows.append((name, language("missing"), ""))
             elif name in call["values"]:
-                rows.append((name, call["evidence"].get(name, {}).get("text", ""), _json(call["values"][name])))
+                value = MASK if one.get("secret") else _json(call["values"][name])
+                rows.append((name, call["evidence"].get(name, {}).get("text", ""), value))
             elif name in planned["arguments"]:
                 rows.append((name, language("default"), _json(planned["arguments"][name])))
         if rows:

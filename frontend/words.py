@@ -97,6 +97,11 @@ WORDS: dict[str, tuple[str, str, str]] = {
         "서비스의 응답을 받지 못했습니다. 변경을 확인하셨다면 다시 하기 전에 반영 여부를 살펴보세요.",
     ),
     "retry": ("Tentar de novo", "Try again", "다시 시도"),
+    "resend": (
+        "Reenviar a confirmação (ela vale uma só vez)",
+        "Send the confirmation again (it runs only once)",
+        "확인 다시 보내기 (한 번만 실행됩니다)",
+    ),
     "sign_in": (
         "Entre com a sua chave ou o seu token.",
         "Sign in with your key or token.",

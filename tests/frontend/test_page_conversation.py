@@ -7,8 +7,10 @@ import pytest
 
 from agents.calls import Doubt
 from agents.interpreter import Interpreter
+from agents.messages import PHRASEBOOKS
 from frontend.cases import cases
 from frontend.chat import Message
+from frontend.client import Client, Trouble
 from settings import load_settings
 from store.opening import open_store
 from tools.catalog import load_catalog
@@ -31,6 +33,12 @@ tools:
       seats: {question: "Quantas cadeiras?", type: integer, default: 4}
       floor: {question: "Qual o andar?", type: enum, options: [térreo, cobertura]}
       guests: {question: "Quais os convidados?", type: [text]}
+  - name: trocar_senha
+    description: Troca a senha do usuário
+    system: office
+    request: POST /password
+    requirements:
+      senha: {question: "Qual a nova senha?", type: text, required: true}
   - name: previsao_do_tempo
     description: Mostra a previsão do tempo
     effect: read
@@ -239,3 +247,45 @@ def test_a_command_that_is_too_long_is_refused_and_kept(visit, demo):
     page.chat.post(Message.of("a" * 8001))
     page.run()
     assert ("recusou" in page.text, "a" * 8001 in page.text) == (True, True)
+
+
+@pytest.mark.parametrize("edits", [{}, {"seats": 9}])
+@pytest.mark.parametrize("arrived", [True, False])
+def test_a_confirmation_whose_answer_was_lost_is_sent_again_and_runs_once(card, office, monkeypatch, edits, arrived):
+    def losing(client, body, turn=Client.turn):
+        reply = turn(client, body) if arrived or "confirm" not in body else None
+        if "confirm" in body:
+            raise Trouble("lost")
+        return reply
+
+    for name, value in edits.items():
+        card.field("number_input", name).set_value(value)
+    with monkeypatch.context() as patch:
+        patch.setattr(Client, "turn", losing)
+        card.press("confirm")
+    assert (len(office.seen), card.chat.conversation) == (arrived, None)
+    card.press("resend")
+    assert (card.status, [one["seats"] for one in office.sent()]) == ("done", [edits.get("seats", 4)])
+    assert (PHRASEBOOKS["pt"].repeated in card.text, card.buttons("resend")) == (arrived, [])
+
+
+@pytest.mark.parametrize("typed", [True, False])
+def test_a_password_is_sent_and_is_neither_shown_nor_saved_as_a_case(visit, office, typed):
+    page = visit(office.service)
+    page.type("Troque a senha do usuário")
+    if typed:
+        page.type("Girassol77")
+    else:
+        page.field("text_input", "senha").set_value("Girassol77")
+        page.press("send")
+    box = page.field("text_input", "senha").proto
+    assert box.type == box.PASSWORD
+    page.press("confirm")
+    assert office.sent() == [{"senha": "Girassol77"}]
+    assert ("Girassol" in page.html, "***" in page.text, cases(page.chat.turns)) == (False, True, "")
+
+
+def test_a_password_in_a_command_is_masked_in_the_history(visit, office):
+    page = visit(office.service)
+    page.type("Troque a senha para Girassol77")
+    assert ("Troque a senha para ***" in page.text, "Girassol" in page.html) == (True, False)
