@@ -22,7 +22,6 @@ from training.mix import CORPUS, Public, load_public, mix, read_corpus
 from training.vocabulary import cut_vocabulary
 
 ROOT = Path(__file__).parents[1]
-CODE = ("settings.py", "models/*.py", "tools/*.py", "training/*.py")
 TABLE = "encoder.embeddings.word_embeddings.weight"
 MIB = 2**20
 RUN = """#!/bin/sh
@@ -57,7 +56,8 @@ def pack(out: Path, start: Path | None, base: Source, public: Public, wheels: Pa
         packed = Path(temporary, "bundle.tar.xz")
         with tarfile.open(packed, "w:xz", preset=1) as archive:
             archive.add(folder, ".")
-            for path in [CORPUS, *(path for pattern in CODE for path in ROOT.glob(pattern))]:
+            code = [path for package in ROOT.glob("*/__init__.py") for path in package.parent.rglob("*.py")]
+            for path in [CORPUS, *ROOT.glob("*.py"), *code]:
                 archive.add(path, path.relative_to(ROOT))
             if wheels:
                 archive.add(wheels, "wheels")

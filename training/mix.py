@@ -36,7 +36,7 @@ def load_public(path: Path) -> Public:
     if path.is_file():
         saved: Public = pickle.loads(lzma.decompress(path.read_bytes()))
         return saved
-    # These need the whole product, which a training bundle leaves behind.
+    # These need all the product's dependencies, which the machine that runs a bundle may lack.
     from training.public import read_public
     from training.public_cases import read_held_out, read_sets
 
