@@ -65,6 +65,7 @@ def _import(arguments: Namespace, settings: Settings) -> Exit:
     _write(to_yaml(conversion), arguments.out)
     tell(count(len(conversion.tools), settings.locale))
     _tell_left_out(conversion.skipped)
+    _tell_changing_gets(conversion.changing_gets)
     _tell_unset(list(Entry(conversion.systems, environment()).unset()))
     return Exit.OK
 
@@ -73,6 +74,8 @@ def _check(arguments: Namespace, settings: Settings) -> Exit:
     catalog = _read(arguments, settings)
     Console().print(plain(count(len(catalog.tools), settings.locale)))
     _tell_left_out(catalog.skipped)
+    gets = (tool for tool in catalog.tools if tool.endpoint and tool.endpoint.method == "GET")
+    _tell_changing_gets([tool.name for tool in gets if tool.effect == "write"])
     _tell_unset(unset_variables(catalog.tools))
     for tool in catalog.tools:
         for flaw in flaws(tool):
@@ -139,6 +142,11 @@ def _write(text: str, path: Path | None) -> None:
 def _tell_left_out(skipped: list[Skipped]) -> None:
     for one in skipped:
         tell(f"Left out: {one.name}: {one.reason}", "yellow")
+
+
+def _tell_changing_gets(names: list[str]) -> None:
+    for name in names:
+        tell(f"A write: {name} is a GET that says it changes something. If it only reads, give it `effect: read`.")
 
 
 def _tell_unset(names: list[str]) -> None:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from tools.errors import Invalid
+from tools.faults import implied
 from tools.normalize import Schema, demands
 from tools.schema import item_schema
 from tools.spellings import all_spellings, spellings
@@ -23,17 +24,19 @@ def spell(requirement: Requirement, value: Any) -> Any:
 
 
 def other_spellings(requirement: Requirement, value: Any) -> list[Any]:
-    """Further ways to write a value that `spell` gave, likeliest first. All of them fit the schema."""
+    """Further ways to write a value that `spell` gave, likeliest first. They fit the schema, its `format` aside."""
     schema = item_schema(requirement.schema)
     try:
         each = [all_spellings(requirement, schema, item) for item in (value if requirement.many else [value])]
     except (ValueError, OverflowError):
         return []
     others: list[Any] = []
+    rules = schema | {"format": ""}  # the system has just refused a value in that format
+    rules = requirement.schema | {"items": rules} if requirement.many else rules
     for items in zip(*each, strict=False):
         other = list(items) if requirement.many else items[0]
         with suppress(Invalid):
-            validate(requirement.schema, other)
+            validate(rules, other)
             if other != value and other not in others:
                 others.append(other)
     return others
@@ -54,11 +57,12 @@ def nest(tool: Tool, values: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def missing(tool: Tool, values: Mapping[str, Any]) -> list[Requirement]:
-    """The requirements still needed. Giving one field of an optional object makes its required fields needed."""
+    """The requirements still needed. A value can bring others: its object's required fields, or a rule's."""
     arguments = nest(tool, values)
-    return [
-        one for one in tool.requirements if one.name not in values and (one.required or _needed(tool, one, arguments))
-    ]
+    unsaid = [one for one in tool.requirements if one.name not in values]
+    needed = [one for one in unsaid if one.required or _needed(tool, one, arguments)]
+    names = {one.name for one in (*needed, *implied(tool, arguments, needed))}
+    return [one for one in unsaid if one.name in names]
 
 
 def _needed(tool: Tool, requirement: Requirement, arguments: dict[str, Any]) -> bool:

@@ -123,6 +123,8 @@ def _as_entry_says(tool: Tool, entry: Entry) -> Tool:
     if entry["effect"].choice(("read", "write")) == "write":
         return replace(tool, effect="write")
     if tool.endpoint and tool.effect == "write" and not entry["only"]:
+        if tool.endpoint.method == "GET":
+            return tool
         problem = f"{tool.name} is a {tool.endpoint.method}, and would run with no confirmation"
         raise entry["effect"].error(problem, "Name the tools that only read under `only`.")
     return replace(tool, effect="read")

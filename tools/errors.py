@@ -23,6 +23,7 @@ class CatalogError(ValueError):
 class Invalid(ValueError):
     """A value doesn't fit its requirement. `reason` is a code, which the agent puts into words."""
 
-    def __init__(self, reason: Reason, limit: Any = None, requirement: str = "") -> None:
+    def __init__(self, reason: Reason, limit: Any = None, requirement: str = "", *, field: str = "") -> None:
+        self.field = field  # the dotted name, where `requirement` is the object that holds it
         self.reason, self.limit, self.requirement = reason, limit, requirement
         super().__init__(f"{requirement or 'value'}: {reason} ({limit})")

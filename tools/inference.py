@@ -4,11 +4,13 @@ import re
 import unicodedata
 from typing import Any
 
+from tools.codes import CODES, infer_code
 from tools.layouts import find_layout
 from tools.names import STATES, month_number
 from tools.normalize import Schema, json_type
 from tools.patterns import matches
 from tools.phrases import COUNT, Phrase, is_portuguese, main_phrase
+from tools.text_formats import TEXT_FORMATS
 from tools.tool import words
 from tools.units import infer_unit, is_currency
 from values import fold
@@ -62,12 +64,12 @@ _KOREAN = {
 _ALSO_ENGLISH = {"data", "dt", "email", "cpf", "cnpj", "cep", "uf"}
 _PORTUGUESE_QUALIFIER = re.compile(r"inicio|inicial|fim|final\b|nascimento|\w+(?:cao|sao|mento)|cliente|titular")
 _FORMATS = {"date": "date", "time": "time", "date-time": "datetime", "datetime": "datetime", "idn-email": "email"} | {
-    name: name for name in ("email", "phone", "cpf", "cnpj", "cep", "uf", "money", "month", "year")
+    name: name for name in ("email", "phone", "cpf", "cnpj", "cep", "money", "month", "year", *CODES)
 }
 _CARRIES = {
-    "integer": {"month", "year", "money", "cpf", "cnpj", "cep"},
-    "number": {"month", "year", "money"},
-    "string": {"month", "year", "date", "time", "datetime", "email", "phone", "cpf", "cnpj", "cep", "uf"},
+    "integer": {"month", "year", "money", "cpf", "cnpj", "cep", "phone"},
+    "number": {"month", "year", "money", "cpf", "cnpj", "cep", "phone"},
+    "string": {"month", "year", "date", "time", "datetime", "email", "phone", "cpf", "cnpj", "cep", *CODES},
 }
 
 _DATE_AND_TIME = re.compile(r"\b(?:date (?:and |or )?time|data (?:e |or )?(?:hora|horario))\b|날짜(?:와| 및) 시[간각]")
@@ -100,13 +102,22 @@ def with_unit(kind: str, name: str, description: str, schema: Schema) -> tuple[s
     return kind, unit
 
 
-def infer_type(name: str, question: str, schema: Schema, context: str = "", *, many: bool = False) -> str:
-    """The requirement type of one value. `context` (the tool's description) helps to tell the language."""
+def infer_type(
+    name: str, question: str, schema: Schema, context: str = "", *, many: bool = False, prose: str = ""
+) -> str:
+    """The requirement type of one value. `context` (the tool's description) helps to tell the language.
+
+    `prose` is the field's whole description, where the question is only a part of it.
+    """
     kind = json_type(schema)
     if kind in ("boolean", "object", "array"):
         return "boolean" if kind == "boolean" else "object"
     name, question, context = (unicodedata.normalize("NFC", text[:1000]) for text in (name, question, context))
     portuguese = is_portuguese(f"{question} {context}")
+    if "enum" not in schema and schema.get("x-synonyms"):
+        return "text"  # a code, or one of the names that stand for one
+    if kind == "string" and (code := infer_code(name, prose or question, schema, portuguese)):
+        return _FORMATS.get(schema.get("format", ""), code)
     if many:  # a plural names the items only in a list: in a string, "e-mails" is text that holds several
         name, question = _PLURAL.sub("", words(name)), _PLURAL.sub("", question)
     meaning = _meaning(name, question, schema, portuguese)
@@ -130,7 +141,7 @@ def _meaning(name: str, question: str, schema: Schema, portuguese: bool) -> str 
     kind, declared = json_type(schema), schema.get("format", "")
     if declared == "money" or _FORMATS.get(declared) in _CARRIES.get(kind, ()):
         return _FORMATS[declared]
-    if declared in ("uri", "url", "uuid", "duration", "password", "binary", "byte"):
+    if declared in (*TEXT_FORMATS.keys() - _FORMATS.keys(), "password", "binary"):
         return None
     asked, named = main_phrase(question), main_phrase(words(name))
     by_question, by_name = _noun_type(asked, portuguese), _noun_type(named, portuguese)
@@ -192,6 +203,8 @@ def _plausible(meaning: str | None, text: str, schema: Schema) -> bool:
         return not _NOT_MONEY.search(text)
     if meaning == "time":
         return not _NOT_A_CLOCK.search(text)
+    if meaning == "uf":
+        return "ibge" not in text or "sigla" in text  # IBGE's codes are numbers
     if meaning in ("cpf", "cnpj"):
         return not ("cpf" in text and "cnpj" in text)
     return True

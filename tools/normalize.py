@@ -52,6 +52,10 @@ def _type_of(value: Any) -> str:
     return {bool: "boolean", int: "integer", float: "number", list: "array", dict: "object"}.get(type(value), "string")
 
 
+class _AtTimes(dict[str, Any]):
+    """A field as only some alternatives describe it. Its limits give way to a description that always holds."""
+
+
 class _Normalizer:
     def __init__(self, root: Any) -> None:
         self.root = root
@@ -78,21 +82,21 @@ class _Normalizer:
         def child(value: Any, *keys: str) -> Schema:
             return self.visit(value, path + keys, open_refs, depth + 1)
 
-        parts = [child(part) for part in _list(node, "allOf")]
+        parts = [child(part) for part in listed(node, "allOf")]
         if "$ref" in node:
             ref, target = node["$ref"], resolve(self.root, node["$ref"])
             cyclic = ref in open_refs
             parts.append({"type": "object"} if cyclic else self.visit(target, path, (*open_refs, ref), depth + 1))
-        parts.append(_either([child(branch) for branch in _list(node, "anyOf") + _list(node, "oneOf")]))
-        parts.append(_spelled_type(node.get("type")))
+        parts.append(_either([child(branch) for branch in listed(node, "anyOf") + listed(node, "oneOf")]))
+        parts.append(spelled_type(node.get("type")))
 
-        own = _keywords(node)
+        own = keywords(node)
         if node.get("properties") is not None:
             fields = node["properties"] or {}
             if not isinstance(fields, dict):
                 raise CatalogError("`properties` is not an object", "Map each field's name to its schema.")
             own["properties"] = {str(name): child(value, str(name)) for name, value in fields.items()}
-            for name in (name for name in own.get("required", ()) if _admits_null(fields.get(name))):
+            for name in (name for name in own.get("required", ()) if admits_null(fields.get(name))):
                 own["properties"][name]["nullable"] = True
             # Swagger and older drafts mark the field itself.
             marked = [
@@ -104,9 +108,26 @@ class _Normalizer:
             own["items"] = _either([child(item) for item in items])
         elif items is not None:
             own["items"] = child(items)
-        if isinstance(extra := node.get("additionalProperties"), dict) or extra is False:
+        extra = node.get("additionalProperties", node.get("unevaluatedProperties"))
+        if (isinstance(extra, dict) or extra is False) and not node.get("patternProperties"):
             own["additionalProperties"] = False if extra is False else child(extra)
-        return _settle(_merge([*parts, own]))
+        fields = _conditional_fields([child(one) for one in _conditional(node)])
+        return settle(_merge([*parts, own, {"properties": fields} if fields else {}]))
+
+
+def _conditional(node: Schema) -> list[Any]:
+    """The schemas that hold only at times. `tools.rules` checks them; here they add fields that can be said."""
+    tables = (node.get(key) for key in ("dependentRequired", "dependentSchemas", "dependencies"))
+    rules = [rule for table in tables if isinstance(table, dict) for rule in table.values()]
+    rules += [node[key] for key in ("then", "else") if key in node and "if" in node]
+    return [{"required": rule} if isinstance(rule, list) else rule for rule in rules]
+
+
+def _conditional_fields(branches: list[Schema]) -> dict[str, Schema]:
+    fields: dict[str, list[Schema]] = {name: [] for branch in branches for name in branch.get("required", ())}
+    for name, field in (pair for branch in branches for pair in branch.get("properties", {}).items()):
+        fields.setdefault(name, []).append(field)
+    return {name: _AtTimes(_either(alternatives)) for name, alternatives in fields.items()}
 
 
 def resolve(root: Any, ref: Any) -> Any:
@@ -127,27 +148,27 @@ def demands(schema: Schema, key: str) -> bool:
     return key in schema.get("required", ()) and not schema["properties"][key].get("nullable")
 
 
-def _admits_null(node: Any) -> bool:
+def admits_null(node: Any) -> bool:
     if not isinstance(node, dict):
         return False
     kinds = node["type"] if isinstance(node.get("type"), list) else [node.get("type")]
-    branches = _list(node, "anyOf") + _list(node, "oneOf")
-    return "null" in kinds or node.get("nullable") is True or any(map(_admits_null, branches))
+    branches = listed(node, "anyOf") + listed(node, "oneOf")
+    return "null" in kinds or node.get("nullable") is True or any(map(admits_null, branches))
 
 
-def _list(node: Schema, key: str) -> list[Any]:
+def listed(node: Schema, key: str) -> list[Any]:
     value = node.get(key) or []
     if not isinstance(value, list):
         raise CatalogError(f"`{key}` is not a list", f'Write "{key}": [...].')
     return value
 
 
-def _spelled_type(kind: Any) -> Schema:
+def spelled_type(kind: Any) -> Schema:
     """`str`, `int, optional`, `List[float]`, `["string", "null"]`."""
     if kind is None:
         return {}
     if isinstance(kind, list) and all(one is None or isinstance(one, str) for one in kind):
-        return _either([_spelled_type(one or "null") for one in kind])
+        return _either([spelled_type(one or "null") for one in kind])
     names = regex.findall(r"\w+", kind.lower()) if isinstance(kind, str) and len(kind) <= 100 else ["?"]
     names = [name for name in names if name not in ("optional", "typing", "union")] or ["any"]
     if names[0] == "any":
@@ -157,11 +178,11 @@ def _spelled_type(kind: Any) -> Schema:
     if names[0] not in _TYPES:
         raise CatalogError(f"unknown type {kind!r}", "Use string, integer, number, boolean, array or object.")
     if _TYPES[names[0]] == "array" and len(names) > 1:
-        return {"type": "array", "items": _spelled_type(" ".join(names[1:]))}
+        return {"type": "array", "items": spelled_type(" ".join(names[1:]))}
     return {"type": _TYPES[names[0]]}
 
 
-def _keywords(node: Schema) -> Schema:
+def keywords(node: Schema) -> Schema:
     """The keywords that hold no further schema, checked."""
     present = {key: value for key, value in node.items() if value is not None}
     own = {key: value for key, value in present.items() if key == "default" or str(key).startswith("x-")}
@@ -190,12 +211,12 @@ def _keywords(node: Schema) -> Schema:
     if examples := [one for one in examples if isinstance(one, str | int | float)]:
         own["examples"] = examples
     if options := [
-        value for value in ([node["const"]] if "const" in node else _list(node, "enum")) if value is not None
+        value for value in ([node["const"]] if "const" in node else listed(node, "enum")) if value is not None
     ]:
         own["enum"] = options
     elif "const" in node:
         own["type"] = "null"
-    if not isinstance(node.get("required"), bool) and (required := _list(node, "required")):
+    if not isinstance(node.get("required"), bool) and (required := listed(node, "required")):
         if not all(isinstance(name, str) for name in required):
             raise CatalogError("`required` holds something other than names", "List the names of the required fields.")
         own["required"] = required
@@ -221,12 +242,27 @@ def _either(branches: list[Schema]) -> Schema:
         shared = [name for name in fields if all(name in branch.get("required", []) for branch in branches)]
         return {
             "type": "object",
-            "properties": {name: _either(one) for name, one in fields.items()},
+            "properties": {
+                name: _either(one) if len(one) == len(branches) else _AtTimes(_either(one))
+                for name, one in fields.items()
+            },
             "required": shared,
         }
     if any(branch.get("type") == "number" for branch in branches):
         branches.sort(key=lambda branch: branch.get("type") == "integer")  # reading 2.5 as an integer would lose it
     return {"anyOf": branches}
+
+
+def _merge_field(known: Schema | None, field: Schema) -> Schema:
+    if not (known and field):
+        return known or field
+    sure = [one for one in (known, field) if not isinstance(one, _AtTimes)]
+    if not sure:
+        return _AtTimes(_either([known, field]))
+    notes: list[Schema] = [
+        {key: one[key] for key in ("description", "title", "type") if key in one} for one in (known, field)
+    ]
+    return _merge([*notes, *sure])
 
 
 def _merge(parts: list[Schema]) -> Schema:
@@ -237,19 +273,23 @@ def _merge(parts: list[Schema]) -> Schema:
                 value = list(dict.fromkeys([*merged.get(key, []), *value]))
             elif key == "properties" and key in merged:
                 known = merged[key]
-                value = known | {name: _merge([known.get(name, {}), field]) for name, field in value.items()}
+                value = known | {name: _merge_field(known.get(name), field) for name, field in value.items()}
+            elif key in merged and key in _COUNTS + _BOUNDS[:-1]:
+                value = (max if "min" in key.lower() else min)(merged[key], value)
+            elif key in merged and key == "enum":
+                value = [one for one in value if one in merged[key]] or value
             merged[key] = value
     return merged
 
 
-def _settle(schema: Schema) -> Schema:
+def settle(schema: Schema) -> Schema:
     """Fill in an implied type, and mend slips that would leave no value valid."""
     if "type" not in schema and ("properties" in schema or "items" in schema):
         schema["type"] = "object" if "properties" in schema else "array"
     if "enum" in schema:
         kinds = {_type_of(value) for value in schema["enum"]}
         if schema.get("type") == "array" and "array" not in kinds:
-            schema["items"] = _settle(schema.get("items", {}) | {"enum": schema.pop("enum")})
+            schema["items"] = settle(schema.get("items", {}) | {"enum": schema.pop("enum")})
         elif "type" in schema and not kinds & {schema["type"], "integer" if schema["type"] == "number" else ""}:
             del schema["type"]
     if schema.get("type") == "object" and "properties" in schema:

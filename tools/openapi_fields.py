@@ -1,30 +1,27 @@
 """From a field's JSON Schema to a requirement as a YAML catalog writes it."""
 
-import re
 from contextlib import suppress
 from typing import Any
 
+from tools.codes import CODES, code_style
 from tools.errors import CatalogError
 from tools.inference import infer_type, with_unit
 from tools.layouts import find_layout
+from tools.legends import with_legend
 from tools.normalize import Schema, json_type
 from tools.openapi_names import slug
 from tools.openapi_spec import Node, mapping, sequence
 from tools.openapi_systems import literal
 from tools.prose import first_sentence, paragraphs, shorten
-from tools.schema import annotated_item, item_schema, whole_text
+from tools.schema import annotated_item, item_schema, named_values, whole_text
 from tools.secrecy import is_secret
 from tools.tool import words
 from tools.units import NO_UNIT, infer_unit
 from tools.yaml_entry import Entry, as_parsed
-from tools.yaml_requirements import BOUNDS, COUNTS, LENGTHS, SCHEMAS, SENT_AS, load_requirement
+from tools.yaml_requirements import BOUNDS, COUNTS, LENGTHS, PLAIN_FORMATS, SCHEMAS, SENT_AS, load_requirement
 
 _SHORT_QUESTION, _LONGEST_QUESTION = 60, 90
 _MOMENTS = ("date", "time", "datetime")
-# Codes that only the prose explains: "(Civil=1 ou Militar=2)", "(1 - Empenho; 2 - Liquidação)".
-_LABEL = r"(?P<label>[^\W\d][^=:()\d]{0,40})"
-_CODES = [re.compile(rf"{_LABEL}= ?(?P<code>\d+)"), re.compile(rf"(?P<code>\d+) ?[-=:] ?{_LABEL}")]
-_NO_CODE = re.compile(r"\b(?:m[ií]n|m[aá]x)(?:im\w+)?\b|\b(?:default|padrão|limite?|step|ex|e\.g)\b", re.IGNORECASE)
 
 
 def is_file(schema: Schema) -> bool:
@@ -65,15 +62,13 @@ def requirement(path: tuple[str, ...], schema: Schema, context: str, *, required
 
 
 def _value(path: tuple[str, ...], schema: Schema, context: str) -> Node:
-    many, item = json_type(schema) == "array", annotated_item(schema)
+    many, item = json_type(schema) == "array", with_legend(annotated_item(schema), whole_text(schema))
     question, prose = _question(path, item | schema), " ".join(paragraphs(schema.get("description")))
     wire = json_type(item)
-    options = _options(item, prose) if wire in SENT_AS.values() else {}
-    if options:
-        item = item | {"enum": list(options)}
-    kind = infer_type(path[-1], question, item, context, many=many)
+    options = _options(item) if wire in SENT_AS.values() else {}
+    kind = infer_type(path[-1], question, item, context, many=many, prose=prose)
     if kind in ("text", "integer") and schema.get("title"):  # "Valor", where the description goes on at length
-        kind = infer_type(path[-1], schema["title"], item, context, many=many)
+        kind = infer_type(path[-1], schema["title"], item, context, many=many, prose=prose)
     kind, unit = with_unit(kind, path[-1], "\n\n".join(paragraphs(whole_text(schema))), item)
     entry: Node = {"question": question, "type": kind} | ({"list": True} if many else {})
     # The question alone may suggest a unit that the rest of the description put in doubt.
@@ -86,6 +81,11 @@ def _value(path: tuple[str, ...], schema: Schema, context: str) -> Node:
     if options:
         explained = {literal(str(key)): said for key, said in options.items()}  # the catalog reads these keys as values
         entry["options"] = explained if any(options.values()) else list(options)
+        entry |= {} if "enum" in item else {"open": True}
+    if kind in CODES and (style := code_style(kind, prose, item)):
+        entry["format"] = ", ".join(style)
+    if kind == "text" and item.get("format") in PLAIN_FORMATS:
+        entry["format"] = item["format"]
     if kind in _MOMENTS and item.get("format") not in ("date", "time", "date-time"):
         layout = find_layout(f"{item.get('format', '')} {question} {prose}")
         entry |= {"format": str(layout)} if layout and layout.type == kind else {}
@@ -117,21 +117,8 @@ def _words_named(name: str, text: str) -> int:
     return sum(f"_{word}" in f"_{slug(text)}" for word in slug(name).split("_"))
 
 
-def _options(item: Schema, prose: str) -> dict[Any, list[str]]:
+def _options(item: Schema) -> dict[Any, list[str]]:
     """Each value with its synonyms."""
-    explained = _explained_codes(prose)
-    listed = [value for value in item.get("enum", ()) if isinstance(value, str | int | float)]
-    if not listed and "pattern" not in item:
-        listed = [code if json_type(item) == "string" else int(code) for code in explained]
-    synonyms = explained | mapping(item.get("x-synonyms"))
+    listed = [value for value in named_values(item) if isinstance(value, str | int | float)]
+    synonyms = mapping(item.get("x-synonyms"))
     return {value: [str(said) for said in sequence(synonyms.get(str(value)))] for value in listed}
-
-
-def _explained_codes(prose: str) -> dict[str, list[str]]:
-    for listing in re.findall(r"\(([^()]*)\)", prose):
-        parts = [part.strip() for part in re.split(r"[,;]| (?:ou|or) ", listing) if part.strip()]
-        for pattern in _CODES:
-            found = [match for part in parts if (match := pattern.fullmatch(part))]
-            if len(found) == len(parts) > 1 and not _NO_CODE.search(listing):  # "(min=1, max=100)"
-                return {match["code"]: [match["label"].strip()] for match in found}
-    return {}

@@ -3,11 +3,13 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from tools.effects import change_named
 from tools.errors import CatalogError
 from tools.openapi_names import describe_all, name_all, slug
 from tools.openapi_request import request_keys
 from tools.openapi_spec import Node, Operation, Spec, mapping, sequence
 from tools.openapi_systems import literal, system_for
+from tools.prose import first_sentence
 from tools.source import Catalog, Skipped, Source
 from tools.yaml_entry import as_parsed, suggest
 from tools.yaml_format import load_document
@@ -21,6 +23,10 @@ class Conversion:
     systems: Node = field(default_factory=dict)
     tools: list[Node] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
+
+    @property
+    def changing_gets(self) -> list[str]:
+        return [tool["name"] for tool in self.tools if tool.get("effect") == "write"]
 
     @property
     def document(self) -> Node:
@@ -54,6 +60,9 @@ def convert(source: Source) -> Conversion:
                 else system_for(spec, operation, label.upper(), overrides.base_url)
             )
             keys = request_keys(spec, operation, description, _credentials(system))
+            prose = [first_sentence(operation.node.get(key)) for key in ("summary", "description")]
+            if operation.method == "GET" and change_named(name, operation.path, [description, *prose]):
+                keys = {"effect": "write"} | keys
             tool = literal({"name": name, "description": description} | keys | ({"scopes": scopes} if scopes else {}))
             # One odd operation must not keep the others from loading.
             trial = {"systems": {label: {"base_url": "http://unset.invalid"}}, "tools": [tool]}

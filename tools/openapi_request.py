@@ -8,6 +8,7 @@ from tools.normalize import Schema, json_type
 from tools.openapi_fields import is_file, is_required, members, requirement
 from tools.openapi_spec import Node, Operation, Spec, mapping
 from tools.request import PLACEHOLDER, RESERVED_HEADERS
+from tools.rules import all_of
 
 _OWN_HEADERS = RESERVED_HEADERS | {"accept", "authorization", "idempotency-key"}
 _SEPARATORS = {"form": "comma", "spaceDelimited": "space", "pipeDelimited": "pipe", "tabDelimited": "tab"}
@@ -21,11 +22,16 @@ def request_keys(spec: Spec, operation: Operation, context: str, credentials: Co
     if operation.method in ("HEAD", "OPTIONS", "TRACE"):
         raise CatalogError(f"a {operation.method} request has no reply to show", _BY_HAND)
     keys: Node = {"request": str(operation)} | _reply(spec.reply_types(operation))
-    found = list(_parameters(spec, operation, context, {name.lower() for name in credentials}))
+    rules: list[Schema] = []
+    found = list(_parameters(spec, operation, context, {name.lower() for name in credentials}, rules))
+    body_rules: Schema = {}
     if bodies := spec.bodies(operation):
         encoding, media = _encoding(bodies)
         keys |= {} if encoding == "json" else {"body": encoding}
         found += _body(spec.schema(media.get("schema")), encoding, mapping(media.get("encoding")), context)
+        body_rules = spec.rules(media.get("schema"))
+        if body_rules and not any(location == "body" for _, location, _ in found):
+            rules, body_rules = [*rules, {"properties": {"body": body_rules}}], {}
     usual = "query" if operation.method in ("GET", "DELETE") else "body"
     requirements: Node = {}
     for name, location, entry in sorted(found, key=lambda one: one[1] != "path"):
@@ -33,7 +39,8 @@ def request_keys(spec: Spec, operation: Operation, context: str, credentials: Co
         if name in requirements:
             name, entry = f"{location}_{name}", entry | {"sent_name": name}
         requirements[name] = entry
-    return keys | ({"requirements": requirements} if requirements else {})
+    described = {"requirements": requirements, "rules": all_of(rules), "body_rules": body_rules}
+    return keys | ({key: value for key, value in described.items() if value} if requirements else {})
 
 
 def _reply(types: list[str]) -> Node:
@@ -45,8 +52,9 @@ def _reply(types: list[str]) -> Node:
 
 
 def _parameters(
-    spec: Spec, operation: Operation, context: str, credentials: set[str]
+    spec: Spec, operation: Operation, context: str, credentials: set[str], rules: list[Schema]
 ) -> Iterator[tuple[str, str, Node]]:
+    """Adds to `rules` what a requirement's keys can't say."""
     declared = spec.parameters(operation)
     slots = PLACEHOLDER.findall(operation.path)
     in_path = [one.get("name") for one in declared if one.get("in") == "path"]
@@ -71,9 +79,12 @@ def _parameters(
         schema = spec.schema(one.get("schema")) | (
             {"description": one["description"]} if one.get("description") else {}
         )
+        further = spec.rules(one.get("schema"))
         if location == "query" and schema.get("properties") and style != "deepObject":
+            rules += [further] if required else []
             yield from _spread(schema, "query", {}, context, needed=required)
         elif entry := requirement((name,), schema, context, required=required, needed=True):
+            rules += [{"properties": {name: further}}] if further else []
             yield name, location, entry | (_separator(one, entry) if location == "query" else {})
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from tools.errors import CatalogError
 from tools.normalize import Schema, normalize, resolve
 from tools.patterns import compile_pattern
+from tools.rules import further_rules
 
 Node = dict[str, Any]
 
@@ -59,6 +60,10 @@ class Spec:
 
     def schema(self, node: Any) -> Schema:
         return normalize(node, self.root)
+
+    def rules(self, node: Any) -> Schema:
+        # Specs write `oneOf` over alternatives that overlap, which to the letter would refuse every call.
+        return further_rules(node, self.root, loosely=True)
 
     def operations(self) -> Iterator[Operation]:
         for path, item in mapping(self.root.get("paths")).items():

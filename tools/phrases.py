@@ -52,7 +52,14 @@ def is_portuguese(text: str) -> bool:
 
 def main_phrase(text: str) -> Phrase:
     text = re.sub(r"\([^()]*\)|'s\b", " ", text[:500].lower()).replace("e-mail", "email")
-    clause = next((part for part in re.split(r"[.,;:?!\n]| - ", text) if part.strip() not in ("", "optional")), "")
+    clause = next(
+        (
+            part
+            for part in re.split(r"[.,;:?!\n]| - |(?<!qual)(?<!que)(?<!quando)(?<!quanto)(?<!quem) é ", text)
+            if part.strip() not in ("", "optional")
+        ),
+        "",
+    )
     clause = " ".join(re.findall(r"\w+", clause.replace("/", " or ")))
     if re.search("[가-힣]", clause):
         return Phrase(clause, tuple(_KOREAN_ENDING.sub("", clause).split()))

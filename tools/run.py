@@ -8,6 +8,7 @@ from typing import Any
 from uuid import uuid4
 
 from tools.attempts import deliver
+from tools.faults import check_rules
 from tools.functions import call_function
 from tools.masking import by_name, masked, secrets_among
 from tools.redaction import conceal, redact
@@ -49,6 +50,7 @@ def run(tool: Tool, arguments: Mapping[str, Any], limits: Limits, idempotency_ke
 
 def preview(tool: Tool, arguments: Mapping[str, Any]) -> str:
     """The call in one line, less the catalog's secrets: `GET https://…` or `name(a=1)`. Raises `Invalid` like `run`."""
+    check_rules(tool, arguments)
     if tool.endpoint is not None:
         request = build_request(tool, arguments)
         return f"{request.method} {request.url}"

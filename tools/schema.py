@@ -1,5 +1,6 @@
 """From a JSON Schema of arguments to a tool and its requirements."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,17 +8,19 @@ from typing import Any
 
 from tools.errors import CatalogError
 from tools.inference import infer_type, with_unit
+from tools.legends import with_legend
 from tools.names import with_known_names
 from tools.normalize import Schema, demands, json_type, normalize
+from tools.rules import further_rules
 from tools.secrecy import is_secret
 from tools.tool import Option, Requirement, Tool, words
 
 
 def tool_from_schema(name: str, description: str, parameters: dict[str, Any] | None) -> Tool:
     try:
-        schema = normalize(parameters)
+        schema, rules = normalize(parameters), further_rules(parameters)
     except CatalogError as error:
-        raise error.at(tool=name) from None
+        raise error.at(tool=name, field="parameters") from None
     if schema.get("type", "object") != "object" or (parameters and not schema and _lists_fields(parameters)):
         cure = 'Write {"type": "object", "properties": {...}}.'
         raise CatalogError("the parameters are not an object schema", cure, tool=name, field="parameters")
@@ -26,7 +29,7 @@ def tool_from_schema(name: str, description: str, parameters: dict[str, Any] | N
     for field, count in Counter(requirement.name for requirement in requirements).items():
         if count > 1:
             raise CatalogError("a nested field has the same dotted name", "Rename one of them.", tool=name, field=field)
-    return Tool(name, description, requirements, schema)
+    return Tool(name, description, requirements, schema | ({"allOf": [rules]} if rules else {}))
 
 
 def _lists_fields(parameters: Any) -> bool:
@@ -47,7 +50,9 @@ def _requirements(schema: Schema, parents: tuple[str, ...], needed: bool, contex
         name = ".".join(path)
         question = field.get("description", "").strip() or field.get("title", "").strip() or words(name) or name
         many = json_type(field) == "array"
-        item = annotated_item(field)
+        item = with_legend(annotated_item(field), whole_text(field))
+        if "enum" in item and "enum" not in item_schema(field):
+            field = field | ({"items": item} if many else item)
         kind, unit = with_unit(infer_type(key, question, item, context, many=many), key, whole_text(field), item)
         options = () if kind == "boolean" else _options(item)
         one = Requirement(name, question, kind, required, many, options, field, path if parents else ())
@@ -73,6 +78,14 @@ def whole_text(schema: Schema) -> str:
     return "\n\n".join(dict.fromkeys(filter(None, texts)))
 
 
+def named_values(schema: Schema) -> list[Any]:
+    """The options or, with no `enum`, the values that have a name while others stay allowed."""
+    if "enum" in schema or not isinstance(schema.get("x-synonyms"), dict):
+        return list(schema.get("enum", ()))
+    numeric = json_type(schema) in ("integer", "number")
+    return [int(key) if numeric and re.fullmatch(r"-?[0-9]{1,18}", key) else key for key in schema["x-synonyms"]]
+
+
 def _options(schema: Schema) -> tuple[Option, ...]:
     synonyms = schema.get("x-synonyms")
 
@@ -80,4 +93,4 @@ def _options(schema: Schema) -> tuple[Option, ...]:
         listed = synonyms.get(str(value)) if isinstance(synonyms, dict) else None
         return tuple(map(str, listed)) if isinstance(listed, list) else ()
 
-    return with_known_names([Option(value, said(value)) for value in schema.get("enum", ())])
+    return with_known_names([Option(value, said(value)) for value in named_values(schema)])

@@ -8,6 +8,8 @@ from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Any
 
+from tools.codes import CODES, spell_code
+from tools.iso_duration import iso_duration
 from tools.layouts import Layout, find_layout
 from tools.names import MONTHS, month_number
 from tools.normalize import Schema, json_type
@@ -81,7 +83,21 @@ def _written(requirement: Requirement, schema: Schema, value: Any) -> list[Any]:
     if kind == "money" and json_type(schema) == "string" and type(value) in (int, float):
         cents = f"{value:.2f}"
         return [*([cents, cents.replace(".", ",")] if float(cents) == value else []), value]
-    return [value, str(value).lower()] if kind == "uf" else [value]
+    if kind in CODES:
+        return spell_code(kind, str(value), requirement.question, schema)
+    if schema.get("format") == "duration":
+        return [iso_duration(str(value)) or value]
+    return [_code_named(requirement, value)] if kind == "text" and requirement.options else [value]
+
+
+def _code_named(requirement: Requirement, value: Any) -> Any:
+    """Where only some codes have names: the code for one of those, or any other code."""
+    for option in requirement.options:
+        if any(_same(name, value) for name in option.synonyms):
+            return option.value
+    if all(str(option.value).isdigit() for option in requirement.options) and any(map(str.isalpha, str(value))):
+        raise ValueError(value)
+    return value
 
 
 def _months(requirement: Requirement, schema: Schema, value: Any) -> list[Any]:

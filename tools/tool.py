@@ -95,6 +95,9 @@ class Tool:
     sentence: str = ""  # a template over the reply and the arguments
     secrets: tuple[str, ...] = field(default=(), repr=False)  # masked in what the function returns or raises
     callers_own: bool = False  # came with a request, and is run by whoever sent it
+    body_rules: dict[str, Any] = field(
+        default_factory=dict
+    )  # JSON Schema of the body; other rules are `schema`'s allOf
 
     @property
     def simulated(self) -> bool:

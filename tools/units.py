@@ -13,11 +13,12 @@ NUMERIC = ("integer", "number", "money")
 NO_UNIT = "none"  # what a catalog writes to keep one from being inferred
 
 _SHORT_SENTENCE = 3  # words; "Em centavos." is about the field, while a longer one may be about anything
-_NUMBER = r"\d+(?:[.,]\d+)?"
+_MOST_SENTENCES = 20
+_NUMBER = r"\d{1,9}(?:[.,]\d{1,9})?"
 _DECLARES = re.compile(
     r"(?<![a-z])(?:in|em|as an?|como|(?:units?|unidade(?: de medida)?)(?::| is| e)"
     r"|(?:number|numero|quantidade) (?:of|de))"
-    r" (?!the |an? )[^.,;]+|\([^()\d]{1,20}\)|\S+ ?단위\S*|단위\S* \S+"
+    r" (?!the |an? )[^.,;]+|\([^()\d]{1,20}\)|(?<!\S)\S+ ?단위\S*|단위\S* \S+"
 )
 _UNIT_LABEL = re.compile(r"^(?:as an?|como|units?|unidade(?: de medida)?)(?::| is| e)? ")
 _PERCENT = re.compile(
@@ -66,7 +67,7 @@ def infer_unit(name: str, description: str, schema: Schema, kind: str) -> str:
         return stated
     name, text = folded(words(name)), folded(description)
     first, *rest = sentences(text) or [""]
-    telling = [name, first, *(part for sentence in rest for part in _declarations(sentence))]
+    telling = [name, first, *(part for sentence in rest[:_MOST_SENTENCES] for part in _declarations(sentence))]
     shares = _shares(telling, text, schema)
     if any(_CENTS.search(part) for part in telling):  # a currency beside it only says whose cents
         others = (re.sub(r"\(.*?\)", "", _CENTS.sub("", part)) for part in telling)
@@ -118,7 +119,7 @@ def _currencies(parts: Iterable[str]) -> set[str]:
 def _shares(telling: list[str], text: str, schema: Schema) -> set[str]:
     """What the words say of percent and fraction. Both come back where they conflict."""
     ranges = _by_range(text, schema)
-    given = [one for one in (schema.get("default"), *schema.get("examples", ())) if type(one) in (int, float)]
+    given = [one for one in (schema.get("default"), *schema.get("examples", ())) if isinstance(one, int | float)]
     if shown := _shown_by_example(text, given):
         return shown | ranges
     said = " . ".join(telling)

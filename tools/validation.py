@@ -10,6 +10,7 @@ from referencing import Registry
 from tools.errors import Invalid, Reason
 from tools.normalize import Schema
 from tools.patterns import matches
+from tools.text_formats import MOMENTS, fits_format
 
 _REASONS: dict[str, Reason] = {
     "minimum": "minimum",
@@ -17,6 +18,7 @@ _REASONS: dict[str, Reason] = {
     "maximum": "maximum",
     "exclusiveMaximum": "maximum",
     "pattern": "pattern",
+    "format": "pattern",
     "minLength": "length",
     "maxLength": "length",
     "enum": "options",
@@ -37,15 +39,51 @@ def _multiple_of(validator: Any, step: float, value: Any, schema: Schema) -> Ite
         yield ValidationError("multipleOf")
 
 
+def _format(validator: Any, name: str, value: Any, schema: Schema) -> Iterator[ValidationError]:
+    # Specs write `format: date` beside a pattern for DD/MM/YYYY, and mean the pattern.
+    if not (name in MOMENTS and "pattern" in schema) and not fits_format(name, value):
+        yield ValidationError("format")
+
+
+def _pattern_properties(validator: Any, rules: Schema, value: Any, schema: Schema) -> Iterator[ValidationError]:
+    for key in value if isinstance(value, dict) else ():
+        for pattern in (pattern for pattern in rules if matches(pattern, key)):
+            yield from validator.descend(value[key], rules[pattern], path=key)
+
+
+def _additional_properties(validator: Any, rule: Any, value: Any, schema: Schema) -> Iterator[ValidationError]:
+    for key in value if isinstance(value, dict) else ():
+        patterns = schema.get("patternProperties", ())
+        if key not in schema.get("properties", ()) and not any(matches(pattern, key) for pattern in patterns):
+            yield from validator.descend(value[key], {"not": {}} if rule is False else rule, path=key)
+
+
+# The library's own keywords would run a pattern with no time limit.
 _Validator = validators.extend(  # type: ignore[no-untyped-call]
-    Draft202012Validator, {"pattern": _pattern, "multipleOf": _multiple_of}
+    Draft202012Validator,
+    {
+        "pattern": _pattern,
+        "patternProperties": _pattern_properties,
+        "additionalProperties": _additional_properties,
+        "multipleOf": _multiple_of,
+        "format": _format,
+    },
 )
 
 
+def errors(schema: Schema, value: Any) -> Iterator[ValidationError]:
+    """The empty registry keeps a `$ref` from fetching anything."""
+    yield from _Validator(schema, registry=Registry()).iter_errors(value)
+
+
+def reason_for(error: ValidationError) -> Reason:
+    return _REASONS.get(str(error.validator), "type")
+
+
 def validate(schema: Schema, value: Any, requirement: str = "") -> None:
-    """Raise `Invalid` unless the value fits. The empty registry keeps a `$ref` from fetching anything."""
-    error = next(_Validator(schema, registry=Registry()).iter_errors(value), None)
+    """Raise `Invalid` unless the value fits."""
+    error = next(errors(schema, value), None)
     while error is not None and error.context:  # of alternatives, blame the one that had the right type
         error = min(error.context, key=lambda cause: cause.validator == "type")
     if error is not None:
-        raise Invalid(_REASONS.get(error.validator, "type"), error.validator_value, requirement)
+        raise Invalid(reason_for(error), error.validator_value, requirement)

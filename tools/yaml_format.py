@@ -4,7 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Literal
 
+from tools.effects import change_named
 from tools.errors import CatalogError
+from tools.normalize import Schema
+from tools.rules import exact, fields_named
 from tools.sentence import check_template
 from tools.source import Catalog, Overrides, Skipped
 from tools.tool import Endpoint, Mock, Tool
@@ -14,7 +17,7 @@ from tools.yaml_systems import is_off, load_endpoint, load_system, place
 
 _TOOL_KEYS = (
     *("name", "description", "keywords", "examples", "system", "request", "effect", "roles", "requirements"),
-    *("body", "reply", "scopes", "mock", "sentence"),
+    *("body", "reply", "scopes", "mock", "sentence", "rules", "body_rules"),
 )
 _INCLUDE_KEYS = ("file", "only", "effect", "roles", "base_url", "system", "tags", "units")
 
@@ -78,6 +81,10 @@ def _tool(entry: Entry, position: int, systems: dict[str, Endpoint]) -> Tool:
         requirements = place(requirements, endpoint, entry)
         in_path = [one.name for one in requirements if one.location == "path" and one.required]
         schema["required"] = [key for key in schema["properties"] if key in (*schema["required"], *in_path)]
+    if rules := _rules(entry["rules"]):
+        for field in (field for field in fields_named(rules) if field not in schema["properties"]):
+            raise entry["rules"].error(f"no requirement is named {field!r}", suggest(field, schema["properties"]))
+        schema["allOf"] = [rules]
     return Tool(
         name,
         description,
@@ -85,12 +92,20 @@ def _tool(entry: Entry, position: int, systems: dict[str, Endpoint]) -> Tool:
         schema,
         keywords=entry["keywords"].names(),
         examples=entry["examples"].texts(),
-        effect=_effect(entry["effect"], endpoint),
+        effect=_effect(entry, endpoint),
         roles=roles,
         endpoint=endpoint,
         mock=Mock(typed(entry["mock"].value)) if entry["mock"] else None,
         sentence=_sentence(entry["sentence"]) if entry["sentence"] else "",
+        body_rules=_rules(entry["body_rules"]),
     )
+
+
+def _rules(entry: Entry) -> Schema:
+    try:
+        return exact(typed(entry.value))
+    except CatalogError as error:
+        raise error.at(tool=entry.tool, field=entry.field) from None
 
 
 def _sentence(entry: Entry) -> str:
@@ -106,5 +121,8 @@ def _sentence(entry: Entry) -> str:
 
 
 def _effect(entry: Entry, endpoint: Endpoint | None) -> Literal["read", "write"]:
-    reads = entry.choice(("read", "write")) == "read" if entry else endpoint is not None and endpoint.method == "GET"
-    return "read" if reads else "write"
+    if entry["effect"]:
+        return "read" if entry["effect"].choice(("read", "write")) == "read" else "write"
+    if endpoint is None or endpoint.method != "GET":
+        return "write"
+    return "write" if change_named(entry["name"].text(), endpoint.path, [entry["description"].text()]) else "read"

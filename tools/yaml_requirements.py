@@ -5,12 +5,14 @@ from dataclasses import replace
 from typing import Any, cast, get_args
 
 from tools.arguments import spell
+from tools.codes import CODES, STYLES
 from tools.errors import CatalogError, Invalid
 from tools.layouts import find_layout
 from tools.names import STATES, month_number, with_known_names
 from tools.normalize import MAX_DEPTH, Schema
 from tools.patterns import compile_pattern
 from tools.secrecy import is_secret
+from tools.text_formats import MOMENTS, TEXT_FORMATS
 from tools.tool import Location, Option, Requirement, words
 from tools.units import NO_UNIT, NUMERIC, infer_unit, read_unit
 from tools.yaml_entry import Entry, suggest, typed
@@ -27,13 +29,14 @@ BOUNDS = {
 LENGTHS = {"min_length": "minLength", "max_length": "maxLength"}
 COUNTS = {"min_items": "minItems", "max_items": "maxItems"}
 SENT_AS = {"text": "string", "integer": "integer", "number": "number"}
+PLAIN_FORMATS = (*(name for name in TEXT_FORMATS if name not in MOMENTS), "password")
 SEPARATORS = {"comma": ",", "space": " ", "pipe": "|", "tab": "\t"}
 
 _GROUP_KEYS = ("fields", "required", "in", "sent_name")
 _KEYS = (
     *("question", "type", "required", "list", "options", "default", "pattern", "format", "in"),
     *("sent_as", "sent_name", "separator", "fields", *BOUNDS, *LENGTHS, *COUNTS),
-    *("sensitive", "secret", "from_caller", "unit"),
+    *("sensitive", "secret", "from_caller", "unit", "open"),
 )
 SCHEMAS: dict[str, Schema] = {
     "text": {"type": "string"},
@@ -48,7 +51,7 @@ SCHEMAS: dict[str, Schema] = {
     "year": {"type": "integer", "format": "year"},
     "enum": {"type": "string"},
     "object": {"type": "object"},
-    **{name: {"type": "string", "format": name} for name in ("email", "phone", "cpf", "cnpj", "cep", "uf")},
+    **{name: {"type": "string", "format": name} for name in ("email", "phone", "cpf", "cnpj", "cep", *CODES)},
 }
 _SHAPES = {
     "date": (r"\d{4}-\d\d-\d\d", "2026-03-18"),
@@ -57,7 +60,10 @@ _SHAPES = {
     "cnpj": (r"\w\w\.?\w{3}\.?\w{3}/?\w{4}-?\d\d", "11.222.333/0001-81"),
     "cep": (r"\d\d\.?\d{3}-?\d{3}", "01001-000"),
     "email": (r"[^@\s]+@[^@\s]+", "ana@example.com"),
-    "uf": ("|".join(STATES), "SP"),
+    "uf": ("(?i)" + "|".join(STATES), "SP"),
+    "country": ("[A-Za-z]{2,3}", "BR"),
+    "language": (r"[A-Za-z]{2}([-_]\w+)?", "pt"),
+    "currency": ("[A-Za-z]{3}", "BRL"),
 }
 
 
@@ -137,7 +143,9 @@ def _type(entry: Entry) -> tuple[str, bool]:
     if len(kinds) > 1:
         raise entry["type"].error("a list has one type", "Write it like `type: [text]`.")
     kind = kinds[0].choice(SCHEMAS) if kinds else "text"
-    kind = "enum" if kind == "text" and entry["options"] else kind
+    if entry["open"].flag() and (kind != "text" or not isinstance(entry["options"].value, dict)):
+        raise entry["open"].error("it applies to text whose options have names", "Write `options: {341: [Itaú]}`.")
+    kind = "enum" if kind == "text" and entry["options"] and not entry["open"].flag() else kind
     return kind, isinstance(entry["type"].value, list) or entry["list"].flag()
 
 
@@ -178,7 +186,7 @@ def _item_schema(entry: Entry, kind: str, options: tuple[Option, ...]) -> Schema
         schema = {"type": "string", "format": schema.get("format")} if sent_as == "text" else schema
         schema = {key: rule for key, rule in schema.items() if rule} | {"type": SENT_AS[sent_as]}
     schema |= _sizes(entry, LENGTHS, schema["type"] == "string", "text")
-    if options:
+    if options and not entry["open"].flag():
         schema["enum"] = [option.value for option in options]
     if synonyms := {str(option.value): list(option.synonyms) for option in options if option.synonyms}:
         schema["x-synonyms"] = synonyms
@@ -192,13 +200,19 @@ def _item_schema(entry: Entry, kind: str, options: tuple[Option, ...]) -> Schema
         raise entry["minimum"].error("the minimum is above the maximum", "Swap or correct them.")
     if entry["pattern"]:
         schema["pattern"] = _pattern(entry["pattern"], schema)
-    if entry["format"]:
-        layout = find_layout(entry["format"].text())
-        if not layout or layout.type != kind:
-            cure = "Use DD/MM/YYYY on a date, HH:MM on a time, or DD/MM/YYYY HH:MM on a datetime."
-            raise entry["format"].error(f"not a layout for type {kind}", cure)
-        schema["format"] = entry["format"].text()
-    return schema
+    return schema | (_format(entry["format"], kind) if entry["format"] else {})
+
+
+def _format(entry: Entry, kind: str) -> Schema:
+    if kind in CODES:
+        return {"x-spelling": " ".join(replace(entry, value=one).choice(STYLES) for one in entry.names())}
+    if kind == "text" and not find_layout(entry.text()):
+        return {"format": entry.choice(PLAIN_FORMATS)}
+    layout = find_layout(entry.text())
+    if not layout or layout.type != kind:
+        cure = "Use DD/MM/YYYY on a date, HH:MM on a time, or DD/MM/YYYY HH:MM on a datetime."
+        raise entry.error(f"not a layout for type {kind}", cure)
+    return {"format": entry.text()}
 
 
 def _pattern(entry: Entry, schema: Schema) -> str:
