@@ -94,8 +94,8 @@ def test_functions_get_their_own_types(load):
     [
         ({"how": "value"}, "rejected", "failed", "count"),
         ({"how": "", "count": "x"}, "rejected", "failed", "count"),
-        ({"how": "exit"}, "crashed", "failed", None),
-        ({"how": "key"}, "crashed", "failed", None),
+        ({"how": "exit"}, "crashed", "unknown", None),
+        ({"how": "key"}, "crashed", "unknown", None),
         ({"how": "hang"}, "timeout", "unknown", None),
     ],
 )
