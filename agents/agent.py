@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import tzinfo
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -16,6 +16,7 @@ from agents import wording
 from agents.amend import SHORT, amend, asked_for, edit
 from agents.auditing import may_hide_anywhere, private_words
 from agents.calls import Call, Doubt, Interpretation
+from agents.clock import clock
 from agents.command import Command, CommandError
 from agents.conversation import Caller, Message, Reply, Result, State, Status
 from agents.execute import Executor, vet
@@ -45,6 +46,7 @@ class Agent:
     limits: Limits = field(default_factory=Limits)
     locale: str = "pt-BR"
     audit: Audit | None = None
+    timezone: tzinfo | None = None
 
     def tools_for(self, caller: Caller) -> Toolbox:
         return self._open_to(caller.roles)
@@ -386,8 +388,8 @@ class _Turn:
         return names is not None and names >= {*call.values, *call.missing}
 
     def _command(self, text: str) -> Command:
-        now = self.message.now or datetime.now()
-        return Command.of(text, self.language, now if now.tzinfo else now.astimezone())
+        now, zones = clock(self.message.now, self.agent.timezone, self.message.locale or self.agent.locale)
+        return Command.of(text, self.language, now, zones)
 
     def _language(self, *, waiting: bool) -> str:
         if self.message.locale:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from agents.assignment import CHOICES, Slot
 from agents.calls import Alternative
-from agents.candidates import Candidate
+from agents.candidate import Candidate
 from agents.command import Command
 
 MOST, MARGIN = 2, 4.0  # log-odds behind the first choice

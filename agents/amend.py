@@ -5,11 +5,12 @@ import re
 from collections.abc import Mapping
 from copy import deepcopy
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Final
 
 from agents.assignment import CHOICES
-from agents.calls import Call, Doubt, Problem
-from agents.candidates import Candidate, checked, span_candidates
+from agents.calls import Call, Doubt, Evidence, Problem
+from agents.candidate import Candidate
+from agents.candidates import checked, span_candidates
 from agents.command import Command, CommandError
 from agents.fragments import anchored, bare_name, corrects, other_words, plain_values, without_cue
 from agents.interpreter import Interpreter
@@ -19,14 +20,16 @@ from agents.wording import plain_word
 from models.reading import Span
 from models.spans import trim
 from tools.errors import Invalid
-from tools.tool import Requirement, Tool
+from tools.tool import Requirement, Tool, words
 from tools.validation import validate
-from values import KINDS, Context, find
+from values import KINDS, Context, find, fold
 
 # Log-odds towards an answer. The reader knows commands; a bare "2024" tells it little.
 ASKED, CORRECTED, UNASKED = 18.0, 4.0, -1.0
+QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’"}
 SHORT = 4  # words
 SURE = 0.8
+ABOUT_A_VALUE: Final = ("value", "scale", "shared", "clock")
 
 
 def asked_for(call: Call, tool: Tool) -> Requirement | None:
@@ -77,8 +80,9 @@ def edit(call: Call, tool: Tool, arguments: Mapping[str, Any]) -> Call:
 
 def _without(call: Call, names: list[str]) -> Call:
     call = deepcopy(call)
-    replaced = {Doubt("value", call.evidence[name].text) for name in names if name in call.evidence}
-    call.doubts = [doubt for doubt in call.doubts if doubt not in replaced and doubt.reason != "changed"]
+    replaced = {call.evidence[name].text for name in names if name in call.evidence}
+    settled = [Doubt(reason, text) for reason in ABOUT_A_VALUE for text in replaced]
+    call.doubts = [doubt for doubt in call.doubts if doubt not in settled and doubt.reason != "changed"]
     for name in names:
         for known in (call.values, call.evidence, call.problems, call.alternatives):
             known.pop(name, None)
@@ -137,7 +141,7 @@ def _outright(asked: Requirement, reply: Command, said: Call) -> list[Candidate]
     word = plain_word(reply.text)
     if asked.type == "boolean":
         return [Candidate(word == "yes", start, end, 0)] if word else []
-    if start == end or word:
+    if word or (start == end and asked.type != "text"):
         return []
     if asked.type == "enum":
         exact = [o.value for o in asked.options if str(o.value).casefold() == reply.text[start:end].casefold()]
@@ -149,11 +153,19 @@ def _outright(asked: Requirement, reply: Command, said: Call) -> list[Candidate]
         return []
     # "It's Ana" holds the answer; "Ana Lima" and "the screen is dead" are the answer, whatever else they resemble.
     found = said.evidence.get(asked.name)
-    framed = (
-        re.search(r"[:=]|(?<!\w)(é|eh|is|it's|its|chama)(?!\w)|[가-힣]", reply.sent[: found.start + 1], re.IGNORECASE)
-        if found
-        else None
-    )
-    if found and (framed or asked.many or (len(said.evidence) > 1 and "," in reply.text)):
+    if found and (_framed(asked, reply, found) or asked.many or (len(said.evidence) > 1 and ", " in reply.text)):
         return []
+    start, end = len(reply.text) - len(reply.text.lstrip()), len(reply.text.rstrip())
+    inside, closing = reply.text[start + 1 : end - 1], QUOTES.get(reply.text[start])
+    if inside and reply.text[end - 1] == closing and closing not in inside and not asked.secret:
+        start, end = start + 1, end - 1
     return [checked(asked, Candidate(reply.text[start:end], start, end, 0), reply.text)]
+
+
+def _framed(asked: Requirement, reply: Command, found: Evidence) -> bool:
+    """Whether words around the value only introduce it. In "Error: disk full", they are part of it."""
+    before = reply.sent[: found.start]
+    if label := re.fullmatch(r"\s*([\w ]+?) ?[:=] ?", before):
+        return fold(label[1].split()[-1]) in re.findall(r"\w+", fold(f"{words(asked.name)} {asked.question}"))
+    copula = re.search(r"(?<!\S)(é|eh|is|it's|its|chama) ", before, re.IGNORECASE)
+    return bool(copula or re.search("[가-힣]", reply.sent[: found.start + 1]))

@@ -5,11 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from agents.calibration import Signs
-from agents.candidates import KEPT, Candidate, total
+from agents.candidate import Candidate
+from agents.candidates import KEPT, total
+from models.work import give_way
 from tools.tool import Requirement
 
 BEAM = 48
 CHOICES = ("enum", "boolean")
+SHARING = ({"month", "year"}, {"date", "time"}, {"money", "currency"})  # one expression can give both
+SHARERS = {*CHOICES, "datetime"}.union(*SHARING)
 ANOTHER_CALL = 0.5  # log-odds that splitting a value into those of two calls must gain
 BACKWARDS = 3.0  # log-odds against a period that ends before it starts
 
@@ -75,18 +79,24 @@ def _split(slot: Slot, slots: Sequence[Slot]) -> None:
 
 
 def _search(slots: Sequence[Slot]) -> list[tuple[float, tuple[Candidate | None, ...]]]:
-    beam: list[tuple[float, tuple[Candidate | None, ...]]] = [(0.0, ())]
+    """A beam search. Each state keeps the words in use as bits, so that most candidates need no comparing."""
+    beam: list[tuple[float, tuple[Candidate | None, ...], int, int]] = [(0.0, (), 0, 0)]
     for slot in slots:
-        unsaid = -slot.leaning
-        grown = [(score + unsaid, (*picks, None)) for score, picks in beam]
-        for candidate in slot.candidates[:KEPT]:
-            if candidate.score > unsaid - 8:
-                for score, picks in beam:
-                    rivals = zip(slots, picks, strict=False)
-                    if not any(pick and clash(slot, candidate, other, pick) for other, pick in rivals):
-                        grown.append((score + candidate.score, (*picks, candidate)))
-        beam = sorted(grown, key=lambda state: -state[0])[:BEAM]
-    return beam
+        unsaid, jealous = -slot.leaning, slot.requirement.type not in SHARERS
+        offered = [None, *(one for one in slot.candidates[:KEPT] if one.score > unsaid - 8)]
+        moves = [(state[0] + (one.score if one else unsaid), one, state) for one in offered for state in beam]
+        beam = []
+        for score, one, (_, picks, used, owned) in sorted(moves, key=lambda move: -move[0]):
+            bits = (1 << one.end) - (1 << one.start) if one else 0
+            if one and (bits & used or (slot.requirement.many and one.run is not None)):
+                rivals = zip(slots, picks, strict=False)
+                if (jealous and bits & owned) or any(pick and clash(slot, one, other, pick) for other, pick in rivals):
+                    continue
+            beam.append((score, (*picks, one), used | bits, owned | bits * jealous))
+            if len(beam) == BEAM:
+                break
+        give_way()
+    return [(score, picks) for score, picks, *_ in beam]
 
 
 def clash(slot: Slot, candidate: Candidate, other: Slot, pick: Candidate) -> bool:
@@ -95,7 +105,7 @@ def clash(slot: Slot, candidate: Candidate, other: Slot, pick: Candidate) -> boo
         return one.many and two.many and candidate.run is not None and candidate.run == pick.run
     if one.type in CHOICES or two.type in CHOICES:  # words can be a value and also show a choice
         return one.type == two.type == "enum" and one.options == two.options
-    if {one.type, two.type} in ({"month", "year"}, {"date", "time"}):
+    if {one.type, two.type} in SHARING:
         return False
     return not (one.type == two.type and one.type in ("date", "datetime") and candidate.value != pick.value)  # a period
 

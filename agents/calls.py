@@ -32,7 +32,7 @@ class Alternative:
 class Doubt:
     reason: Literal[
         "tool", "value", "scale", "shared", "clock", "unused", "part", "long", "low",
-        "identity", "changed", "kept", "again",
+        "rule", "identity", "changed", "kept", "again",
     ]  # fmt: skip
     text: str = ""
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from agents.calibration import Calibration, Signs, weigh
-from agents.candidates import Candidate, checked, total
+from agents.candidate import Candidate
+from agents.candidates import checked, total
 from agents.command import Command
 from agents.sheets import Offer, meaning
 from models.embedder import Embedder

@@ -2,16 +2,18 @@
 
 import unicodedata
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, tzinfo
+from functools import cached_property
 from itertools import accumulate
 
 import regex
 
 from agents.calls import Evidence
-from values import Context, Match, find
+from values import Context, Match, find, fold
 from values.match import Prefer
 
 LONGEST = 8000
+CLOCKED = ("date", "time", "datetime", "month", "year")
 
 
 class CommandError(ValueError):
@@ -35,15 +37,20 @@ class Command:
     now: datetime
     sent: str
     origins: tuple[int, ...]  # where each character of `text`, and its end, lies in `sent`
+    zones: tuple[tzinfo, ...] = ()  # where the user may be, when nothing says that `now` is their clock
     _found: dict[tuple[str, Prefer], list[Match]] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @classmethod
-    def of(cls, sent: str, language: str, now: datetime) -> "Command":
+    def of(cls, sent: str, language: str, now: datetime, zones: tuple[tzinfo, ...] = ()) -> "Command":
         letters = regex.findall(r"\X", check_command(sent))
         composed = [unicodedata.normalize("NFC", letter) for letter in letters]
         starts = accumulate(map(len, letters), initial=0)
         origins = [start for start, letter in zip(starts, [*composed, " "], strict=True) for _ in letter]
-        return cls("".join(composed), language, now, sent, tuple(origins))
+        return cls("".join(composed), language, now, sent, tuple(origins), zones)
+
+    @cached_property
+    def folded(self) -> str:
+        return fold(self.text)
 
     def part(self, start: int, end: int) -> "Command":
         return replace(self, text=self.text[start:end], origins=self.origins[start : end + 1])
@@ -56,3 +63,16 @@ class Command:
         if (kind, prefer) not in self._found:  # every requirement of every candidate tool asks
             self._found[kind, prefer] = find(kind, self.text, Context(self.language, self.now, prefer))
         return list(self._found[kind, prefer])
+
+    def depends_on_zone(self, kind: str, match: Match) -> bool:
+        """Whether "today" or "at 3" would be something else where the user may be."""
+
+        def readings(command: Command) -> list[object]:
+            found = [one for one in command.find(kind) if one.start == match.start and not one.problem]
+            return [datetime.fromisoformat(one.value) if kind == "datetime" else one.value for one in found]
+
+        return kind in CLOCKED and any(readings(other) != readings(self) for other in self._elsewhere)
+
+    @cached_property
+    def _elsewhere(self) -> list["Command"]:
+        return [replace(self, now=self.now.astimezone(zone), zones=()) for zone in self.zones]

@@ -6,7 +6,7 @@ The reader learns these too, but a miss here would make a call that the user has
 import re
 from dataclasses import replace
 
-from agents.candidates import Candidate
+from agents.candidate import Candidate
 from values import fold
 
 FILLER = r"(?:[\s,.;…-]++|r\$|\$|\b\w{1,4}\b)"  # punctuation, and an article or a label said again

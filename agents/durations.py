@@ -5,7 +5,8 @@ from contextlib import suppress
 from datetime import date, datetime, timedelta
 
 from agents.assignment import Slot
-from agents.candidates import Candidate, checked
+from agents.candidate import Candidate
+from agents.candidates import checked
 from agents.command import Command
 from agents.periods import partner
 from tools.tool import Tool

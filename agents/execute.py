@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from agents.auditing import record
-from agents.calls import Call, Problem
+from agents.calls import Call, Doubt, Problem
 from agents.conversation import Caller, Result, State
 from agents.identity import on_behalf
 from agents.messages.phrasebook import Phrasebook
@@ -28,13 +28,18 @@ logger = logging.getLogger(__name__)
 
 def vet(call: Call, tool: Tool) -> None:
     """Turns a value that the request can't carry, such as a slash in a path, into one to ask for again."""
+    call.doubts = [doubt for doubt in call.doubts if doubt.reason != "rule"]
     try:
         if not call.missing:
             preview(tool, nest(tool, call.values))
     except Invalid as refusal:
-        for one in tool.requirements:
-            if refusal.requirement in ((one.path or (one.name,))[0], one.sent_name or None) and not one.from_caller:
-                call.problems[one.name] = Problem(refusal.reason, str(call.values.pop(one.name, "")), refusal.limit)
+        own = [one for one in tool.requirements if not one.from_caller]
+        outermost = (one for one in own if refusal.requirement in ((one.path or (one.name,))[0], one.sent_name or None))
+        blamed = [one for one in own if one.name == refusal.field] or list(outermost)
+        for one in blamed:
+            call.problems[one.name] = Problem(refusal.reason, str(call.values.pop(one.name, "")), refusal.limit)
+        if not blamed:
+            call.doubts.append(Doubt("rule"))
         settle(call, tool)
 
 

@@ -6,18 +6,18 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 
+from agents.assignment import SHARING
 from agents.calls import Call
-from agents.candidates import Candidate, checked, span_candidates
+from agents.candidate import Candidate
+from agents.candidates import NUMBERS, checked, span_candidates
 from agents.command import Command
 from agents.messages import PHRASEBOOKS
 from agents.resolve import build_call
 from agents.sheets import mentions
-from agents.weighing import NUMBERS
 from models.spans import trim
 from tools.tool import Requirement, Tool
 from values import KINDS, fold
 
-SHARING = ({"month", "year"}, {"date", "time"})  # one expression can give both
 KOREAN_UNITS = {"month": "월", "year": "년"}  # left out of a match, and the sign of what its digits are
 
 
@@ -50,7 +50,7 @@ def anchored(message: Command, call: Call, tool: Tool) -> Command | None:
             day = date(int(said.get("year", now.year)), int(said.get("month", now.month)), min(now.day, 28))
         if abs(day.year - now.year) < 200:
             now = now.replace(day.year, day.month, day.day)
-    return replace(message, now=now)
+    return replace(message, now=now, zones=())
 
 
 def plain_values(call: Call, tool: Tool, message: Command) -> Call | None:

@@ -4,20 +4,28 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 from agents.assignment import CHOICES, Slot, clash, same_value, sigmoid
 from agents.calibration import Calibration, Signs, weigh
-from agents.candidates import Candidate
+from agents.candidate import Candidate
+from models.work import give_way
 
 WORTH_WEIGHING = -6.0
+MOST_WEIGHED = 400  # each is compared with all the others
 JOINED = re.compile(r"\W*(,|\b(and|e)\b|[와과랑]|하고)( \w{1,5}){0,2}\W*")
 AND = re.compile(r"\b(and|e|also|then|também|depois)\b|[;와과랑]|그리고|[.?] ", re.IGNORECASE)
 
 
 def take_further(slots: Sequence[Slot], text: str, calibration: Calibration) -> None:
-    waiting = [(slot, one) for slot in slots if slot.requirement.type != "boolean" for one in _free(slot, slots)]
-    for slot, candidate in sorted(waiting, key=lambda pair: -pair[1].score):
-        if _is_free(candidate, slot, slots) and not any(map(candidate.overlaps, _refused(slot))):
+    offered = [(s, one) for s in slots if s.taken and s.requirement.type != "boolean" for one in s.candidates]
+    offered = [(slot, one) for slot, one in offered if one.score > WORTH_WEIGHING]
+    filled = [slot for slot in slots if slot.taken]
+    free = ((slot, one) for slot, one in sorted(offered, key=lambda p: -p[1].score) if _is_free(one, slot, filled))
+    waiting = list(islice(free, MOST_WEIGHED))
+    for slot, candidate in waiting:
+        give_way()
+        if _is_free(candidate, slot, filled) and not any(map(candidate.overlaps, _refused(slot))):
             signs = _signs(candidate, slot, [one for other, one in waiting if other is not slot], text)
             odds = weigh(calibration.item if slot.requirement.many else calibration.call, signs)
             slot.further.append(replace(candidate, score=odds, signs=signs))
@@ -32,10 +40,6 @@ def take_further(slots: Sequence[Slot], text: str, calibration: Calibration) -> 
 def _refused(slot: Slot) -> list[Candidate]:
     """Other edges for words that were turned down are the same question again."""
     return [] if slot.requirement.type in CHOICES else [one for one in slot.further if one.score <= 0]
-
-
-def _free(slot: Slot, slots: Sequence[Slot]) -> list[Candidate]:
-    return [one for one in slot.candidates if slot.taken and one.score > WORTH_WEIGHING and _is_free(one, slot, slots)]
 
 
 def _is_free(candidate: Candidate, slot: Slot, slots: Sequence[Slot]) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from agents.assignment import Slot
-from agents.candidates import Candidate
+from agents.candidate import Candidate
 
 
 def group(slots: Sequence[Slot]) -> list[dict[str, list[Candidate]]]:

@@ -3,12 +3,7 @@
 import re
 
 from agents.resolve import Resolution
-from agents.weighing import NUMBERS
 from values import fold
-
-# Words that ask for a multiple of the number beside them: before it, or after it in Korean.
-MULTIPLE_BEFORE = re.compile(r"\b(dobro|triplo|metade|double|twice|triple|half)( d[eoa]s?| of)? (r?\$ ?)?$", re.I)
-MULTIPLE_AFTER = re.compile(r"\S{0,3}?의 ?([두세네] ?배|절반)")
 
 
 def leftovers(resolution: Resolution) -> list[str]:
@@ -18,6 +13,8 @@ def leftovers(resolution: Resolution) -> list[str]:
     # A word that may be no date at all still counts where a date was asked for and none was taken.
     wanted = any(slot.requirement.type in ("date", "datetime") and not slot.taken for slot in resolution.slots)
     stated = [m for m in command.find("date") if m.value != today and (wanted or not m.doubtful)]
+    if any(slot.requirement.type == "uf" and not slot.taken for slot in resolution.slots):
+        stated += [m for m in command.find("uf") if not m.doubtful]
     stated += command.find("email") + [m for m in command.find("time") if not m.doubtful]
     # "One" is also an article, and a spelled ordinal or a syllable is seldom meant as a value.
     stated += [m for m in command.find("number") if re.search(r"\d", m.text) or (m.value != 1 and not m.doubtful)]
@@ -29,16 +26,7 @@ def leftovers(resolution: Resolution) -> list[str]:
         if not taken and not re.search(rf"(?<!\w){re.escape(fold(match.text))}(?!\d)", own_words):
             found.append(match.text)
         end = max(end, match.end)
-    multiples = [word for word in _multiples(resolution) if fold(word) not in own_words]
-    return found + _lost_years(resolution) + multiples
-
-
-def _multiples(resolution: Resolution) -> list[str]:
-    """Nothing is computed, so "o dobro de 40" would pass as 40."""
-    text = resolution.command.text
-    numbers = [one for slot in resolution.slots if slot.requirement.type in NUMBERS for one in slot.taken]
-    found = (MULTIPLE_BEFORE.search(text, 0, one.start) or MULTIPLE_AFTER.match(text, one.end) for one in numbers)
-    return [match[1] for match in found if match]
+    return found + _lost_years(resolution) + resolution.ignored
 
 
 def _lost_years(resolution: Resolution) -> list[str]:

@@ -22,4 +22,5 @@ def load_interpreter(settings: Settings) -> Interpreter:
 def load_agent(settings: Settings, catalog: Sequence[Tool], progress: Progress) -> Agent:
     interpreter = load_interpreter(settings)
     interpreter.index(catalog, progress)
-    return Agent(interpreter, catalog, Limits(settings.timeout_seconds, settings.max_reply_bytes), settings.locale)
+    limits = Limits(settings.timeout_seconds, settings.max_reply_bytes)
+    return Agent(interpreter, catalog, limits, settings.locale, timezone=settings.timezone)

@@ -1,5 +1,6 @@
 """A command that holds several requests: where to cut it, and what the parts share."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
@@ -8,7 +9,9 @@ from agents.calls import Call, Doubt
 from agents.command import Command
 from agents.resolve import Resolver, build_call, settle
 from agents.route import FAINT_BREAK, SERVED, Route
+from agents.weighing import MISTAKABLE
 from tools.tool import Requirement, Tool
+from values import fold
 
 MOST_PARTS, SHORTEST_PART = 8, 12
 BREAK = 0.0  # log-odds
@@ -80,17 +83,25 @@ def share(command: Command, parts: Sequence[Route], resolver: Resolver) -> list[
                 [slot] = (slot for slot in whole.slots if slot.requirement is requirement)
                 earlier = [pair for pair in givers if any(pair[1] is other for other in calls)]
                 sure = any(slot.mass(one) > (0 if earlier else SHARED_BACK) for one in slot.taken)
+                # Two ids that only share a name are no reason to guess: "cancel order 81 and block the customer".
+                if givers and all(_names_another_thing(own, requirement) for own, _ in givers):
+                    continue
                 if givers and (requirement.required or sure):
                     own, giver = earlier[-1] if earlier else givers[0]
                     call.values[requirement.name] = giver.values[own.name]
                     call.evidence[requirement.name] = giver.evidence[own.name]
-                    if not earlier and not requirement.required:  # it may belong to the later request alone
-                        call.doubts.append(Doubt("value", giver.evidence[own.name].text))
+                    # An optional value may belong to the later request alone.
+                    if (
+                        tool.effect == "write"
+                        or not (earlier or requirement.required)
+                        or not _plainly_one(own, requirement)
+                    ):
+                        call.doubts.append(Doubt("shared", giver.evidence[own.name].text))
                 elif requirement.required and len(slot.taken) == 1 and slot.mass(slot.taken[0]) > 0:
                     borrowed = build_call(tool, {requirement.name: slot.taken}, command)
                     call.values = borrowed.values | call.values
                     call.evidence |= borrowed.evidence
-                    call.doubts += [Doubt("value", evidence.text) for evidence in borrowed.evidence.values()]
+                    call.doubts += [Doubt("shared", evidence.text) for evidence in borrowed.evidence.values()]
             calls.append(settle(call, tool))
     return _merged(calls, {part.resolution.tool.name: part.resolution.tool for part in parts})
 
@@ -107,6 +118,15 @@ def _merged(calls: Sequence[Call], tools: Mapping[str, Tool]) -> list[Call]:
         else:
             kept.append(call)
     return kept
+
+
+def _plainly_one(one: Requirement, other: Requirement) -> bool:
+    return one is other or one.type not in MISTAKABLE
+
+
+def _names_another_thing(one: Requirement, other: Requirement) -> bool:
+    generic = re.fullmatch("id|codigo|cod|code|numero|num|number|key|chave", fold(one.name))
+    return bool(generic) and one.question != other.question
 
 
 def _alike(one: Requirement, other: Requirement) -> bool:

@@ -3,23 +3,32 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from agents.alternatives import alternatives
 from agents.assignment import CHOICES, Slot, assign
+from agents.bounds import is_open_ended, respect_bounds
 from agents.calibration import Calibration
 from agents.calls import Call, Doubt, Problem
-from agents.candidates import Candidate, checked, span_candidates
+from agents.candidate import Candidate
+from agents.candidates import checked, span_candidates
 from agents.choices import choice_candidates
 from agents.command import Command
+from agents.composites import compute_composites
 from agents.corrections import corrected
 from agents.durations import complete_by_duration
+from agents.exclusions import apply_exclusions
 from agents.further import take_further
 from agents.grouping import group
 from agents.periods import START, is_end, partner
+from agents.ranges import fill_ranges, take_other_ends
+from agents.scales import unit_is_sent
 from agents.sheets import offers_for, sheet
+from agents.strays import offer_strays
 from agents.weighing import weigh_slots
 from models.embedder import Embedder
 from models.reading import Reader, Reading
+from models.work import give_way
 from tools.arguments import missing, spell
 from tools.errors import Invalid
 from tools.tool import Requirement, Tool
@@ -33,6 +42,7 @@ class Resolution:
     reading: Reading
     slots: list[Slot]
     calls: list[Call]
+    ignored: list[str]  # exclusions that no requirement could honour
 
 
 class Resolver:
@@ -52,20 +62,26 @@ class Resolver:
             else:
                 candidates = span_candidates(requirement, answer.spans, command)
             slots.append(Slot(requirement, corrected(candidates, command.text)))
-        weigh_slots(slots, command.text, self._calibration)
+            give_way()
+        weigh_slots(slots, command, self._calibration)
         for slot in slots:
             slot.leaning = (leanings or {}).get(slot.requirement.name, slot.leaning)
         assign(slots, [(one, end) for one in tool.requirements if one.type != "month" and (end := partner(tool, one))])
         take_further(slots, command.text, self._calibration)
+        compute_composites(tool, slots, command)
+        respect_bounds(slots, command)
         _complete_periods(tool, slots, command)
         complete_by_duration(tool, slots, command)
+        offer_strays(slots)
+        take_other_ends(slots, command)
+        ignored = apply_exclusions(slots, command)
         calls: list[Call] = []
-        for call in (build_call(tool, taken, command) for taken in group(slots)):
+        for call in (build_call(tool, taken, command) for taken in fill_ranges(tool, group(slots), command)):
             if all((call.values, call.problems) != (other.values, other.problems) for other in calls):
                 calls.append(call)
         if len(calls) == 1:
             calls[0].alternatives = alternatives(slots, command)
-        return Resolution(tool, command, reading, slots, calls)
+        return Resolution(tool, command, reading, slots, calls, ignored)
 
 
 def build_call(tool: Tool, taken: Mapping[str, Sequence[Candidate]], command: Command) -> Call:
@@ -87,6 +103,10 @@ def build_call(tool: Tool, taken: Mapping[str, Sequence[Candidate]], command: Co
             call.problems[name] = problem
         elif any(one.doubtful or _period_for_a_day(tool, requirement, one) for one in candidates):
             call.doubts.append(Doubt("value", evidence.text))
+        elif any(one.match and command.depends_on_zone(requirement.type, one.match) for one in candidates):
+            call.doubts.append(Doubt("clock", evidence.text))
+        elif any(one.open_scale and not unit_is_sent(tool, one, chain(*taken.values())) for one in candidates):
+            call.doubts.append(Doubt("scale", evidence.text))
     return settle(call, tool)
 
 
@@ -122,7 +142,7 @@ def _complete_periods(tool: Tool, slots: Sequence[Slot], command: Command) -> No
         if other := partner(tool, first.requirement):
             second = by_name[other.name]
             for giver, taker in ((first, second), (second, first)):
-                if not taker.taken and not (taker is first and _only_an_end(giver, command)):
+                if not taker.taken and not _one_sided(giver, taker, command):
                     same = [c for pick in giver.taken for c in taker.candidates if c.match and c.overlaps(pick)]
                     taker.taken = [candidate for candidate in same if _completes(candidate, taker, command)]
                     taker.certainty = giver.certainty if taker.taken else taker.certainty
@@ -141,7 +161,10 @@ def _since(candidate: Candidate, command: Command) -> bool:
     return bool(START.search(" ".join(fold(command.text[: candidate.start]).split()[-3:])))
 
 
-def _only_an_end(slot: Slot, command: Command) -> bool:
+def _one_sided(giver: Slot, taker: Slot, command: Command) -> bool:
     """ "Until March" says nothing of a start."""
-    before = command.text[: slot.taken[0].start] if slot.taken else ""
-    return bool(re.search(r"\b(at[eé]|until|through|by|before|antes de)( \w{1,3})? $", before, re.IGNORECASE))
+    if giver.requirement.type in ("month", "year"):
+        return False
+    return any(is_open_ended(one, command) for one in giver.taken) and not (
+        is_end(taker.requirement) and taker.requirement.required
+    )

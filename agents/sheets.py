@@ -72,14 +72,14 @@ def offers_for(requirement: Requirement, command: Command, embedder: Embedder) -
 
 def mentions(option: Option, command: Command) -> tuple[tuple[int, int], ...]:
     name = str(option.value)
-    if name.isdigit():
-        return tuple((match.start, match.end) for match in command.find("integer") if str(match.value) == name)
-    found = set()
-    for form in (name, words(name), *option.synonyms):
+    found = (
+        {(one.start, one.end) for one in command.find("integer") if str(one.value) == name} if name.isdigit() else set()
+    )
+    for form in option.synonyms if name.isdigit() else (name, words(name), *option.synonyms):
         # A code as short as "SE" or "a" is also a common word, so its case must agree.
         exact = len(form) < 3 and form.isascii()
         if parts := re.findall(r"[^\W_]+[+#]*", (name if form == words(name) else form) if exact else fold(form)):
             body = r"[\W_]?".join(map(re.escape, parts)) + ("" if exact else "s?")
             pattern = rf"(?<![^\W_]){body}(?![a-zA-Z0-9À-ÿ+#])"
-            found |= {match.span() for match in re.finditer(pattern, command.text if exact else fold(command.text))}
+            found |= {match.span() for match in re.finditer(pattern, command.text if exact else command.folded)}
     return tuple(sorted(found))

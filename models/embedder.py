@@ -10,10 +10,13 @@ from numpy.typing import NDArray
 
 from models.vectors import VectorFile
 from models.windows import windows
+from models.work import charge, give_way
 
 Vectors = NDArray[np.float32]
 Progress = Callable[[int, int], None]  # texts embedded so far, and in all
 REMEMBERED, A_COMMIT = 8000, 256
+A_TURN = 16  # texts embedded before other requests get their turn
+LONGEST = 128  # tokens of a text that are embedded
 
 
 class Encoder(Protocol):
@@ -66,5 +69,12 @@ class Embedder:
         return hashlib.blake2b(f"{self._encoder.identity}\0{text}".encode(), digest_size=16).digest()
 
     def _embed(self, texts: dict[bytes, str]) -> dict[bytes, bytes]:
-        vectors = self._encoder.encode(list(texts.values())) if texts else np.empty(0)
-        return {key: vector.tobytes() for key, vector in zip(texts, vectors, strict=True)}
+        charge(sum(min(len(text) // 4, LONGEST) + 2 for text in texts.values()))
+        keys, found = list(texts), dict[bytes, bytes]()
+        for at in range(0, len(keys), A_TURN):
+            give_way()
+            some = keys[at : at + A_TURN]
+            found |= dict(
+                zip(some, map(np.ndarray.tobytes, self._encoder.encode([texts[k] for k in some])), strict=True)
+            )
+        return found

@@ -11,8 +11,10 @@ from models.reading import Answer, Choice, Reading, Sheet, Span
 from models.spans import best_spans, merged
 from models.tokenizer import Tokenizer
 from models.windows import windows
+from models.work import charge, give_way
 
 QUESTIONS_A_PASS = 24
+DECODING = 40  # tokens that take as long as decoding one answer
 
 
 class Scorer(Protocol):
@@ -36,6 +38,7 @@ class OnePassReader:
         cuts = windows(len(tokens.ids), WINDOW)
         pages = [_pages(sheet) for sheet in sheets]
         layouts = [self._typesetter.lay_out(tokens[cut], page) for own in pages for page in own for cut in cuts]
+        charge(sum(len(layout.ids) + DECODING * len(layout.questions) for layout in layouts))
         passes = (_decode(command, *pair) for pair in zip(layouts, self._scorer.score(layouts), strict=True))
         readings = []
         for own in pages:
@@ -52,6 +55,7 @@ def _pages(sheet: Sheet) -> list[Sheet]:
 
 
 def _decode(command: str, layout: Layout, scores: list[NDArray[Any]]) -> Reading:
+    give_way()
     spans, choices, fit, breaks, tails = scores
     offsets = [
         (start, max(end - int(tail.argmax()), start + 1) if "가" <= command[end - 1] <= "힣" else end)

@@ -8,6 +8,7 @@ import torch
 
 from models.reading import Answer, Reading, Sheet
 from models.spans import best_spans, merged
+from models.work import charge, give_way
 
 WINDOW, OVERLAP, LONGEST_QUESTION, LONGEST_SPAN = 384, 96, 64, 40
 
@@ -35,6 +36,8 @@ class PerQuestionReader:
             return_offsets_mapping=True,
             return_tensors="pt",
         )
+        charge(inputs["input_ids"].numel())
+        give_way()
         with torch.inference_mode():
             output = self._model(**{name: inputs[name] for name in self._tokenizer.model_input_names if name in inputs})
         spans = []

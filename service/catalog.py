@@ -21,11 +21,11 @@ def open_catalog(settings: Settings) -> Iterator[list[Tool]]:
         return
     from demo.server import running_demo  # brings in FastAPI, which the console otherwise does without
 
-    database = settings.data_dir / "demo.db"
+    database = settings.data_file("demo.db")
     with ExitStack() as stack:
         try:
             url = stack.enter_context(running_demo(database))
         except (OSError, sqlite3.Error) as error:
-            cure = "Move it away, or set DESPACHANTE_DATA_DIR."
+            cure = "Delete it, and it is made again."
             raise SettingsError(f"The demo can't start on {database} ({error}). {cure}") from error
         yield load_catalog([DEMO_CATALOG], {"DEMO_URL": url})

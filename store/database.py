@@ -37,7 +37,8 @@ def open_database(folder: Path, url: str | None = None) -> Iterator[Engine]:
     else:
         address = URL.create("sqlite", database=str(folder / FILE))
         engine = create_engine(address, connect_args={"timeout": 30}, hide_parameters=True)
-        name, cure = str(folder / FILE), "Move it away, or set DESPACHANTE_DATA_DIR."
+        name, cure = str(folder / FILE), "Check that its disk has room and can be written. "
+        cure += "If it is damaged, restore a backup, or move it away and create the keys again."
     try:
         try:
             if not url:

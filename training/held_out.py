@@ -5,7 +5,8 @@ from random import Random
 from typing import Any
 
 from agents.assignment import CHOICES, Slot
-from agents.candidates import Candidate, span_candidates
+from agents.candidate import Candidate
+from agents.candidates import span_candidates
 from agents.command import Command
 from agents.grouping import group
 from agents.resolve import build_call

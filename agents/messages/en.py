@@ -54,7 +54,6 @@ PHRASES = Phrasebook(
     no_identity="{tool} acts in your name, and your credential lacks: {needs}. Nothing was sent.",
     respelled="The system refused “{old}”, so I wrote it as “{new}”.",
     proposal="The system refused “{old}”. {reason} I can try “{new}”.",
-    broken_rule="Those values break a rule of {tool} ({rule}). Give the command again, with what it needs.",
     writes_refused="This command changes data and needs confirming, which this route can't do. Use POST /v1/commands.",
     problems={
         "check_digits": "“{text}” is not valid: its check digits don't match.",
@@ -83,6 +82,7 @@ PHRASES = Phrasebook(
         "part": "I can't serve this part: “{text}”.",
         "long": "The command is long; check that I caught what matters.",
         "low": "I may have misread this.",
+        "rule": "Together, these values break a rule of the tool, and can’t be sent as they are.",
         "identity": "I can only use your own details, not “{text}”.",
         "changed": "{text}",
         "kept": "I kept “{text}” from before.",

@@ -47,7 +47,6 @@ PHRASES = Phrasebook(
     no_identity="{tool}: 본인 명의로 실행되지만 인증 정보에 다음 항목이 없습니다: {needs}. 아무것도 보내지 않았습니다.",
     respelled="시스템이 “{old}” 표기를 거부하여 “{new}” 형식으로 보냈습니다.",
     proposal="시스템이 “{old}” 값을 거부했습니다. {reason} “{new}” 값으로 다시 시도할 수 있습니다.",
-    broken_rule="이 값들은 {tool}의 규칙({rule})에 맞지 않습니다. 필요한 정보를 넣어 다시 요청해 주세요.",
     writes_refused="데이터를 변경하는 명령은 확인이 필요합니다. POST /v1/commands를 사용해 주세요.",
     problems={
         "check_digits": "“{text}”: 검증 숫자가 맞지 않습니다.",
@@ -76,6 +75,7 @@ PHRASES = Phrasebook(
         "part": "“{text}” 부분은 처리할 수 없습니다.",
         "long": "명령이 깁니다. 핵심을 맞게 읽었는지 확인해 주세요.",
         "low": "잘못 이해했을 수 있습니다.",
+        "rule": "이 값들의 조합은 도구의 규칙에 맞지 않아 이대로는 보낼 수 없습니다.",
         "identity": "본인 정보만 사용할 수 있어 “{text}” 부분은 사용하지 않았습니다.",
         "changed": "{text}",
         "kept": "앞서 말씀하신 “{text}” 값은 그대로 두었습니다.",

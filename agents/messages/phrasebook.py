@@ -54,7 +54,6 @@ class Phrasebook:
     respelled: str
     proposal: str
     writes_refused: str
-    broken_rule: str
     problems: dict[str, str]  # why a value is refused
     doubts: dict[str, str]
     failures: dict[str, str]  # why a call failed

@@ -58,7 +58,6 @@ PHRASES = Phrasebook(
     no_identity="{tool} age em seu nome, e falta isto na sua credencial: {needs}. Nada foi enviado.",
     respelled="O sistema recusou “{old}”, e por isso escrevi “{new}”.",
     proposal="O sistema recusou “{old}”. {reason} Posso tentar com “{new}”.",
-    broken_rule="Esses valores violam uma regra de {tool} ({rule}). Repita o comando com os dados necessários.",
     writes_refused="Este comando altera dados e pede confirmação, o que esta rota não faz. Use POST /v1/commands.",
     problems={
         "check_digits": "“{text}” não vale: os dígitos verificadores não conferem.",
@@ -87,6 +86,7 @@ PHRASES = Phrasebook(
         "part": "Não sei atender a esta parte: “{text}”.",
         "long": "O comando é longo; confira se peguei o essencial.",
         "low": "Posso ter entendido mal.",
+        "rule": "Juntos, esses valores violam uma regra da ferramenta, e não podem ser enviados assim.",
         "identity": "Só posso usar os seus próprios dados, e não “{text}”.",
         "changed": "{text}",
         "kept": "Mantive “{text}”, dito antes.",

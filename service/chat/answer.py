@@ -6,12 +6,10 @@ from dataclasses import dataclass, replace
 from agents.agent import Agent
 from agents.command import check_command
 from agents.conversation import Message, Reply, ShownCall
-from agents.messages import PHRASEBOOKS
 from service.chat.bodies import ChatRequest, Named
 from service.chat.history import MadeCall, exchanges
 from service.chat.replay import Replay
 from service.chat.results import final_message
-from service.chat.rules import broken_rule
 from service.refusals import BadRequest
 from tools.masking import by_name, masked, secrets_among
 from tools.tool import Tool
@@ -66,9 +64,6 @@ def _decide(reply: Reply, request: ChatRequest) -> Answer:
     again = any(doubt.reason == "again" for call in reply.calls for doubt in call.doubts)
     if reply.status != "ready" and not (reply.status == "unsure" and request.forced and not again):
         return Answer(reply.status, reply.message)
-    functions = (item.get("function", item) for item in request.tools or request.functions or ())
-    schemas = {function["name"]: function.get("parameters") for function in functions}
-    for call in reply.calls:
-        if rule := broken_rule(schemas[call.name], call.arguments):
-            return Answer("needs_input", PHRASEBOOKS[reply.language].broken_rule.format(tool=call.name, rule=rule))
+    if broken := [doubt for call in reply.calls for doubt in call.doubts if doubt.reason == "rule"]:
+        return Answer("needs_input", broken[0].message)
     return Answer(reply.status, calls=reply.calls)

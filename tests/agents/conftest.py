@@ -6,6 +6,7 @@ from pydantic import TypeAdapter
 from agents.agent import Agent
 from agents.conversation import Caller, Message, State
 from service.catalog import DEMO_CATALOG
+from tests.sketches import NOW
 from tools.catalog import load_catalog
 from tools.send import Limits
 
@@ -33,6 +34,17 @@ class Chat:
     def settle(self, command=None, **rest):
         self.say(command, **rest)
         return self.agree()
+
+
+@pytest.fixture
+def read(interpreter):
+    return lambda command, tools, **rest: Agent(interpreter, []).interpret(Message(command, now=NOW, **rest), tools)
+
+
+@pytest.fixture
+def fill(read):
+    """Reads a command against one tool, with no routing."""
+    return lambda command, tool, **rest: read(command, [tool], tool=tool.name, **rest)
 
 
 @pytest.fixture

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from agents.assignment import Slot, assign
 from agents.calibration import Calibration
-from agents.candidates import Candidate, span_candidates
+from agents.candidate import Candidate
+from agents.candidates import span_candidates
 from agents.command import Command
 from agents.corrections import corrected
 from agents.further import take_further
@@ -109,9 +110,6 @@ def test_list_items_stay_with_their_own_call():
 @pytest.mark.parametrize(
     ("question", "kind", "text", "said", "value"),
     [
-        ("Quantos dias?", "integer", "por duas semanas", "duas", 14),
-        ("Duração em minutos", "integer", "reserve 1h30", "1h30", 90),
-        ("Rate as a decimal", "number", "at 5% a year", "5", 0.05),
         ("Qual o desconto?", "number", "com 5% de desconto", "5", 5),
         ("Qual a data inicial?", "date", "vendas do mês passado", "mês passado", "2026-02-01"),
         ("Qual a data final?", "date", "vendas do mês passado", "mês passado", "2026-02-28"),
@@ -122,7 +120,7 @@ def test_list_items_stay_with_their_own_call():
 )
 def test_a_span_becomes_the_value_that_was_asked_for(question, kind, text, said, value):
     span = Span(text.index(said), text.index(said) + len(said), 5)
-    command = Command.of(text, "en" if "Rate" in question else "pt", NOW)
+    command = Command.of(text, "pt", NOW)
     assert span_candidates(Requirement("x", question, kind), [span], command)[0].value == value
 
 

@@ -1,25 +1,10 @@
 """The real models, on tools that they were not trained on."""
 
-from datetime import datetime
-
 import pytest
 
-from agents.agent import Agent
-from agents.conversation import Message
-from tools.schema import tool_from_schema
+from tests.sketches import ask, calls, tool
 
-NOW = datetime.fromisoformat("2026-03-18T10:00:00-03:00")
 MISS = pytest.mark.xfail(reason="the included reader refuses it")
-
-
-def tool(name, description, /, **properties):
-    schemas = {key.rstrip("_"): {"type": "string"} | schema for key, schema in properties.items()}
-    required = [key for key in properties if not key.endswith("_")]
-    return tool_from_schema(name, description, {"type": "object", "properties": schemas, "required": required})
-
-
-def ask(question, kind="string", **rest):
-    return {"description": question, "type": kind, **rest}
 
 
 WEATHER = tool(
@@ -61,15 +46,6 @@ MARINA = [
         endereco_=ask("", "object", properties={"cidade": ask("Qual a cidade?"), "cep": ask("Qual o CEP?")}),
     ),
 ]
-
-
-@pytest.fixture
-def read(interpreter):
-    return lambda command, tools, **rest: Agent(interpreter, []).interpret(Message(command, now=NOW, **rest), tools)
-
-
-def calls(reply):
-    return [(call.name, call.arguments) for call in reply.calls]
 
 
 @pytest.mark.parametrize(
@@ -152,12 +128,6 @@ def test_a_tense_that_moves_a_near_date_by_a_year_withholds_ready(read):
     assert reply.status == "unsure"
 
 
-@pytest.mark.parametrize(("question", "value"), [("The temperature", 250), ("The budget", 250_000)])
-def test_k_is_kelvin_only_for_a_temperature(read, question, value):
-    setter = tool("set", "Sets it", to=ask(question, "number"))
-    assert calls(read("set it to 250K", [setter], tool="set")) == [("set", {"to": value})]
-
-
 def test_a_word_that_two_codes_could_shorten_withholds_ready(read):
     paint = tool("pintar", "Pinta um casco", cor=ask("Qual a cor?", enum=["V", "VM", "AZ"]))
     assert read("Pinte o casco de vermelho", [paint]).status != "ready"
@@ -193,27 +163,6 @@ def test_a_stated_value_that_nothing_took_withholds_ready(read):
     reply = read("Gere o balanço de maio de 2019", MARINA)
     assert (reply.status, calls(reply)) == ("unsure", [("balanco_mensal", {"mes": 5})])
     assert "2019" in reply.message
-
-
-@pytest.mark.parametrize(
-    ("command", "word"),
-    [
-        ("Compre o dobro de 40", "dobro"),
-        ("compre METADE dos 40", "METADE"),
-        ("Buy twice 40", "twice"),
-        ("40개의 두 배를 구매해줘", "두 배"),
-    ],
-)
-def test_a_multiple_of_a_number_withholds_ready(read, command, word):
-    buy = tool("comprar", "Compra boias", quantidade=ask("Qual a quantidade?", "integer"))
-    reply = read(command, [buy], tool="comprar")
-    assert reply.status == "unsure"
-    assert f"“{word}”" in reply.message
-
-
-def test_a_multiple_that_the_tool_computes_is_no_doubt(read):
-    double = tool("dobrar", "Calcula o dobro de um número", numero=ask("Qual o número?", "number"))
-    assert read("Calcule o dobro de 40", [double]).status == "ready"
 
 
 def test_two_tools_alike_withhold_ready(read):

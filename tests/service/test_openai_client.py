@@ -239,7 +239,7 @@ def test_strict_tools_get_null_for_what_was_not_said(sdk):
 def test_a_rule_between_fields_holds(sdk):
     schema = REPORT["parameters"] | {"required": [], "dependentRequired": {"mes": ["ano"]}}
     options = {"tools": tools(REPORT | {"parameters": schema}), "tool_choice": named(REPORT)}
-    assert "dependentRequired" in Chat(sdk, **options).say("Gere o relatório financeiro de abril").message.content
+    assert "Para qual ano?" in Chat(sdk, **options).say("Gere o relatório financeiro de abril").message.content
     [given] = arguments(Chat(sdk, **options).say("Gere o relatório financeiro de abril de 2023"))
     jsonschema.validate(given, schema)
 

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from service.chat.bodies import ChatMessage
 from service.chat.history import MadeCall, exchanges
 from service.chat.results import MOST_LINES, final_message
-from service.chat.rules import broken_rule
 
 WORDS = st.text("abcçã한 0123", min_size=1, max_size=8).map(str.strip).filter(lambda word: word and "  " not in word)
 JSON = st.recursive(
@@ -86,22 +85,3 @@ def test_arguments_that_could_not_be_sent_back_are_forgotten(arguments):
 
 SLOW = "^(a|a)+$"
 DRAFT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-
-
-@pytest.mark.parametrize(
-    ("schema", "rule"),
-    [
-        ({"oneOf": [{"required": ["a"]}, {"required": ["b"]}]}, "oneOf"),
-        ({"$defs": {"few": {"maxProperties": 1}}, "$ref": "#/$defs/few"}, "maxProperties"),
-        ({"if": {"properties": {"a": {"const": 1}}}, "then": {"required": ["c"]}}, "required"),
-        ({"anyOf": [{"required": ["a"]}, {"required": ["c"]}]}, None),
-        ({"type": "dict", "properties": {"a": {"type": "int", "required": True}}}, None),
-        ({"allOf": [{"$ref": "#"}, {"$ref": "#"}]}, None),
-        ({"not": {"$ref": "file:///absent.json"}}, None),
-        ({"not": DRAFT | {"properties": {"b": {"pattern": SLOW}}}}, None),
-        ({"patternProperties": {SLOW: False}, "additionalProperties": False}, None),
-    ],
-)
-def test_rules_between_fields(schema, rule):
-    found = broken_rule(schema, {"a": 1, "b": "a" * 60 + "!", "a" * 60 + "!": 2})
-    assert (found and found.split()[0]) == rule

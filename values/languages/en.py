@@ -336,7 +336,8 @@ _COMMON = (
     "the of and to in is are was what which how when where who with from this that my your please can could would "
     "you i it on at by an get find show list create send cancel book calculate give tell want need yes not today "
     "tomorrow yesterday next last week month year day days name order report weather hello hi thanks many much "
-    "about all one two three hundred thousand dollars for"
+    "about all one two three hundred thousand dollars for after before between except until through than under below "
+    "above twice double half times buy pay every"
 )
 ENGLISH = Language(
     names=NAMES,

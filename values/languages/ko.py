@@ -41,6 +41,7 @@ _UNITS = SYMBOLS | table(
     gb="기가 기가바이트",
 )
 _DIGIT = either(DIGITS)
+_OF = r"(?: ?[개명권장대건잔병])?의 ?"  # a counter may stand before it
 _NUMBERS = NumberWords(
     numerals=numerals,
     units=_UNITS,
@@ -64,8 +65,8 @@ _NUMBERS = NumberWords(
     counted=rf"(?!{ENDS})[가-힣]+| ?[a-z]+|(?<=\d)(?<![\d,]{{3}}) [가-힣]+",
     multiples={"절반": Fraction(1, 2), "반": Fraction(1, 2), "반값": Fraction(1, 2), "갑절": 2, "곱절": 2},
     multiple_before=NEVER,
-    multiple_after=rf"의 ?(?P<multiple>절반|반값|반|갑절|곱절){ENDS}",
-    shares=(Operation("times", r"의 ?", after=rf" ?배{ENDS}"), Operation("fraction", r"의 ")),
+    multiple_after=rf"{_OF}(?P<multiple>절반|반값|반|갑절|곱절){ENDS}",
+    shares=(Operation("times", _OF, after=rf" ?배{ENDS}"), Operation("fraction", r"의 ")),
     operations=(
         Operation("percent", r"의 ?"),
         Operation("times", r" ?(?:곱하기|[*\xd7]) ?"),

@@ -384,7 +384,8 @@ _COMMON = (
     "nao sim na nas nos ao os meu minha seu sua esse essa este esta isso hoje amanha ontem mes ano dia dias semana "
     "reais quero preciso gere gerar mostre mostra cadastre cadastrar liste listar cancele cancelar consulte "
     "consultar envie enviar manda crie criar agende agendar pedido cliente vendas nome valor obrigado obrigada ola "
-    "oi foi tem ate sem mais eu voce pode faz faca sobre dois duas tres mil horas"
+    "oi foi tem ate sem mais eu voce pode faz faca sobre dois duas tres mil horas antes depois entre exceto menos "
+    "abaixo acima dobro metade vezes todos todas tudo"
 )
 PORTUGUESE = Language(
     names=NAMES,
