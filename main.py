@@ -2,11 +2,11 @@
 
 import sys
 
-from console.cli import main
-from service.app import create_app
-from service.logs import configure_logs
-from service.runtime import Runtime
-from settings import SettingsError, load_settings
+from despachante.console.cli import main
+from despachante.service.app import create_app
+from despachante.service.observing.logs import configure_logs
+from despachante.service.state.runtime import Runtime
+from despachante.settings import SettingsError, load_settings
 
 if __name__ == "__main__":
     sys.exit(main(["serve", *sys.argv[1:]]))

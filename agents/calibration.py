@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from models.hub import ModelError
+from despachante.models.files.hub import ModelError
 
 FILE = "calibration.json"
 Signs = dict[str, float]

@@ -8,9 +8,9 @@ from itertools import accumulate
 
 import regex
 
-from agents.calls import Evidence
-from values import Context, Match, find, fold
-from values.match import Prefer
+from despachante.agents.calls import Evidence
+from despachante.languages.grammar.match import Prefer
+from despachante.values import Context, Match, find, fold
 
 LONGEST = 8000
 CLOCKED = ("date", "time", "datetime", "month", "year")

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal
 
-from agents.calls import Call, Evidence
-from tools.reply import Outcome
+from despachante.agents.calls import Call, Evidence
+from despachante.tools.transports.reply import Outcome
 
 Status = Literal["ready", "done", "failed", "needs_confirmation", "needs_input", "unsure", "no_tool"]
 

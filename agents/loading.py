@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from agents.agent import Agent
-from agents.calibration import load_calibration
-from agents.interpreter import Interpreter
-from models.embedder import Progress
-from models.hub import locate, reader_source, source
-from models.loading import load_embedder, load_reader
-from settings import Settings
-from tools.send import Limits
-from tools.tool import Tool
+from despachante.agents.calibration import load_calibration
+from despachante.agents.dialogue.agent import Agent
+from despachante.agents.interpreting.interpreter import Interpreter
+from despachante.models.files.hub import locate, reader_source, source
+from despachante.models.loading import load_embedder, load_reader
+from despachante.models.search.embedder import Progress
+from despachante.settings import Settings
+from despachante.tools.tool import Tool
+from despachante.tools.transports.send import Limits
 
 
 def load_interpreter(settings: Settings) -> Interpreter:

@@ -10,20 +10,20 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from agents.agent import Agent
-from agents.calibration import Calibration
-from agents.calls import Interpretation
-from agents.command import Command
-from agents.interpreter import Interpreter
-from models.embedder import Embedder
-from models.hub import pull, source
-from models.loading import load_embedder, load_reader
-from models.reading import Reader
-from settings import load_settings
-from tools.openai_format import load_openai
-from tools.tool import Tool
-from training.cases import read_cases
-from training.scoring import attempt, by_kind
+from despachante.agents.calibration import Calibration
+from despachante.agents.calls import Interpretation
+from despachante.agents.command import Command
+from despachante.agents.dialogue.agent import Agent
+from despachante.agents.interpreting.interpreter import Interpreter
+from despachante.models.files.hub import pull, source
+from despachante.models.inputs.reading import Reader
+from despachante.models.loading import load_embedder, load_reader
+from despachante.models.search.embedder import Embedder
+from despachante.settings import load_settings
+from despachante.tools.formats.functions.openai import load_openai
+from despachante.tools.tool import Tool
+from despachante.training.evaluation.cases import read_cases
+from despachante.training.evaluation.scoring import attempt, by_kind
 
 BASE_SIZE = "deepset/roberta-base-squad2"
 ALWAYS = 30.0  # log-odds towards an answer

@@ -5,8 +5,8 @@ import json
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from models.hub import pull, source
-from training.cases import Case
+from despachante.models.files.hub import pull, source
+from despachante.training.evaluation.cases import Case
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 

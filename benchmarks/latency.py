@@ -11,16 +11,16 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from agents.agent import Agent
-from agents.loading import load_interpreter
 from benchmarks.article_method import BASE_SIZE, article_agent
 from benchmarks.generative import Writer
-from service.catalog import DEMO_CATALOG
-from settings import load_settings
-from tools.catalog import load_catalog
-from tools.openai_format import load_openai
-from training.cases import Case, read_cases
-from training.scoring import attempt
+from despachante.agents.dialogue.agent import Agent
+from despachante.agents.loading import load_interpreter
+from despachante.service.catalog import DEMO_CATALOG
+from despachante.settings import load_settings
+from despachante.tools.catalogs.catalog import load_catalog
+from despachante.tools.formats.functions.openai import load_openai
+from despachante.training.evaluation.cases import Case, read_cases
+from despachante.training.evaluation.scoring import attempt
 
 HERE = Path(__file__).parent
 ARTICLE = "Gere um relatório financeiro do mês de abril do ano de 2023 com previsão para os próximos seis meses"

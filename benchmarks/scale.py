@@ -9,11 +9,11 @@ from itertools import islice, product
 from pathlib import Path
 from statistics import median
 
-from agents.conversation import Caller, Message
-from agents.loading import load_agent
-from settings import load_settings
-from tools.openai_format import load_openai
-from tools.tool import Tool
+from despachante.agents.conversation import Caller, Message
+from despachante.agents.loading import load_agent
+from despachante.settings import load_settings
+from despachante.tools.formats.functions.openai import load_openai
+from despachante.tools.tool import Tool
 
 SITES = ["Lisbon", "Osaka", "Quito", "Dakar", "Perth", "Tromso", "Recife", "Busan", "Leeds", "Tucson"]
 

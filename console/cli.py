@@ -2,26 +2,27 @@
 
 import os
 import re
+import sys
 from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
 from pathlib import Path
 
-from agents.command import CommandError
-from console.exits import Exit
-from console.registry import SUBCOMMANDS, TALK, Subcommand
-from console.terminal import prepare_streams, tell
-from console.version import VERSION
-from models.hub import ModelError
-from settings import LOCALE, Settings, SettingsError, load_settings
-from tools.errors import CatalogError
+from despachante.agents.command import CommandError
+from despachante.console.exits import Exit
+from despachante.console.output.terminal import prepare_streams, tell
+from despachante.console.registry import SUBCOMMANDS, TALK, Subcommand
+from despachante.console.version import VERSION
+from despachante.models.files.hub import ModelError
+from despachante.settings import LOCALE, Settings, SettingsError, load_settings
+from despachante.tools.errors import CatalogError
 
 PROGRAM = "despachante"
 
 
-def main(argv: list[str]) -> int:
+def main(argv: list[str] | None = None) -> int:
     prepare_streams()
     try:
         try:
-            return _reporting(argv)
+            return _reporting(sys.argv[1:] if argv is None else argv)
         finally:
             print(end="", flush=True)  # or a closed pipe shows only as Python exits
     except (BrokenPipeError, SystemExit) as error:

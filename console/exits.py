@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from agents.conversation import Status
+from despachante.agents.conversation import Status
 
 
 class Exit(IntEnum):

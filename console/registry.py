@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Protocol, cast
 
-from console.exits import Exit
-from settings import Settings
+from despachante.console.exits import Exit
+from despachante.settings import Settings
 
 
 class Handler(Protocol):
@@ -22,17 +22,17 @@ class Subcommand:
     summary: str
 
     def load(self) -> Handler:
-        return cast(Handler, import_module(self.module))
+        return cast(Handler, import_module(f"despachante.console.commands.{self.module}"))
 
 
-TALK = Subcommand("console.talk", "Turns a command in plain language into the right call to a company system.")
+TALK = Subcommand("talk", "Turns a command in plain language into the right call to a company system.")
 SUBCOMMANDS = {
-    "serve": Subcommand("console.serve", "Runs the HTTP service."),
-    "ui": Subcommand("console.ui", "Runs the web page, with a service of its own."),
-    "tools": Subcommand("console.catalog", "Imports an OpenAPI file; checks, lists, shows or samples a catalog."),
-    "keys": Subcommand("console.keys", "Creates, lists and revokes API keys."),
-    "audit": Subcommand("console.audit", "Exports the audit trail as JSON lines."),
-    "eval": Subcommand("console.evaluate", "Scores a catalog on your own cases."),
-    "train": Subcommand("console.train", "Adapts the reader to your own cases."),
-    "models": Subcommand("console.models", "`models pull` downloads the models; `bundle` and `load` carry them."),
+    "serve": Subcommand("serve", "Runs the HTTP service."),
+    "ui": Subcommand("ui", "Runs the web page, with a service of its own."),
+    "tools": Subcommand("catalog", "Imports an OpenAPI file; checks, lists, shows or samples a catalog."),
+    "keys": Subcommand("keys", "Creates, lists and revokes API keys."),
+    "audit": Subcommand("audit", "Exports the audit trail as JSON lines."),
+    "eval": Subcommand("evaluate", "Scores a catalog on your own cases."),
+    "train": Subcommand("train", "Adapts the reader to your own cases."),
+    "models": Subcommand("models", "`models pull` downloads the models; `bundle` and `load` carry them."),
 }

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 import uvicorn
 
-from demo.system import create_app
+from despachante.demo.system import create_app
 
 if __name__ == "__main__":
     parser = ArgumentParser("python -m demo", description=__doc__)

@@ -9,7 +9,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from demo.seed import FIRST_YEAR, seed_company, seed_year
+from despachante.demo.seed import FIRST_YEAR, seed_company, seed_year
 
 _TABLES = (
     """employees (id INTEGER PRIMARY KEY, name TEXT NOT NULL, cpf TEXT NOT NULL UNIQUE, rg TEXT, rg_issue_date TEXT,

@@ -7,9 +7,9 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Query
 from stdnum.br import cpf
 
-from demo.database import Database, connect, today
-from demo.registration import Registration
-from demo.replies import Report, Row, day_name, reais
+from despachante.demo.database import Database, connect, today
+from despachante.demo.registration import Registration
+from despachante.demo.replies import Report, Row, day_name, reais
 
 router = APIRouter(tags=["Pessoal"])
 

@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 
-from demo.database import Database, connect
-from demo.ledger import Accounts, accounts, history, project
-from demo.replies import Report, Row, check_year, month_name, reais
-from demo.seed import FIRST_YEAR
+from despachante.demo.database import Database, connect
+from despachante.demo.ledger import Accounts, accounts, history, project
+from despachante.demo.replies import Report, Row, check_year, month_name, reais
+from despachante.demo.seed import FIRST_YEAR
 
 router = APIRouter(tags=["Finanças"])
 

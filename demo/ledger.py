@@ -4,7 +4,7 @@ import sqlite3
 from dataclasses import dataclass
 from statistics import fmean, linear_regression
 
-from demo.seed import FIRST_YEAR
+from despachante.demo.seed import FIRST_YEAR
 
 SALES_TAX = 0.09
 PAYROLL_CHARGES = 0.28

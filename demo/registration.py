@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 from pydantic_core import PydanticCustomError
 from stdnum.br import cpf as cpf_number
 
-from demo.database import today
+from despachante.demo.database import today
 
 Text = Annotated[str, StringConstraints(min_length=1, max_length=120)]
 State = Literal[

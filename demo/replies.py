@@ -4,8 +4,8 @@ from datetime import date
 
 from fastapi.exceptions import RequestValidationError
 
-from demo.database import today
-from demo.seed import FIRST_YEAR
+from despachante.demo.database import today
+from despachante.demo.seed import FIRST_YEAR
 
 Row = dict[str, str | int | float]
 Report = dict[str, list[Row]]  # each title with its rows

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from demo.database import Database, connect, today
-from demo.replies import Report, check_year, month_name, reais
-from demo.seed import FIRST_YEAR
+from despachante.demo.database import Database, connect, today
+from despachante.demo.replies import Report, check_year, month_name, reais
+from despachante.demo.seed import FIRST_YEAR
 
 router = APIRouter(tags=["Vendas"])
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import uvicorn
 
-from demo.system import create_app
+from despachante.demo.system import create_app
 
 _START_SECONDS = 30
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from fastapi import FastAPI
 
-from demo import employees, finance, sales
-from demo.database import prepare, today
+from despachante.demo import employees, finance, sales
+from despachante.demo.database import prepare, today
 
 
 def create_app(database: Path) -> FastAPI:

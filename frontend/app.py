@@ -1,15 +1,17 @@
 """`streamlit run frontend/app.py`. Streamlit imports a file that makes an `st.App` once, before any connection."""
 
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import streamlit as st
 from streamlit import net_util
 
-sys.path.append(str(Path(__file__).resolve().parents[1]))  # Streamlit puts only this folder on the path
+if find_spec("despachante") is None:  # in a clone, Streamlit puts only this folder on the path
+    sys.path.append(str(Path(__file__).resolve().parents[1]))
 
-from frontend.page import draw_page
-from settings_file import SettingsError, environment
+from despachante.frontend.page import draw_page
+from despachante.settings_file import SettingsError, environment
 
 # To judge a connection from another site, Streamlit would ask a public server for this machine's address.
 vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)

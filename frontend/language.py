@@ -10,7 +10,7 @@ from typing import Any
 
 from babel import dates, numbers
 
-from frontend.words import WORDS
+from despachante.frontend.words import WORDS
 
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)?")

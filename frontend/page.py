@@ -6,14 +6,14 @@ from pathlib import Path
 
 import streamlit as st
 
-from frontend import markup
-from frontend.cases import cases
-from frontend.catalog import Catalog, draw_catalog
-from frontend.chat import Chat
-from frontend.client import Client, Trouble
-from frontend.conversation import draw_conversation, draw_examples, draw_trouble
-from frontend.language import LANGUAGES, Language
-from settings_file import environment
+from despachante.frontend.language import LANGUAGES, Language
+from despachante.frontend.state.chat import Chat
+from despachante.frontend.state.client import Client, Trouble
+from despachante.frontend.views.cases import cases
+from despachante.frontend.views.catalog import Catalog, draw_catalog
+from despachante.frontend.views.conversation import draw_conversation, draw_examples, draw_trouble
+from despachante.frontend.widgets import markup
+from despachante.settings_file import environment
 
 HERE = Path(__file__).parent
 POLL_SECONDS = 2

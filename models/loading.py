@@ -1,20 +1,20 @@
 """Loads the configured models from disk. torch takes seconds and memory, so it is imported only where it is needed."""
 
-from models.embedder import Embedder
-from models.exported import exported
-from models.hub import is_one_pass
-from models.one_pass import OnePassReader
-from models.onnx_runtime import OnnxEncoder, OnnxScorer
-from models.reading import Reader
-from models.vectors import VectorFile
-from settings import Settings
+from despachante.models.files.exported import exported
+from despachante.models.files.hub import is_one_pass
+from despachante.models.inputs.reading import Reader
+from despachante.models.readers.one_pass import OnePassReader
+from despachante.models.runtimes.onnx_runtime import OnnxEncoder, OnnxScorer
+from despachante.models.search.embedder import Embedder
+from despachante.models.search.vectors import VectorFile
+from despachante.settings import Settings
 
 
 def load_embedder(settings: Settings) -> Embedder:
     kept = VectorFile(settings.data_file("vectors.db"))
     if settings.runtime == "onnx" and (folder := exported("embedder", settings.embedder)):
         return Embedder(OnnxEncoder(folder, settings.threads), kept)
-    from models.torch_runtime import TorchEncoder
+    from despachante.models.runtimes.torch_runtime import TorchEncoder
 
     return Embedder(TorchEncoder(settings.embedder), kept)
 
@@ -22,7 +22,7 @@ def load_embedder(settings: Settings) -> Embedder:
 def load_reader(settings: Settings) -> Reader:
     if settings.runtime == "onnx" and (folder := exported("reader", settings.reader)):
         return OnePassReader(OnnxScorer(folder, settings.threads))
-    from models.torch_runtime import TorchScorer, load_question_answerer
+    from despachante.models.runtimes.torch_runtime import TorchScorer, load_question_answerer
 
     name = settings.reader
     return OnePassReader(TorchScorer(name)) if is_one_pass(name) else load_question_answerer(name)

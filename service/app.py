@@ -8,14 +8,14 @@ from fastapi import Depends, FastAPI
 from fastapi_offline import FastAPIOffline
 from starlette.middleware.exceptions import ExceptionMiddleware
 
-from service import health, routes
-from service.admission import Admission, Rates
-from service.auth import guard
-from service.chat import routes as chat
-from service.refusals import install_refusals
-from service.runtime import Runtime
-from service.storage import storing
-from service.watch import Watch
+from despachante.service.chat import routes as chat
+from despachante.service.native import health, routes
+from despachante.service.state.runtime import Runtime
+from despachante.service.state.storage import storing
+from despachante.service.web.admission import Admission, Rates
+from despachante.service.web.auth import guard
+from despachante.service.web.refusals import install_refusals
+from despachante.service.web.watch import Watch
 
 SPARE_THREADS = 8  # for the health routes
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-import demo
-from settings import Settings, SettingsError, environment
-from tools.catalog import load_catalog
-from tools.tool import Tool
+from despachante import demo
+from despachante.settings import Settings, SettingsError, environment
+from despachante.tools.catalogs.catalog import load_catalog
+from despachante.tools.tool import Tool
 
 DEMO_CATALOG = Path(demo.__file__).parent / "catalog.yaml"
 
@@ -19,7 +19,7 @@ def open_catalog(settings: Settings) -> Iterator[list[Tool]]:
     if settings.catalog:
         yield load_catalog(settings.catalog, environment())
         return
-    from demo.server import running_demo  # brings in FastAPI, which the console otherwise does without
+    from despachante.demo.server import running_demo  # brings in FastAPI, which the console otherwise does without
 
     database = settings.data_file("demo.db")
     with ExitStack() as stack:

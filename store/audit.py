@@ -7,8 +7,8 @@ from typing import Any
 
 from sqlalchemy import Engine, delete, insert, select, tuple_, update
 
-from store.database import transaction
-from store.schema import audit
+from despachante.store.database import transaction
+from despachante.store.schema import audit
 
 PAGE = 1000
 

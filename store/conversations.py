@@ -13,9 +13,9 @@ from typing import Any
 from cryptography.exceptions import InvalidTag
 from sqlalchemy import Engine, delete, insert, or_, select, update
 
-from store.database import StoreError, transaction
-from store.schema import conversations
-from store.sealing import digest, seal, unseal
+from despachante.store.database import StoreError, transaction
+from despachante.store.schema import conversations
+from despachante.store.sealing import digest, seal, unseal
 
 LEASE_SECONDS = 45.0
 RENEWALS = 4  # in each lease, so that a few may fail

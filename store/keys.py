@@ -8,8 +8,8 @@ from dataclasses import asdict, dataclass, fields
 
 from sqlalchemy import Engine, delete, func, insert, select, update
 
-from store.database import transaction
-from store.schema import api_keys
+from despachante.store.database import transaction
+from despachante.store.schema import api_keys
 
 PREFIX = "dsp_"
 PROBE_BYTES = 32_000  # several pages, so that the gaps in those already written don't pass for room

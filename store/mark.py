@@ -3,7 +3,7 @@
 import logging
 from dataclasses import dataclass
 
-from settings import MARK, Settings
+from despachante.settings import MARK, Settings
 
 logger = logging.getLogger(__name__)
 

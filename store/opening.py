@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from settings import Settings
-from store.audit import Audit
-from store.conversations import Conversations
-from store.database import FILE, open_database
-from store.keys import Keys
-from store.mark import Mark
+from despachante.settings import Settings
+from despachante.store.audit import Audit
+from despachante.store.conversations import Conversations
+from despachante.store.database import FILE, open_database
+from despachante.store.keys import Keys
+from despachante.store.mark import Mark
 
 
 @dataclass(frozen=True)

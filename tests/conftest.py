@@ -18,13 +18,15 @@ import pytest
 import uvicorn
 from sqlalchemy import make_url
 
-from agents.interpreter import Interpreter
-from agents.loading import load_interpreter
-from demo.server import running_demo
-from service.app import create_app
-from service.catalog import DEMO_CATALOG
-from service.runtime import Runtime
-from settings import load_settings
+from despachante.agents.interpreting.interpreter import Interpreter
+from despachante.agents.loading import load_interpreter
+from despachante.demo.server import running_demo
+from despachante.service.app import create_app
+from despachante.service.catalog import DEMO_CATALOG
+from despachante.service.state.runtime import Runtime
+from despachante.settings import load_settings
+from despachante.values import Context, Match, find
+from tests.sketches import NOW
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -61,7 +63,7 @@ def demo_url(tmp_path_factory: pytest.TempPathFactory) -> Iterator[str]:
 def shared_models(interpreter: Interpreter) -> Iterator[None]:
     """A console or service started in this process gets the `interpreter` in place of a second copy of the models."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("agents.loading.load_interpreter", lambda settings: interpreter)
+        patch.setattr("despachante.agents.loading.load_interpreter", lambda settings: interpreter)
         yield
 
 
@@ -177,3 +179,18 @@ def postgres_url():
         connection.execute(f"CREATE DATABASE {name}")
         yield make_url(server).set(database=name).render_as_string(hide_password=False)
         connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def _brief(match: Match) -> str:
+    value = match.problem or f"{match.value}..{match.last}".removesuffix("..None")
+    return value + (f" {match.unit}" if match.unit else "") + "?" * match.doubtful + "*" * match.composite
+
+
+@pytest.fixture
+def read_values() -> Callable[..., str]:
+    """All that is found, as the tables write it: "first..last", "2 week", "?" if doubtful, "*" if composite."""
+
+    def read(language: str, kind: str, text: str, prefer: str = "nearest") -> str:
+        return "; ".join(_brief(match) for match in find(kind, text, Context(language, NOW, prefer)))
+
+    return read

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from tools.schema import tool_from_schema
+from despachante.tools.schemas.schema import tool_from_schema
 
 NOW = datetime.fromisoformat("2026-03-18T10:00:00-03:00")
 

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from models.loading import load_embedder
-from settings import Settings, SettingsError, environment, load_settings
-from store.opening import open_store
+from despachante.models.loading import load_embedder
+from despachante.settings import Settings, SettingsError, environment, load_settings
+from despachante.store.opening import open_store
 
 pytestmark = pytest.mark.usefixtures("data_dir")
 

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import regex
 
-from tools.errors import CatalogError
+from despachante.tools.errors import CatalogError
 
 MAX_LENGTH = 2000
 MAX_UNROLLED = 50_000

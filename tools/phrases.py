@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from values import fold
+from despachante.values import fold
 
 _PORTUGUESE = re.compile(r"[ãõçáíóúâêô]|\b(?:qual|quais|quando|de|do|da|dos|das|para|um|uma|em|os|que|com|por|ou|o)\b")
 _ENGLISH = re.compile(r"\b(?:the|of|for|to|and|which|what|is|in|with|from|by|an|or|on)\b")

@@ -5,8 +5,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from tools.errors import CatalogError
-from tools.phrases import is_portuguese
+from despachante.tools.errors import CatalogError
+from despachante.tools.phrases import is_portuguese
 
 MOST_LINES = 10
 

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable
 from functools import cached_property
 
-from tools.tool import Tool
+from despachante.tools.tool import Tool
 
 
 class Toolbox(tuple[Tool, ...]):

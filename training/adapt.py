@@ -8,16 +8,16 @@ from random import Random
 
 import torch
 
-from agents.calibration import FILE
-from models.hub import ModelError, is_one_pass, locate, reader_source
-from models.layout import Typesetter
-from models.network import load_weights, save_weights
-from models.tokenizer import load_tokenizer
-from training.batches import stream
-from training.lessons import Teacher
-from training.loop import BATCHES_A_STEP, make_optimizer, schedule, step
-from training.markup import Domain
-from training.mix import SHARES, read_corpus
+from despachante.agents.calibration import FILE
+from despachante.models.files.hub import ModelError, is_one_pass, locate, reader_source
+from despachante.models.inputs.layout import Typesetter
+from despachante.models.inputs.tokenizer import load_tokenizer
+from despachante.models.readers.network import load_weights, save_weights
+from despachante.training.examples.lessons import Teacher
+from despachante.training.examples.mix import SHARES, read_corpus
+from despachante.training.fitting.batches import stream
+from despachante.training.fitting.loop import BATCHES_A_STEP, make_optimizer, schedule, step
+from despachante.training.markup import Domain
 
 RATE = 5e-5
 OWN_SHARE = 0.5

@@ -13,15 +13,16 @@ import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save, save_file
 
-from models.cache import MODEL_WEIGHTS
-from models.hub import ENCODER, ModelError, Source, locate, reader_source, source
-from models.network import Network, in_int8, load_weights, save_weights
-from models.tokenizer import FILE
-from training import reader
-from training.mix import CORPUS, Public, load_public, mix, read_corpus
-from training.vocabulary import cut_vocabulary
+import despachante
+from despachante.models.files.cache import MODEL_WEIGHTS
+from despachante.models.files.hub import ENCODER, ModelError, Source, locate, reader_source, source
+from despachante.models.inputs.tokenizer import FILE
+from despachante.models.readers.network import Network, in_int8, load_weights, save_weights
+from despachante.training import reader
+from despachante.training.examples.mix import CORPUS, Public, load_public, mix, read_corpus
+from despachante.training.examples.vocabulary import cut_vocabulary
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(despachante.__file__).parent
 TABLE = "encoder.embeddings.word_embeddings.weight"
 MIB = 2**20
 RUN = """#!/bin/sh
@@ -31,7 +32,7 @@ here=$(dirname "$0") work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 python3 -m tarfile --extract "$here/bundle.tar.xz" "$work"
 if [ -d "$work/wheels" ]; then python3 -m pip install -q --no-index --no-deps --target "$work" "$work"/wheels/*.whl; fi
-PYTHONPATH="$work" python3 -P -u -m training.bundle train "$work" "$@"
+PYTHONPATH="$work" python3 -P -u -m despachante.training.bundle train "$work" "$@"
 """
 
 
@@ -58,7 +59,7 @@ def pack(out: Path, start: Path | None, base: Source, public: Public, wheels: Pa
             archive.add(folder, ".")
             code = [path for package in ROOT.glob("*/__init__.py") for path in package.parent.rglob("*.py")]
             for path in [CORPUS, *ROOT.glob("*.py"), *code]:
-                archive.add(path, path.relative_to(ROOT))
+                archive.add(path, path.relative_to(ROOT.parent))
             if wheels:
                 archive.add(wheels, "wheels")
         size = (packed.stat().st_size + len(RUN)) / MIB

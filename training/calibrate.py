@@ -12,23 +12,23 @@ from typing import Any
 
 import torch
 
-from agents.agent import Agent
-from agents.assignment import Slot, sigmoid
-from agents.calibration import FILE, Calibration, Signs, weigh
-from agents.command import Command
-from agents.interpreter import Interpreter
-from models.embedder import Embedder
-from models.loading import load_embedder, load_reader
-from models.reading import Reader, Reading, Sheet
-from settings import EMBEDDER, load_settings
-from tools.openai_format import load_openai
-from tools.tool import words
-from training.cases import Case, read_cases
-from training.held_out import NOW, domain_cases
-from training.mix import CORPUS, read_corpus
-from training.public_cases import people_cases
-from training.scoring import Outcome, attempt, by_kind
-from values import KINDS, detect_language
+from despachante.agents.calibration import FILE, Calibration, Signs, weigh
+from despachante.agents.command import Command
+from despachante.agents.dialogue.agent import Agent
+from despachante.agents.filling.assignment import Slot, sigmoid
+from despachante.agents.interpreting.interpreter import Interpreter
+from despachante.models.inputs.reading import Reader, Reading, Sheet
+from despachante.models.loading import load_embedder, load_reader
+from despachante.models.search.embedder import Embedder
+from despachante.settings import EMBEDDER, load_settings
+from despachante.tools.formats.functions.openai import load_openai
+from despachante.tools.tool import words
+from despachante.training.evaluation.cases import Case, read_cases
+from despachante.training.evaluation.held_out import NOW, domain_cases
+from despachante.training.evaluation.scoring import Outcome, attempt, by_kind
+from despachante.training.examples.mix import CORPUS, read_corpus
+from despachante.training.examples.public_cases import people_cases
+from despachante.values import KINDS, detect_language
 
 WHICH = ("vector", "keyword", "glance", "fit", "missing", "answered", "unused")
 WHETHER: tuple[str, ...] = (

@@ -13,15 +13,15 @@ from random import Random
 
 import torch
 
-from models.hub import ENCODER, locate, reader_source, source
-from models.layout import Typesetter
-from models.network import Network, load_weights, save_weights
-from models.tokenizer import load_tokenizer
-from training.batches import BATCH_TOKENS, Batch, by_length, draw, in_processes, stream
-from training.lessons import Teacher
-from training.loop import BATCHES_A_STEP, make_optimizer, mean_losses, schedule, step
-from training.mix import SHARES, Public, load_public, mix, read_corpus, size
-from training.sifting import sift
+from despachante.models.files.hub import ENCODER, locate, reader_source, source
+from despachante.models.inputs.layout import Typesetter
+from despachante.models.inputs.tokenizer import load_tokenizer
+from despachante.models.readers.network import Network, load_weights, save_weights
+from despachante.training.examples.lessons import Teacher
+from despachante.training.examples.mix import SHARES, Public, load_public, mix, read_corpus, size
+from despachante.training.fitting.batches import BATCH_TOKENS, Batch, by_length, draw, in_processes, stream
+from despachante.training.fitting.loop import BATCHES_A_STEP, make_optimizer, mean_losses, schedule, step
+from despachante.training.fitting.sifting import sift
 
 
 def parse(arguments: list[str] | None) -> argparse.Namespace:

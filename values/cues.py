@@ -5,9 +5,9 @@ import unicodedata
 from functools import cache
 from typing import Literal
 
-from .languages import LANGUAGES, language_of
-from .text import Text, either, pattern
-from .units import MONEY
+from despachante.languages import LANGUAGES, language_of
+from despachante.languages.grammar.text import Text, either, pattern
+from despachante.languages.grammar.units import MONEY
 
 _PORTUGUESE_LETTERS = re.compile("[ãõçáéíóúâêôà]")
 _ENDINGS = {"pt": ("cao", "coes", "agem", "mento", "dade", "ario", "orio"), "en": ("tion", "ing", "ment", "ly", "ght")}

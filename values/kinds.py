@@ -4,19 +4,19 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 
-from . import identifiers
-from .amounts import as_match, counts_something, outer
-from .dates import find_dates, find_months, find_years
-from .datetimes import find_datetimes
-from .languages import language_of
-from .match import Context, Match
-from .numeral import Numeral
-from .reading import Reading
-from .standards import find_countries, find_currencies, find_languages
-from .states import find_states
-from .text import Text, pattern
-from .times import find_times
-from .units import MONEY
+from despachante.languages import language_of
+from despachante.languages.grammar.match import Context, Match
+from despachante.languages.grammar.numeral import Numeral
+from despachante.languages.grammar.text import Text, pattern
+from despachante.languages.grammar.units import MONEY
+from despachante.values.documents import identifiers
+from despachante.values.documents.standards import find_countries, find_currencies, find_languages
+from despachante.values.documents.states import find_states
+from despachante.values.numbers.amounts import as_match, counts_something, outer
+from despachante.values.reading import Reading
+from despachante.values.time.dates import find_dates, find_months, find_years
+from despachante.values.time.datetimes import find_datetimes
+from despachante.values.time.times import find_times
 
 Finder = Callable[[Reading, Context], list[Match]]
 _LARGEST = 10**300  # beyond it, JSON readers overflow

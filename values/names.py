@@ -9,8 +9,8 @@ from babel import Locale
 from babel.core import get_global
 from babel.numbers import get_currency_name
 
-from .language import NameWords
-from .text import Text, fold
+from despachante.languages.grammar.language import NameWords
+from despachante.languages.grammar.text import Text, fold
 
 Standard = Literal["country", "language", "currency"]
 _LONGEST = 48  # characters in a name

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from .amounts import amounts
-from .arithmetic import numbers
-from .dictation import dictated_numbers, with_documents
-from .language import Language
-from .modifiers import composites, modified
-from .numeral import Numeral
-from .text import Text
-from .typos import misspelt_months
+from despachante.languages.grammar.language import Language
+from despachante.languages.grammar.numeral import Numeral
+from despachante.languages.grammar.text import Text
+from despachante.values.numbers.amounts import amounts
+from despachante.values.numbers.arithmetic import numbers
+from despachante.values.numbers.dictation import dictated_numbers, with_documents
+from despachante.values.numbers.modifiers import composites, modified
+from despachante.values.time.typos import misspelt_months
 
 
 @dataclass(frozen=True)

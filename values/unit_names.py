@@ -1,9 +1,9 @@
 """The unit that a catalog names, in any of the languages."""
 
-from .languages import LANGUAGES
-from .names import codes, names
-from .text import Text, pattern
-from .units import CURRENCY_SIGNS, MONEY, UNITS, currency_of_sign
+from despachante.languages import LANGUAGES
+from despachante.languages.grammar.text import Text, pattern
+from despachante.languages.grammar.units import CURRENCY_SIGNS, MONEY, UNITS, currency_of_sign
+from despachante.values.names import codes, names
 
 # Clear after "unit:", though not after a number in a command.
 _SHORT = {"k": "kelvin", "c": "celsius", "f": "fahrenheit", "d": "day", "in": "inch", "t": "tonne", "pct": "percent"}

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from agents.agent import Agent
-from agents.command import check_command
-from agents.conversation import Message, Reply, ShownCall
-from service.chat.bodies import ChatRequest, Named
-from service.chat.history import MadeCall, exchanges
-from service.chat.replay import Replay
-from service.chat.results import final_message
-from service.refusals import BadRequest
-from tools.masking import by_name, masked, secrets_among
-from tools.tool import Tool
+from despachante.agents.command import check_command
+from despachante.agents.conversation import Message, Reply, ShownCall
+from despachante.agents.dialogue.agent import Agent
+from despachante.service.chat.bodies import ChatRequest, Named
+from despachante.service.chat.history import MadeCall, exchanges
+from despachante.service.chat.replay import Replay
+from despachante.service.chat.results import final_message
+from despachante.service.web.refusals import BadRequest
+from despachante.tools.tool import Tool
+from despachante.tools.transports.masking import by_name, masked, secrets_among
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from service.chat.answer import Answer
-from service.chat.bodies import ChatRequest, FunctionCall, ToolCall
+from despachante.service.chat.answer import Answer
+from despachante.service.chat.bodies import ChatRequest, FunctionCall, ToolCall
 
 
 class AssistantMessage(BaseModel):

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from service.chat.bodies import ChatMessage, FunctionCall
-from service.refusals import BadRequest
+from despachante.service.chat.bodies import ChatMessage, FunctionCall
+from despachante.service.web.refusals import BadRequest
 
 MOST_BRACKETS = 200  # bounds the nesting of arguments that are remembered
 

@@ -6,17 +6,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from agents.agent import Agent
-from agents.amend import edit
-from agents.calls import Call
-from agents.command import CommandError, check_command
-from agents.conversation import Caller, Message, Reply, State
-from agents.messages import PHRASEBOOKS
-from agents.wording import plain_word
-from service.chat.history import Exchange, MadeCall
-from tools.masking import by_name
-from tools.tool import Tool
-from values import detect_language
+from despachante.agents.calls import Call
+from despachante.agents.command import CommandError, check_command
+from despachante.agents.conversation import Caller, Message, Reply, State
+from despachante.agents.dialogue.agent import Agent
+from despachante.agents.dialogue.amend import edit
+from despachante.agents.replies.wording import plain_word
+from despachante.languages.phrasebooks import PHRASEBOOKS
+from despachante.service.chat.history import Exchange, MadeCall
+from despachante.tools.tool import Tool
+from despachante.tools.transports.masking import by_name
+from despachante.values import detect_language
 
 # Each earlier message costs a reading, so only so much of a history is read again.
 MOST_EXCHANGES, MOST_CHARACTERS, MOST_FINISHED, MOST_CALLS = 24, 16_000, 3, 16

@@ -7,8 +7,8 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from service.chat.history import MadeCall
-from tools.redaction import conceal
+from despachante.service.chat.history import MadeCall
+from despachante.tools.redaction import conceal
 
 MOST_LINES, MOST_LEVELS, LONGEST_LITERAL = 200, 12, 100_000
 EMPTY, CUT = "—", "…"

@@ -4,11 +4,11 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from service.chat.answer import respond
-from service.chat.bodies import MODEL, ChatRequest
-from service.chat.completion import Completion, completion, events
-from service.refusals import OpenAIRefusal
-from service.routes import Running
+from despachante.service.chat.answer import respond
+from despachante.service.chat.bodies import MODEL, ChatRequest
+from despachante.service.chat.completion import Completion, completion, events
+from despachante.service.native.routes import Running
+from despachante.service.web.refusals import OpenAIRefusal
 
 RELEASED = 1767225600  # clients want a date, which nothing here depends on
 

@@ -3,12 +3,12 @@ import json
 import pytest
 from pydantic import TypeAdapter
 
-from agents.agent import Agent
-from agents.conversation import Caller, Message, State
-from service.catalog import DEMO_CATALOG
+from despachante.agents.conversation import Caller, Message, State
+from despachante.agents.dialogue.agent import Agent
+from despachante.service.catalog import DEMO_CATALOG
+from despachante.tools.catalogs.catalog import load_catalog
+from despachante.tools.transports.send import Limits
 from tests.sketches import NOW
-from tools.catalog import load_catalog
-from tools.send import Limits
 
 STATE = TypeAdapter(State)
 

@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from agents.clock import clock
-from agents.command import Command
+from despachante.agents.clock import clock
+from despachante.agents.command import Command
 from tests.sketches import ask, tool
 
 DAY = tool("caixa", "Mostra o caixa de um dia", dia=ask("Qual o dia?", format="date"))

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agents.command import Command, CommandError
-from agents.wording import plain_word
+from despachante.agents.command import Command, CommandError
+from despachante.agents.replies.wording import plain_word
 
 
 @pytest.mark.parametrize(("text", "cause"), [("", "empty"), (" \n\u200b", "empty"), ("a" * 8001, "8,000")])

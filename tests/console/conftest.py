@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from console.cli import main
+from despachante.console.cli import main
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from console.exits import Exit
+from despachante.console.exits import Exit
 
 CATALOG = """
 tools:

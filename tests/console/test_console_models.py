@@ -15,11 +15,11 @@ from types import SimpleNamespace
 import pytest
 from huggingface_hub import constants, scan_cache_dir
 
-from console.exits import Exit
-from models.checksums import PINNED, REVISIONS
-from models.exported import FILES as EXPORTED
-from models.exported import export_folder, is_whole
-from models.hub import locate, source
+from despachante.console.exits import Exit
+from despachante.models.files.checksums import PINNED, REVISIONS
+from despachante.models.files.exported import FILES as EXPORTED
+from despachante.models.files.exported import export_folder, is_whole
+from despachante.models.files.hub import locate, source
 
 FILES = {"config.json": b"{}", "1_Pooling/config.json": b'{"mean": true}', "model.safetensors": b"weights" * 999}
 COMMITS = {"tiny/pinned": "a" * 40, "tiny/latest": "b" * 40}
@@ -165,7 +165,9 @@ def test_a_bundle_carries_the_exports(hub, console, monkeypatch, tmp_path):
     made.mkdir()
     for file in EXPORTED:
         (made / file).write_text(f"exported {file}")
-    monkeypatch.setattr("console.models.export_all", lambda settings: [made])  # the stand-in models can't be exported
+    monkeypatch.setattr(
+        "despachante.console.commands.models.export_all", lambda settings: [made]
+    )  # no export of a stand-in
     monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path / "assets"))
     assert console("models", "bundle", "models.tar").code == console("models", "bundle", "bad.tar").code == Exit.OK
     repacked(Path("bad.tar"), lambda members, _: members.update({f"exports/reader-0a/{EXPORTED[0]}": b"other"}))

@@ -15,10 +15,10 @@ from pathlib import Path
 import httpx
 import pytest
 
-from service.catalog import DEMO_CATALOG
-from service.gate import Gate
-from settings import load_settings
-from store.opening import open_store
+from despachante.service.access.gate import Gate
+from despachante.service.catalog import DEMO_CATALOG
+from despachante.settings import load_settings
+from despachante.store.opening import open_store
 
 ROOT = Path(__file__).parents[2]
 TCU = "Gere o relatório do TCU de 2022"

@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from console.exits import Exit
+from despachante.console.exits import Exit
 
 
 @pytest.fixture(autouse=True)

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rich.console import Console
 
-from agents.messages import PHRASEBOOKS
-from console.tables import MOST_ROWS, tables
-from console.terminal import print_json
+from despachante.console.output.tables import MOST_ROWS, tables
+from despachante.console.output.terminal import print_json
+from despachante.languages.phrasebooks import PHRASEBOOKS
 
 TRICKY = "[bold]x[/] :smile: \x1b[2J\x9b\u202e"
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text()

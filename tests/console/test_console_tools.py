@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from console.exits import Exit
+from despachante.console.exits import Exit
 
 SPEC = {
     "openapi": "3.0.0",

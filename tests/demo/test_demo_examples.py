@@ -6,13 +6,13 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-import demo
-from agents.agent import Agent
-from agents.conversation import Caller, Message, State
-from tools.catalog import load_catalog, read_catalog
-from tools.importing import import_spec, to_yaml
-from tools.lint import flaws
-from tools.source import Overrides
+from despachante import demo
+from despachante.agents.conversation import Caller, Message, State
+from despachante.agents.dialogue.agent import Agent
+from despachante.tools.catalogs.catalog import load_catalog, read_catalog
+from despachante.tools.catalogs.importing import import_spec, to_yaml
+from despachante.tools.catalogs.lint import flaws
+from despachante.tools.formats.source import Overrides
 
 EXAMPLES = Path(demo.__file__).parent / "examples"
 ARTICLE = "Gere um relatório financeiro do mês de abril do ano de 2023 com previsão para os próximos seis meses"

@@ -8,12 +8,12 @@ from typing import Any
 import httpx
 import pytest
 
-from demo.database import connect, prepare, today
-from demo.server import running_demo
-from demo.system import create_app
-from tools.catalog import load_catalog
-from tools.request import build_request
-from tools.send import Limits, ToolResult, send
+from despachante.demo.database import connect, prepare, today
+from despachante.demo.server import running_demo
+from despachante.demo.system import create_app
+from despachante.tools.catalogs.catalog import load_catalog
+from despachante.tools.transports.request import build_request
+from despachante.tools.transports.send import Limits, ToolResult, send
 
 ROOT = Path(__file__).parents[2]
 CATALOG = ROOT / "demo" / "catalog.yaml"

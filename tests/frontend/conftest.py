@@ -9,7 +9,9 @@ class Page:
     """The page without a browser. Widgets are found by how their keys start and end."""
 
     def __init__(self, query):
-        self.app = AppTest.from_string("from frontend.page import draw_page; draw_page()", default_timeout=120)
+        self.app = AppTest.from_string(
+            "from despachante.frontend.page import draw_page; draw_page()", default_timeout=120
+        )
         self.app.query_params.update(query)
         self.run()
 

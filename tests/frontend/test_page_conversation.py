@@ -5,16 +5,16 @@ from datetime import date, time
 
 import pytest
 
-from agents.calls import Doubt
-from agents.interpreter import Interpreter
-from agents.messages import PHRASEBOOKS
-from frontend.cases import cases
-from frontend.chat import Message
-from frontend.client import Client, Trouble
-from settings import load_settings
-from store.opening import open_store
-from tools.catalog import load_catalog
-from training.cases import read_cases
+from despachante.agents.calls import Doubt
+from despachante.agents.interpreting.interpreter import Interpreter
+from despachante.frontend.state.chat import Message
+from despachante.frontend.state.client import Client, Trouble
+from despachante.frontend.views.cases import cases
+from despachante.languages.phrasebooks import PHRASEBOOKS
+from despachante.settings import load_settings
+from despachante.store.opening import open_store
+from despachante.tools.catalogs.catalog import load_catalog
+from despachante.training.evaluation.cases import read_cases
 
 TCU = "Gere o relatório do TCU de 2022"
 BOOK = "Reserve uma sala de reunião"

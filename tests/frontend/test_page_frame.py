@@ -5,7 +5,7 @@ import string
 
 import pytest
 
-from frontend.words import WORDS
+from despachante.frontend.words import WORDS
 
 NO_TOOLS = (200, {"tools": []})
 

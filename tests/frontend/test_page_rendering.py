@@ -8,13 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from frontend import markup
-from frontend.cases import _expected
-from frontend.language import LANGUAGES
-from frontend.series import series
-from frontend.tables import tables
-from frontend.why import highlight
-from training.scoring import same
+from despachante.frontend.language import LANGUAGES
+from despachante.frontend.state.tables import tables
+from despachante.frontend.views.cases import _expected
+from despachante.frontend.views.why import highlight
+from despachante.frontend.widgets import markup
+from despachante.frontend.widgets.series import series
+from despachante.training.evaluation.scoring import same
 
 PT, EN, KO = LANGUAGES.values()
 quick = settings(derandomize=True, database=None, deadline=None, max_examples=60)

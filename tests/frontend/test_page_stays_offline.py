@@ -11,7 +11,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-import frontend
+from despachante import frontend
 
 FRONTEND = Path(frontend.__file__).parent
 APP = str(FRONTEND / "app.py")

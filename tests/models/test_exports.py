@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 from huggingface_hub import constants
 
-from models.exported import FILES, GRAPH, SEAL, export_folder, export_name, exported, writing
-from models.hub import READER_WEIGHTS, ModelError
-from models.loading import load_embedder, load_reader
-from models.onnx_runtime import OnnxScorer
-from models.reading import Question, Sheet
-from settings import EMBEDDER, READER, load_settings
+from despachante.models.files.exported import FILES, GRAPH, SEAL, export_folder, export_name, exported, writing
+from despachante.models.files.hub import READER_WEIGHTS, ModelError
+from despachante.models.inputs.reading import Question, Sheet
+from despachante.models.loading import load_embedder, load_reader
+from despachante.models.runtimes.onnx_runtime import OnnxScorer
+from despachante.settings import EMBEDDER, READER, load_settings
 
 QUESTIONS = (Question("origem", "De onde?"), Question("pressa", "Com pressa?", "boolean", options=("true", "false")))
 
@@ -40,7 +40,7 @@ def test_both_runtimes_embed_alike():
 
 
 def test_answering_imports_no_torch_and_leaves_no_telemetry(tmp_path):
-    script = "import sys; from console import cli; cli.main(['--dry-run', 'relatório do TCU de 2022']); "
+    script = "import sys; from despachante.console import cli; cli.main(['--dry-run', 'relatório do TCU de 2022']); "
     script += "assert not {'torch', 'transformers'} & {*sys.modules}"
     home = {"HOME": str(tmp_path), "HF_HOME": constants.HF_HOME, "XDG_CACHE_HOME": str(tmp_path)}
     environment = os.environ | home | {"PYTHONPATH": str(Path(__file__).parents[2])}
@@ -79,7 +79,7 @@ def test_a_damaged_export_is_made_again(empty_cache, monkeypatch, file, damage):
     def export(part, model, folder):  # the real one takes too long for a dozen cases
         made.append([(folder / name).write_text(name) for name in FILES])
 
-    monkeypatch.setattr("models.exported._export", export)
+    monkeypatch.setattr("despachante.models.files.exported._export", export)
     path = exported("embedder", EMBEDDER) / file
     whole = path.read_bytes()
     exported("embedder", EMBEDDER)

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from models.spans import trim
-from models.windows import windows
+from despachante.models.inputs.spans import trim
+from despachante.models.inputs.windows import windows
 
 
 @settings(derandomize=True, max_examples=100)

@@ -2,14 +2,14 @@ from datetime import UTC, datetime
 
 import pytest
 
-from agents.agent import Agent
-from agents.conversation import Message
-from agents.loading import load_interpreter
-from models.hub import ModelError, pull, source
-from models.loading import load_reader
-from models.reading import Question, Sheet
-from settings import EMBEDDER, READER, load_settings
-from tools.schema import tool_from_schema
+from despachante.agents.conversation import Message
+from despachante.agents.dialogue.agent import Agent
+from despachante.agents.loading import load_interpreter
+from despachante.models.files.hub import ModelError, pull, source
+from despachante.models.inputs.reading import Question, Sheet
+from despachante.models.loading import load_reader
+from despachante.settings import EMBEDDER, READER, load_settings
+from despachante.tools.schemas.schema import tool_from_schema
 
 QA = "deepset/tinyroberta-squad2"
 

@@ -5,9 +5,9 @@ import tokenizers
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from models.hub import locate, source
-from models.tokenizer import END, START, WORDS_AND_MARKS, load_tokenizer
-from settings import EMBEDDER
+from despachante.models.files.hub import locate, source
+from despachante.models.inputs.tokenizer import END, START, WORDS_AND_MARKS, load_tokenizer
+from despachante.settings import EMBEDDER
 
 WORDS = ["relatório", "R$", "1.234,56", "14h30", "d'água", "서울의", "a@b.com", "(nº", "12/05)", "😀", "ﬁm", "\n", "\t"]
 TEXTS = st.lists(st.sampled_from([*WORDS, " ", " ", " ", ", "]), max_size=12).map("".join)

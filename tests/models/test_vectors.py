@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import pytest
 
-from agents.loading import load_agent
-from agents.sheets import embedded
-from models.embedder import A_COMMIT
-from models.loading import load_embedder
-from models.onnx_runtime import OnnxEncoder
-from models.vectors import VectorFile
-from service.catalog import DEMO_CATALOG
-from settings import load_settings
-from tools.catalog import load_catalog
+from despachante.agents.filling.sheets import embedded
+from despachante.agents.loading import load_agent
+from despachante.models.loading import load_embedder
+from despachante.models.runtimes.onnx_runtime import OnnxEncoder
+from despachante.models.search.embedder import A_COMMIT
+from despachante.models.search.vectors import VectorFile
+from despachante.service.catalog import DEMO_CATALOG
+from despachante.settings import load_settings
+from despachante.tools.catalogs.catalog import load_catalog
 
 TOOLS = load_catalog([DEMO_CATALOG], {"DEMO_URL": "http://127.0.0.1:1"})
 

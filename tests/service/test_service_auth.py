@@ -9,13 +9,13 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from fastapi.testclient import TestClient
 
-from console.cli import main
-from service.app import create_app
-from service.masking import mask
-from service.runtime import Runtime
-from service.tokens import BadCredential, ProviderDown, Tokens
-from settings import SettingsError, load_settings
-from store.opening import open_store
+from despachante.console.cli import main
+from despachante.service.access.tokens import BadCredential, ProviderDown, Tokens
+from despachante.service.app import create_app
+from despachante.service.observing.masking import mask
+from despachante.service.state.runtime import Runtime
+from despachante.settings import SettingsError, load_settings
+from despachante.store.opening import open_store
 
 pytestmark = pytest.mark.usefixtures("shared_models")
 

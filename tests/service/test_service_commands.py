@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from agents.calls import Doubt
-from agents.interpreter import Interpreter
+from despachante.agents.calls import Doubt
+from despachante.agents.interpreting.interpreter import Interpreter
 
 ARTICLE = "Gere um relatório financeiro do mês de abril do ano de 2023 com previsão para os próximos seis meses"
 TCU = "Gere o relatório do TCU de 2022"
@@ -72,7 +72,7 @@ def test_an_edit_voids_the_confirmation_and_a_refused_one_does_not(client):
 def test_a_fault_in_a_turn_leaves_nothing_to_confirm_again(client, monkeypatch):
     key, pending = waiting_hire(client, "Ivo Reis", "12345678909")
     with monkeypatch.context() as patch:
-        patch.setattr("agents.execute.Executor.execute", lambda *_: 1 / 0)
+        patch.setattr("despachante.agents.acting.execute.Executor.execute", lambda *_: 1 / 0)
         body = {"conversation": key, "confirm": pending}
         assert client.post("/v1/commands", json=body, headers={"connection": "close"}).status_code == 500
     again = say(client, conversation=key, confirm=pending)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from service.request_tools import RequestTools
+from despachante.service.state.request_tools import RequestTools
 
 ARTICLE = "Gere um relatório financeiro do mês de abril do ano de 2023 com previsão para os próximos seis meses"
 SCHEMA = {

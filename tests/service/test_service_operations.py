@@ -15,17 +15,17 @@ from fastapi import HTTPException
 from prometheus_client.parser import text_string_to_metric_families
 from sqlalchemy import Pool, event
 
-from agents.agent import Agent
-from service.admission import Slots
-from service.logs import JsonFormatter
-from service.request_tools import RequestTools
-from service.tool_limits import IN_A_TOOL, MOST_TOOLS
-from settings import load_settings
-from store.database import StoreError
-from store.keys import Keys
-from store.opening import open_store
-from tools.errors import CatalogError
-from tools.patterns import matches, time_budget
+from despachante.agents.dialogue.agent import Agent
+from despachante.service.observing.logs import JsonFormatter
+from despachante.service.state.request_tools import RequestTools
+from despachante.service.state.tool_limits import IN_A_TOOL, MOST_TOOLS
+from despachante.service.web.admission import Slots
+from despachante.settings import load_settings
+from despachante.store.database import StoreError
+from despachante.store.keys import Keys
+from despachante.store.opening import open_store
+from despachante.tools.errors import CatalogError
+from despachante.tools.patterns import matches, time_budget
 
 pytestmark = pytest.mark.usefixtures("shared_models")
 
@@ -69,7 +69,7 @@ def test_a_large_body_gets_413_with_or_without_its_length(serving):
 
 
 def test_a_body_that_stalls_holds_no_place_and_gets_408(serving, monkeypatch):
-    monkeypatch.setattr("service.admission.BODY_SECONDS", 1)
+    monkeypatch.setattr("despachante.service.web.admission.BODY_SECONDS", 1)
     with serving(max_concurrent_requests=1) as client, socket.socket() as slow:
         slow.settimeout(20)
         slow.connect(("127.0.0.1", client.base_url.port))
@@ -178,7 +178,7 @@ def test_a_reference_fetches_nothing(client):
 
 
 def test_many_slow_patterns_share_one_time_limit(client, monkeypatch):
-    monkeypatch.setattr("service.admission.PATTERN_SECONDS", 0.05)
+    monkeypatch.setattr("despachante.service.web.admission.PATTERN_SECONDS", 0.05)
     slow = fields(400, lambda n: {"type": "string", "pattern": f"^(a|b|ab){{200}}{n}$"})
     reply = client.post("/v1/interpret", json={"command": "oi", "tools": [tool(slow)]})
     assert (reply.status_code, "take too long" in reply.json()["detail"]) == (422, True)
@@ -241,7 +241,7 @@ def test_a_service_with_a_full_disk_is_not_ready_until_there_is_room(serving, da
     def fill(connection, *_):  # SQLite's own "database or disk is full"
         connection.execute(f"PRAGMA max_page_count = {most_pages}")
 
-    monkeypatch.setattr("service.storage.PROBE_SECONDS", 0)
+    monkeypatch.setattr("despachante.service.state.storage.PROBE_SECONDS", 0)
     with open_store(load_settings()):
         most_pages = 1  # which it raises to the pages that there are
     event.listen(Pool, "checkout", fill)

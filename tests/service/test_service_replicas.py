@@ -13,9 +13,9 @@ from pathlib import Path
 import httpx
 import pytest
 
-from service.catalog import DEMO_CATALOG
-from settings import load_settings
-from store.opening import open_store
+from despachante.service.catalog import DEMO_CATALOG
+from despachante.settings import load_settings
+from despachante.store.opening import open_store
 
 
 def wait_for(condition):

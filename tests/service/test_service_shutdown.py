@@ -11,7 +11,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from service.catalog import DEMO_CATALOG
+from despachante.service.catalog import DEMO_CATALOG
 
 ROOT = Path(__file__).parents[2]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from store.database import open_database
+from despachante.store.database import open_database
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

@@ -12,10 +12,10 @@ from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from sqlalchemy import select, update
 
-from store.conversations import BusyConversation, Conversations, UnknownConversation
-from store.database import FILE, StoreError, open_database, transaction
-from store.schema import conversations, metadata
-from store.sealing import digest
+from despachante.store.conversations import BusyConversation, Conversations, UnknownConversation
+from despachante.store.database import FILE, StoreError, open_database, transaction
+from despachante.store.schema import conversations, metadata
+from despachante.store.sealing import digest
 
 
 def rows(engine):
@@ -61,7 +61,7 @@ def test_a_dead_turns_claim_lapses_and_its_late_release_changes_nothing(engine):
 
 
 def test_a_slow_turn_keeps_its_claim(engine, monkeypatch):
-    monkeypatch.setattr("store.conversations.LEASE_SECONDS", 0.2)
+    monkeypatch.setattr("despachante.store.conversations.LEASE_SECONDS", 0.2)
     now = 0
     store = Conversations(engine, 600, lambda: now)
     key = store.create("ana", "first")
@@ -78,7 +78,7 @@ def test_a_frozen_replica_does_not_hold_the_others(tmp_path, postgres_url, monke
     with open_database(tmp_path, postgres_url) as engine:
         store = Conversations(engine, 60)
         key = store.create("ana", "first")
-        monkeypatch.setattr(f"store.database.{limit}", 500)
+        monkeypatch.setattr(f"despachante.store.database.{limit}", 500)
         with suppress(StoreError), transaction(engine) as frozen:
             frozen.execute(update(conversations).values(holder="frozen"))
             try:

@@ -1,8 +1,8 @@
 from sqlalchemy import select
 
-from store.audit import Audit, Record
-from store.keys import Keys
-from store.schema import api_keys
+from despachante.store.audit import Audit, Record
+from despachante.store.keys import Keys
+from despachante.store.schema import api_keys
 
 
 def record(number, text="ação"):
@@ -31,7 +31,7 @@ def test_a_record_is_unknown_until_it_is_completed(engine):
 
 
 def test_an_export_loses_nothing_between_pages(engine, monkeypatch):
-    monkeypatch.setattr("store.audit.PAGE", 2)
+    monkeypatch.setattr("despachante.store.audit.PAGE", 2)
     for number, moment in enumerate([1.1, 5.3, 5.3, 5.3, 9.7]):
         Audit(engine, clock=lambda moment=moment: moment).begin(record(number))
     assert [one["id"] for one in Audit(engine).export()] == [f"id{number}" for number in range(5)]

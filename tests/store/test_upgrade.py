@@ -8,15 +8,15 @@ from alembic import command
 from alembic.config import Config
 from sqlalchemy import MetaData, create_engine
 
-from agents.agent import Agent
-from agents.conversation import Caller, Message
-from service.turns import take_turn
-from store.audit import Audit
-from store.conversations import Conversations
-from store.database import FILE, open_database
-from store.keys import Keys
-from store.sealing import digest, unseal
-from tools.catalog import load_catalog
+from despachante.agents.conversation import Caller, Message
+from despachante.agents.dialogue.agent import Agent
+from despachante.service.state.turns import take_turn
+from despachante.store.audit import Audit
+from despachante.store.conversations import Conversations
+from despachante.store.database import FILE, open_database
+from despachante.store.keys import Keys
+from despachante.store.sealing import digest, unseal
+from despachante.tools.catalogs.catalog import load_catalog
 
 FOLDER = Path(__file__).parent / "revision_2"
 OLD = json.loads((FOLDER / "database.json").read_text("utf-8"))
@@ -31,7 +31,7 @@ def old(tmp_path, database_url):
         database_url.replace(":", "+psycopg:", 1) if database_url else f"sqlite:///{tmp_path / FILE}"
     )
     config, tables = Config(), MetaData()
-    config.set_main_option("script_location", "store:migrations")
+    config.set_main_option("script_location", "despachante.store:migrations")
     with engine.begin() as connection:
         if not database_url:
             connection.exec_driver_sql("PRAGMA secure_delete = OFF")  # SQLite's own default; some builds change it

@@ -5,7 +5,7 @@ from textwrap import dedent
 import pytest
 from hypothesis import strategies as st
 
-from tools.catalog import read_catalog
+from despachante.tools.catalogs.catalog import read_catalog
 
 
 @pytest.fixture

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tools.errors import CatalogError
-from tools.sentence import MOST_LINES, check_template, fill
+from despachante.tools.errors import CatalogError
+from despachante.tools.sentence import MOST_LINES, check_template, fill
 
 REPLY = {
     "main": {"temp": 21.5, "low": 18.0},

@@ -12,19 +12,20 @@ import pytest
 import torch
 from transformers import AutoModel, BertConfig
 
-from models.hub import ENCODER, ModelError, Source, locate, reader_source, source
-from models.layout import Typesetter
-from models.network import Network, load_weights
-from models.tokenizer import FILE, WORDS_AND_MARKS, Tokenizer, load_tokenizer
-from settings import READER
-from training import bundle, public_cases, reader
-from training.batches import Batch, by_length, draw
-from training.lessons import Teacher
-from training.loop import mean_losses, schedule
-from training.loss import losses
-from training.mix import SHARES, VOICES, VOICES_SHARE, Public, mix, read_corpus
-from training.sifting import sift
-from training.vocabulary import cut_vocabulary
+from despachante.models.files.hub import ENCODER, ModelError, Source, locate, reader_source, source
+from despachante.models.inputs.layout import Typesetter
+from despachante.models.inputs.tokenizer import FILE, WORDS_AND_MARKS, Tokenizer, load_tokenizer
+from despachante.models.readers.network import Network, load_weights
+from despachante.settings import READER
+from despachante.training import bundle, reader
+from despachante.training.examples import public_cases
+from despachante.training.examples.lessons import Teacher
+from despachante.training.examples.mix import SHARES, VOICES, VOICES_SHARE, Public, mix, read_corpus
+from despachante.training.examples.vocabulary import cut_vocabulary
+from despachante.training.fitting.batches import Batch, by_length, draw
+from despachante.training.fitting.loop import mean_losses, schedule
+from despachante.training.fitting.loss import losses
+from despachante.training.fitting.sifting import sift
 
 
 @pytest.fixture(scope="module")

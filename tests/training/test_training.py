@@ -6,17 +6,17 @@ from random import Random
 import pytest
 import torch
 
-from console.cli import main
-from models.loading import load_reader
-from models.reading import Sheet
-from settings import READER, load_settings
-from tools.schema import tool_from_schema
-from training.align import align
-from training.cases import Case, CaseError, Expected, read_cases
-from training.lessons import Teacher
-from training.loss import log_partition
-from training.markup import read_domain
-from training.mix import SHARES, read_corpus
+from despachante.console.cli import main
+from despachante.models.inputs.reading import Sheet
+from despachante.models.loading import load_reader
+from despachante.settings import READER, load_settings
+from despachante.tools.schemas.schema import tool_from_schema
+from despachante.training.evaluation.cases import Case, CaseError, Expected, read_cases
+from despachante.training.examples.align import align
+from despachante.training.examples.lessons import Teacher
+from despachante.training.examples.mix import SHARES, read_corpus
+from despachante.training.fitting.loss import log_partition
+from despachante.training.markup import read_domain
 
 CATALOG = """
 tools:

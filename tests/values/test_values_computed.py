@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from values import Context, find
+from despachante.values import Context, find
 
 AMOUNTS = [
     ("pt", "number", "o quádruplo de 40", "160"),

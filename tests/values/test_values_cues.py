@@ -1,6 +1,6 @@
 import pytest
 
-from values import convert, detect_language, tense, unit_asked
+from despachante.values import convert, detect_language, tense, unit_asked
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from values import UNITS, Context, find, unit_named
-from values.languages import LANGUAGES
-from values.names import codes, names
+from despachante.languages import LANGUAGES
+from despachante.values import UNITS, Context, find, unit_named
+from despachante.values.names import codes, names
 
 NOW = datetime.fromisoformat("2026-03-18T10:00:00-03:00")
 
@@ -60,7 +60,7 @@ def test_every_name_reads_back_as_a_code_in_use(language, kind):
 
 
 def test_importing_reads_no_locale():
-    script = "import values, babel.localedata as data; print(len(data._cache))"
+    script = "import despachante.values, babel.localedata as data; print(len(data._cache))"
     assert subprocess.check_output([sys.executable, "-c", script], cwd=Path(__file__).parents[2], text=True) == "0\n"
 
 

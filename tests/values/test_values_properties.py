@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from values import KINDS, Context, find, fold
+from despachante.values import KINDS, Context, find, fold
 
 NOW = datetime.fromisoformat("2026-03-18T10:00:00-03:00")
 LANGUAGES = ("pt", "en", "ko")

@@ -5,7 +5,7 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
-from store.sealing import digest, seal
+from despachante.store.sealing import digest, seal
 
 revision = "3"
 down_revision = "2"

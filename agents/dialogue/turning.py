@@ -1,0 +1,60 @@
+"""Whether a message goes on with the call in hand, or turns to a new command."""
+
+import re
+
+from despachante.agents.calls import Call, Doubt, Interpretation
+from despachante.agents.command import Command
+from despachante.agents.dialogue.fragments import without_cue
+from despachante.languages.phrasebooks import PHRASEBOOKS
+from despachante.tools.tool import Tool, words
+from despachante.values import fold
+
+NEW_COMMAND = 0.8  # how surely a tool must serve a message for it to replace the call in hand
+STEM = 3  # letters: "gere" and "gera"
+KOREAN_ORDER = re.compile(
+    r"(?!.*(바꿔|변경|수정|고쳐|로 해)).*(줘|주세요)\W*"
+)  # the verb comes last, and is not "change it"
+
+
+def starts_afresh(fresh: Interpretation, call: Call, tool: Tool, message: Command, earlier: str | None) -> bool:
+    """`fresh` is the message read as a command of its own."""
+    if not _is_served(fresh) or _only_a_value(fresh, message):
+        return False
+    return any(other.name != call.name for other in fresh.calls) or _gives_an_order(message, tool, earlier)
+
+
+def carried_over(fresh: Interpretation, amended: Call) -> list[Doubt]:
+    """A reply that would do as a whole command may not mean to keep what was said before it."""
+    if not _is_served(fresh) or fresh.calls[0].missing or not fresh.calls[0].evidence:
+        return []
+    return [Doubt("kept", said.text) for name, said in amended.evidence.items() if name not in fresh.calls[0].values]
+
+
+def takes_back(text: str) -> bool:
+    """ "No, 200" is meant in place of the last call, and "and in Busan?" beside it. In any language."""
+    return any(re.search(book.correction, fold(text)) for book in PHRASEBOOKS.values())
+
+
+def _is_served(fresh: Interpretation) -> bool:
+    return bool(fresh.calls) and max(part["served"] for part in fresh.trace["parts"]) >= NEW_COMMAND
+
+
+def _only_a_value(fresh: Interpretation, message: Command) -> bool:
+    """ "No, Helena Souza" corrects a name, though some tool would look her up."""
+    core = without_cue(message)[0].text.strip(" .!?")
+    return any(core == said.text for call in fresh.calls for said in call.evidence.values())
+
+
+def _gives_an_order(message: Command, tool: Tool, earlier: str | None) -> bool:
+    """It has the verb of a command for this tool, and is not just "I want April"."""
+    text = fold(message.text)
+    if KOREAN_ORDER.fullmatch(text):
+        return True
+    own = [_words(one) for one in (tool.description, words(tool.name), earlier or "", *tool.examples)]
+    verb, *rest = _words(text) or [""]
+    named = {word for one in own[:2] for word in one[1:]}
+    return any(one[0][:STEM] == verb[:STEM] for one in own if one) and not named.isdisjoint(rest)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(rf"[^\W\d]{{{STEM},}}", fold(text))

@@ -1,0 +1,146 @@
+"""From the reader's spans to the values that one requirement could take."""
+
+import json
+import math
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from despachante.agents.calls import Problem
+from despachante.agents.command import Command
+from despachante.agents.filling.candidate import Candidate
+from despachante.agents.filling.periods import END, is_end
+from despachante.agents.filling.scales import scaled
+from despachante.models.inputs.reading import Span
+from despachante.models.inputs.spans import PAIRS
+from despachante.tools.errors import Invalid
+from despachante.tools.schemas.arguments import spell
+from despachante.tools.schemas.schema import item_schema
+from despachante.tools.tool import Requirement
+from despachante.values import KINDS, Match, fold, tense
+
+NUMBERS = {"integer", "number", "money"}
+KEPT = 12
+FLOOR = -15.0  # for a typed value that the reader gave no thought to
+INVALID_COST, UNREADABLE_COST = 1.0, 2.5
+LISTED = 2.0  # log-odds that a list requirement gains for a number in a run
+BETWEEN_ITEMS = re.compile(r", ?|,? (and|e) ")
+INSIDE_A_WORD = re.compile(r"[^\W_가-힣]{2}|[가-힣]{2}")
+TWO_PARTS = re.compile(r"\b(city, (state|country)|cidade, (uf|estado))", re.IGNORECASE)
+A_CODE = re.compile(r"\b(ISO|IATA|ticker|(currency|country|language|airport) code|sigla)\b", re.IGNORECASE)
+
+
+def total(scores: Iterable[float]) -> float:
+    """The log-odds that any one of several exclusive things is so."""
+    return float(np.logaddexp.reduce([FLOOR, *scores]))
+
+
+def span_candidates(requirement: Requirement, spans: list[Span], command: Command) -> list[Candidate]:
+    found = _typed(requirement, spans, command) if requirement.type in KINDS else _texts(spans, command.text)
+    if requirement.type == "text" and not requirement.options:
+        found = (replace(one, doubtful=_wants_another_form(requirement, one.value)) for one in found)
+    if requirement.secret and requirement.type == "text":
+        found = (_whole_secret(one, command.text) for one in found)
+    best = sorted(found, key=lambda candidate: -candidate.score)[: 8 * KEPT if requirement.many else 2 * KEPT]
+    return sorted((checked(requirement, one, command.text) for one in best), key=lambda candidate: -candidate.score)
+
+
+def checked(requirement: Requirement, candidate: Candidate, text: str) -> Candidate:
+    """The candidate as the schema spells it, or with the reason that it can't be."""
+    if candidate.problem:
+        return candidate
+    single = (
+        replace(requirement, many=False, schema=item_schema(requirement.schema)) if requirement.many else requirement
+    )
+    try:
+        value = json.loads(candidate.value) if requirement.type == "object" else candidate.value
+        return replace(candidate, value=spell(single, value))
+    except Invalid as refusal:
+        problem = Problem(refusal.reason, text[candidate.start : candidate.end], refusal.limit)
+    except (ValueError, RecursionError):
+        problem = Problem("type", text[candidate.start : candidate.end])
+    return replace(candidate, problem=problem, score=candidate.score - INVALID_COST)
+
+
+def _wants_another_form(requirement: Requirement, said: str) -> bool:
+    """Asked for as "City, State" or as an ISO code, "Paris" and "euros" are only part of the answer."""
+    if TWO_PARTS.search(requirement.question):
+        return "," not in said
+    return bool(A_CODE.search(requirement.question)) and not re.fullmatch(r"[A-Z\d.^-]+|[a-z]{2}([-_]\w\w)?", said)
+
+
+def _whole_secret(candidate: Candidate, text: str) -> Candidate:
+    """A password may hold any sign. One that could also close the sentence is kept, as a doubt."""
+    start, end = candidate.start, candidate.end
+    if text[start - 1 : start] in PAIRS and (closing := text.find(PAIRS[text[start - 1]], end)) >= 0:
+        return replace(candidate, value=text[start:closing], end=closing)
+    while start > 0 and not text[start - 1].isspace() and text[start - 1] not in ":=":
+        start -= 1
+    while end < len(text) and not text[end].isspace() and not "가" <= text[end] <= "힣":
+        end += 1
+    end -= text[end - 1 : end + 1] == ", "
+    return replace(candidate, value=text[start:end], start=start, end=end, doubtful=text[end - 1] in ".;:?!")
+
+
+def _texts(spans: list[Span], text: str) -> Iterator[Candidate]:
+    scores: dict[tuple[int, int], list[float]] = {}
+    for span in spans:
+        start, end = span.start, span.end
+        while start > 0 and INSIDE_A_WORD.match(text, start - 1):
+            start -= 1
+        while INSIDE_A_WORD.match(text, end - 1) and not "가" <= text[end] <= "힣":  # a particle may follow
+            end += 1
+        scores.setdefault((start, end), []).append(span.score)
+    return (Candidate(text[start:end], start, end, total(own)) for (start, end), own in scores.items())
+
+
+def _typed(requirement: Requirement, spans: list[Span], command: Command) -> Iterator[Candidate]:
+    asked = f"{requirement.name} {requirement.question}"
+    if is_end(requirement):
+        asked = END.sub("", fold(asked))  # the "last day" of a stay is not in the past
+    prefer = tense(asked, command.language) or tense(command.text, command.language) or "nearest"
+    kind = "number" if requirement.type == "integer" else requirement.type  # "1.5 hours" is a whole number of minutes
+    # "10 days from 1 May" holds two dates. A span that covers both equally means the inner one, unless an end is asked.
+    matches = sorted(command.find(kind, prefer), key=lambda match: len(match.text), reverse=is_end(requirement))
+    scores: list[list[float]] = [[] for _ in matches]
+    unread = []
+    starts, ends = np.array([[match.start, match.end] for match in matches], int).reshape(-1, 2).T
+    for span in spans:
+        shared = np.minimum(span.end, ends) - np.maximum(span.start, starts)
+        if (most := shared.max(initial=0)) > 0:
+            # A span speaks for the value that it covers most, and the less the more else it holds.
+            scores[int(shared.argmax())].append(span.score + 1.5 * math.log(most / (span.end - span.start)))
+        else:
+            unread.append(span)
+    runs = _runs(matches, command.text) if kind in ("number", "money") else {}
+    ranked = sorted(zip(matches, map(total, scores), strict=True), key=lambda pair: -pair[1])
+    for match, score in ranked[: 8 * KEPT]:
+        run = runs.get(match.start)
+        bonus = LISTED if requirement.many and run is not None else 0
+        yield replace(_from_match(requirement, match, score + bonus, command), run=run)
+    for text in _texts(unread[:1], command.text):
+        if text.score > UNREADABLE_COST / 2:
+            yield replace(text, score=text.score - UNREADABLE_COST, problem=Problem("type", text.value))
+
+
+def _runs(matches: list[Match], text: str) -> dict[int, int]:
+    """For each number that is listed with others: where their run starts."""
+    runs: dict[int, int] = {}
+    for one, following in pairwise(sorted(matches, key=lambda match: match.start)):
+        if BETWEEN_ITEMS.fullmatch(text[one.end : following.start]):
+            runs[following.start] = runs.setdefault(one.start, one.start)
+    return runs
+
+
+def _from_match(requirement: Requirement, match: Match, score: float, command: Command) -> Candidate:
+    candidate = Candidate(match.value, match.start, match.end, score, doubtful=match.doubtful, match=match)
+    if match.problem:
+        return replace(candidate, problem=Problem(match.problem, match.text), score=score - INVALID_COST)
+    if match.last is not None and requirement.type in ("date", "datetime") and is_end(requirement):
+        return replace(candidate, value=match.last)
+    if requirement.type == "datetime" and match.doubtful and is_end(requirement):  # "until Friday" includes Friday
+        return replace(candidate, value=match.value.replace("T00:00:00", "T23:59:59"))
+    return scaled(requirement, candidate, command) if requirement.type in NUMBERS else candidate

@@ -1,0 +1,28 @@
+"""One expression that serves two requirements: "last month" is a start and an end, or a month and a year."""
+
+import re
+
+from despachante.tools.tool import Requirement, Tool, words
+from despachante.values import fold
+
+END = re.compile(r"\b(fim|final|ate|termino|termina|ultim[oa]|end|ending|until|last)\b|^to\b|\bto$|종료|끝|마지막|까지")
+START = re.compile(
+    r"\b(inicio|inicial|desde|partir|comeca\w*|comeco|primeir[oa]|start|starting|begin|from|since)\b|시작|부터"
+)
+
+
+def is_end(requirement: Requirement) -> bool:
+    name, question = fold(words(requirement.name)), fold(requirement.question)
+    return bool(END.search(name) or (END.search(question) and not START.search(f"{name} {question}")))
+
+
+def partner(tool: Tool, requirement: Requirement) -> Requirement | None:
+    """The end that goes with a start date or time, or the year that goes with a month."""
+    at = tool.requirements.index(requirement)
+    later, earlier = tool.requirements[at + 1 :], tool.requirements[:at][::-1]
+    if requirement.type == "month":
+        return next((other for other in later + earlier if other.type == "year" and not other.many), None)
+    if requirement.type in ("date", "time", "datetime") and not requirement.many and not is_end(requirement):
+        beside = later[:1] + earlier[:1]
+        return next((other for other in beside if other.type == requirement.type and is_end(other)), None)
+    return None

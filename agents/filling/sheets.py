@@ -1,0 +1,85 @@
+"""How a tool is put to the router and to the reader."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from despachante.agents.command import Command
+from despachante.models.inputs.reading import Question, Sheet
+from despachante.models.search.embedder import Embedder
+from despachante.models.search.router import Entry
+from despachante.tools.tool import Option, Requirement, Tool, words
+from despachante.values import fold
+
+MOST_OPTIONS = 12
+
+
+@dataclass(frozen=True)
+class Offer:
+    """An option put to the reader, and where the command names it in so many words."""
+
+    option: Option
+    mentions: tuple[tuple[int, int], ...] = ()
+
+
+def entry(tool: Tool) -> Entry:
+    summary = f"{words(tool.name)}: {tool.description}"
+    asked = [f"{words(one.name)} {one.question}" for one in tool.requirements]
+    options = [label(option) for one in tool.requirements for option in one.options]
+    views = (summary, f"{summary} {' '.join(one.question for one in tool.requirements)}".strip(), *tool.examples)
+    keywords = (", ".join(tool.keywords),) if tool.keywords else ()
+    text = " ".join([summary, summary, *asked, *options, *tool.keywords, *tool.examples])
+    return Entry(tuple(dict.fromkeys(views + keywords)), text)
+
+
+def sheet(tool: Tool, offers: Sequence[Sequence[Offer]] | None = None) -> Sheet:
+    """With no `offers` (one list for each requirement), the sheet asks no questions."""
+    description = f"{tool.description} ({', '.join(tool.keywords)})" if tool.keywords else tool.description
+    questions = (
+        Question(words(one.name), one.question, one.type, one.many, tuple(label(offer.option) for offer in own))
+        for one, own in zip(tool.requirements, offers or (), strict=False)
+    )
+    return Sheet(words(tool.name), description, tuple(questions))
+
+
+def label(option: Option) -> str:
+    return ", ".join([words(str(option.value)), *option.synonyms])
+
+
+def meaning(option: Option) -> str:
+    """An option as the embedder takes it, which knows "transport" better than "TRANSPORT"."""
+    return label(option).lower()
+
+
+def embedded(tool: Tool) -> list[str]:
+    """Every text of the tool that is ever embedded."""
+    return [*entry(tool).views, *(meaning(option) for one in tool.requirements for option in one.options)]
+
+
+def offers_for(requirement: Requirement, command: Command, embedder: Embedder) -> list[Offer]:
+    if requirement.type == "boolean":
+        return [Offer(Option(True)), Offer(Option(False))]
+    if requirement.type != "enum":
+        return []
+    offers = [Offer(option, mentions(option, command)) for option in requirement.options]
+    if len(offers) <= MOST_OPTIONS:
+        return offers
+    vectors = embedder.embed_catalog([meaning(offer.option) for offer in offers])
+    nearness = (vectors @ embedder.embed_command(command.text).T).max(1)
+    ranked = sorted(zip(offers, nearness, strict=True), key=lambda pair: (not pair[0].mentions, -pair[1]))
+    return [offer for offer, _ in ranked[:MOST_OPTIONS]]
+
+
+def mentions(option: Option, command: Command) -> tuple[tuple[int, int], ...]:
+    name = str(option.value)
+    found = (
+        {(one.start, one.end) for one in command.find("integer") if str(one.value) == name} if name.isdigit() else set()
+    )
+    for form in option.synonyms if name.isdigit() else (name, words(name), *option.synonyms):
+        # A code as short as "SE" or "a" is also a common word, so its case must agree.
+        exact = len(form) < 3 and form.isascii()
+        if parts := re.findall(r"[^\W_]+[+#]*", (name if form == words(name) else form) if exact else fold(form)):
+            body = r"[\W_]?".join(map(re.escape, parts)) + ("" if exact else "s?")
+            pattern = rf"(?<![^\W_]){body}(?![a-zA-Z0-9À-ÿ+#])"
+            found |= {match.span() for match in re.finditer(pattern, command.text if exact else command.folded)}
+    return tuple(sorted(found))

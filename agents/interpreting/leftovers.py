@@ -1,0 +1,48 @@
+"""Values that a command states and that no requirement took."""
+
+import re
+
+from despachante.agents.interpreting.resolve import Resolution
+from despachante.values import fold
+
+
+def leftovers(resolution: Resolution) -> list[str]:
+    command, tool = resolution.command, resolution.tool
+    used = [one for slot in resolution.slots for one in slot.taken]
+    today = command.now.date().isoformat()  # "today" is what a tool with no date does anyway
+    # A word that may be no date at all still counts where a date was asked for and none was taken.
+    wanted = any(slot.requirement.type in ("date", "datetime") and not slot.taken for slot in resolution.slots)
+    stated = [m for m in command.find("date") if m.value != today and (wanted or not m.doubtful)]
+    if any(slot.requirement.type == "uf" and not slot.taken for slot in resolution.slots):
+        stated += [m for m in command.find("uf") if not m.doubtful]
+    stated += command.find("email") + [m for m in command.find("time") if not m.doubtful]
+    # "One" is also an article, and a spelled ordinal or a syllable is seldom meant as a value.
+    stated += [m for m in command.find("number") if re.search(r"\d", m.text) or (m.value != 1 and not m.doubtful)]
+    own_words = fold(" ".join([tool.description, *tool.keywords, *(one.question for one in tool.requirements)]))
+    found: list[str] = []
+    end = 0
+    for match in sorted(stated, key=lambda match: (match.start, -match.end)):
+        taken = match.start < end or any(candidate.overlaps(match) for candidate in used)
+        if not taken and not re.search(rf"(?<!\w){re.escape(fold(match.text))}(?!\d)", own_words):
+            found.append(match.text)
+        end = max(end, match.end)
+    return found + _lost_years(resolution) + resolution.ignored
+
+
+def _lost_years(resolution: Resolution) -> list[str]:
+    """ "May 2019" is read as a month whole, so its year would vanish where nothing asks for one."""
+    taken = [(slot.requirement.type, one) for slot in resolution.slots for one in slot.taken]
+    lost = []
+    for year in resolution.command.find("year"):
+        whole = next((d for d in resolution.command.find("date") if d.start <= year.start < d.end), year)
+        takers = [(kind, str(one.value)) for kind, one in taken if one.overlaps(whole)]
+        vanished = takers and all(kind == "month" and str(year.value) not in value for kind, value in takers)
+        lost += [year.text] if vanished and year.value != resolution.command.now.year else []
+    return lost
+
+
+def untaken_names(resolution: Resolution) -> int:
+    """Capitalised words inside a sentence that no value covers: a weaker sign of the same."""
+    used = [(one.start, one.end) for slot in resolution.slots for one in slot.taken]
+    names = re.finditer(r"(?<=[a-zà-ÿ,] )[A-ZÀ-Ý][a-zà-ÿ]{2,}", resolution.command.text)
+    return sum(not any(start < name.end() and name.start() < end for start, end in used) for name in names)

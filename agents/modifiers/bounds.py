@@ -1,0 +1,100 @@
+""" "Before 5 pm" is an upper bound, and "more than 100" a lower one, whichever requirement the reader preferred."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date, timedelta
+from typing import Literal
+
+from despachante.agents.command import Command
+from despachante.agents.filling.assignment import Slot
+from despachante.agents.filling.candidate import Candidate
+from despachante.agents.filling.candidates import NUMBERS, checked
+from despachante.agents.filling.periods import START, is_end
+from despachante.languages.cues import CUES
+from despachante.tools.tool import Requirement, words
+from despachante.values import fold
+
+Side = Literal["lower", "upper"]
+MOMENTS = {"date", "time", "datetime"}
+PLAUSIBLE = -2.0  # log-odds
+LEAST = re.compile(r"\b(min|minim\w+|acima|depois|apos|after|above|earliest|lowest)\b|최소|최저|이상|이후")
+MOST = re.compile(r"\b(max|maxim\w+|abaixo|antes|before|below|latest|highest)\b|최대|최고|이하|이전")
+
+
+def respect_bounds(slots: Sequence[Slot], command: Command) -> None:
+    bounded = [slot for slot in slots if slot.requirement.type in MOMENTS | NUMBERS]
+    said = [(slot, slot.taken[0]) for slot in bounded if len(slot.taken) == 1 and slot.taken[0].match]
+    stated = [(slot, one, cue) for slot, one in said if (cue := _cue(one, command))]
+    misplaced = [(slot, one, side) for slot, one, (side, _) in stated if side_of(slot.requirement) not in (None, side)]
+    for slot, _, _ in misplaced:
+        slot.taken = []
+    for slot, one, side in misplaced:
+        _move(slot, one, side, bounded)
+    for slot in (slot for slot in bounded if not slot.taken and side_of(slot.requirement)):
+        _take_stated(slot, slots, command)
+    for slot in (slot for slot in bounded if slot.requirement.type in MOMENTS and len(slot.taken) == 1):
+        if (cue := _cue(slot.taken[0], command)) and re.search(CUES[command.language].strict, cue[1]):
+            slot.taken = [_beyond(slot.requirement, slot.taken[0], cue[0], command)]
+
+
+def side_of(requirement: Requirement) -> Side | None:
+    for text in (fold(words(requirement.name)), fold(requirement.question)):
+        if bool(LEAST.search(text)) != bool(MOST.search(text)):
+            return "lower" if LEAST.search(text) else "upper"
+    if requirement.type not in MOMENTS:
+        return None  # an initial balance is no bound
+    if is_end(requirement):
+        return "upper"
+    return "lower" if START.search(fold(f"{words(requirement.name)} {requirement.question}")) else None
+
+
+def _cue(candidate: Candidate, command: Command) -> tuple[Side, str] | None:
+    cues, after = CUES[command.language], command.folded[candidate.end : candidate.end + 24]
+    before = command.folded[max(candidate.start - 32, 0) : candidate.start]
+    sides: dict[Side, tuple[str, str]] = {"lower": cues.lower, "upper": cues.upper}
+    found = [
+        (side, cue[0])
+        for side, (leading, trailing) in sides.items()
+        if (cue := re.search(rf"(?:{leading}) (?:r?\$ ?)?$", before) or re.match(rf" ?(?:{trailing})", after))
+    ]
+    return max(found, key=lambda pair: len(pair[1]), default=None)  # "no later than" holds "later than"
+
+
+def _move(slot: Slot, one: Candidate, side: Side, slots: Sequence[Slot]) -> None:
+    """To the nearest free requirement of the right side; with none, it stays as a doubt."""
+    kin = [other for other in slots if other.requirement.type == slot.requirement.type and not other.taken]
+    for other in sorted(kin, key=lambda other: abs(slots.index(other) - slots.index(slot))):
+        same = [own for own in other.candidates if own.match and own.overlaps(one)]
+        if same and side_of(other.requirement) == side:
+            other.taken = same[:1]
+            return
+    slot.taken = slot.taken or [replace(one, doubtful=True)]
+
+
+def _take_stated(slot: Slot, slots: Sequence[Slot], command: Command) -> None:
+    """A reader that can't tell the minimum from the maximum may give the value to neither."""
+    used = [one for other in slots for one in other.taken]
+    for one in slot.candidates[:1]:
+        cue = _cue(one, command) if one.match and one.score > PLAUSIBLE else None
+        if cue and cue[0] == side_of(slot.requirement) and not any(map(one.overlaps, used)):
+            slot.taken = [one]
+
+
+def _beyond(requirement: Requirement, one: Candidate, side: Side, command: Command) -> Candidate:
+    """ "After March" starts in April. For a requirement that is no bound, "before Friday" is not Friday."""
+    if side_of(requirement) != side:
+        return replace(one, doubtful=True)
+    if not one.match or one.match.last is None or one.problem:
+        return one
+    if requirement.type != "date" or not "0002" < one.match.value < "9999":
+        return replace(one, doubtful=True)
+    edge, step = (one.match.last, 1) if side == "lower" else (one.match.value, -1)
+    day = date.fromisoformat(edge) + timedelta(step)
+    return checked(requirement, replace(one, value=day.isoformat(), match=None), command.text)
+
+
+def is_open_ended(candidate: Candidate, command: Command) -> bool:
+    """ "Until March" says nothing of a start, nor "since March" of an end."""
+    deadline = re.search(r"\b(by|through)( the)? $", command.folded[: candidate.start])
+    return bool(deadline or _cue(candidate, command))

@@ -1,0 +1,22 @@
+"""A value that nothing took, beside the one empty requirement that could take it, is offered for that requirement."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from despachante.agents.filling.assignment import Slot
+
+DISTINCT = ("date", "time", "datetime", "uf", "cep", "cpf", "cnpj", "email")
+PLAUSIBLE = -6.0  # log-odds
+
+
+def offer_strays(slots: Sequence[Slot]) -> None:
+    """The reader doesn't know every way to write a date. Left out, it would be a doubt too, and a less useful one."""
+    for kind in DISTINCT:
+        own = [slot for slot in slots if slot.requirement.type == kind]
+        if len(own) == 1 and not own[0].taken:
+            used = [one for slot in slots for one in slot.taken]
+            sure = (one for one in own[0].candidates if one.match and not one.doubtful and not one.problem)
+            free = [one for one in sure if one.score > PLAUSIBLE and not any(map(one.overlaps, used))]
+            fits = len(free) == 1 or own[0].requirement.many
+            free.sort(key=lambda one: one.start)
+            own[0].taken = [replace(one, doubtful=True) for one in free] if fits else []

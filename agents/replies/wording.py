@@ -1,0 +1,102 @@
+"""Puts calls, questions and refusals into the user's language."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import date
+from typing import Any, Literal
+
+from despachante.agents.calls import Call, Doubt, Problem
+from despachante.languages.grammar.phrasebook import Phrasebook
+from despachante.languages.phrasebooks import PHRASEBOOKS
+from despachante.tools.redaction import MASK, conceal
+from despachante.tools.tool import Requirement, Tool
+from despachante.tools.transports.masking import is_hidden, secrets_among
+from despachante.values import fold
+
+LISTED = 8
+Word = Literal["yes", "no", "cancel"]
+
+
+def plain_word(message: str) -> Word | None:
+    """What a message says when it says only yes, no or cancel, in any language. "Yes?" is a question."""
+    books = PHRASEBOOKS.values()
+    text = " ".join(re.findall(r"\w+|\?", fold(message)))
+    courtesy = "|".join(book.courtesy for book in books)
+    patterns: dict[Word, str] = {
+        "yes": "|".join(book.yes for book in books),
+        "no": "|".join(book.no for book in books),
+        "cancel": "|".join(f"{book.no}|{book.cancel}" for book in books),
+    }
+    if len(text) > 60 or re.fullmatch(rf"(({courtesy}) )*", f"{text} "):
+        return None
+    return next((word for word, own in patterns.items() if re.fullmatch(rf"(({own}|{courtesy}) )+", f"{text} ")), None)
+
+
+def says_only(message: str, kind: Literal["skip", "dont_know", "courtesy"]) -> bool:
+    text = " ".join(re.findall(r"\w+", fold(message)))
+    return any(re.fullmatch(getattr(book, kind), text) for book in PHRASEBOOKS.values())
+
+
+def marked(text: str, tool: Tool, phrases: Phrasebook) -> str:
+    return f"{text} {phrases.simulated}" if tool.simulated else text
+
+
+def problem(found: Problem, phrases: Phrasebook) -> str:
+    return phrases.problems[found.reason].format(text=found.text, limit=found.limit).strip()
+
+
+def doubt(found: Doubt, phrases: Phrasebook) -> str:
+    return phrases.doubts[found.reason].format(text=found.text)
+
+
+def show(requirement: Requirement, value: Any, phrases: Phrasebook) -> str:
+    if is_hidden(requirement):
+        return MASK
+    if isinstance(value, list):
+        return "; ".join(show(requirement, item, phrases) for item in value)
+    if isinstance(value, bool):
+        return phrases.true if value else phrases.false
+    if requirement.type == "date":
+        with suppress(ValueError):
+            return date.fromisoformat(str(value)).strftime(phrases.date)
+    if isinstance(value, float) or (isinstance(value, int) and requirement.type == "money"):
+        text = f"{value:,.2f}" if requirement.type == "money" and round(value, 2) == value else str(value)
+        return text.translate(str.maketrans(",.", ".,")) if phrases.decimal_comma else text
+    return " ".join(str(value).split())
+
+
+def summary(calls: Sequence[Call], tools: Mapping[str, Tool], phrases: Phrasebook) -> str:
+    """Every value that would be sent, defaults included, and then the doubts."""
+    lines = [phrases.understood]
+    for call in calls:
+        tool = tools[call.name]
+        lines.append(marked(f"{tool.name}: {tool.description}".rstrip(": "), tool, phrases))
+        values = conceal(call.values, secrets_among(tool, call.values))
+        for requirement in tool.requirements:
+            if (value := values.get(requirement.name, requirement.schema.get("default"))) is not None:
+                question = requirement.question.rstrip(".:")
+                lines.append(f"  {question}{'' if question.endswith('?') else ':'} {show(requirement, value, phrases)}")
+    doubts = [one for call in calls for one in call.doubts if one.reason != "low"]  # what follows says that
+    return "\n".join([*lines, *dict.fromkeys(doubt(one, phrases) for one in doubts)])
+
+
+def question(call: Call, tool: Tool, phrases: Phrasebook) -> str:
+    """Asks for the call's first missing value, in the tool's own words."""
+    requirement = next(one for one in tool.requirements if one.name == call.missing[0])
+    if found := call.problems.get(requirement.name):
+        asked = f"{problem(found, phrases)} {requirement.question}"
+    else:
+        asked = phrases.ask.format(question=requirement.question)
+    if requirement.type == "enum" and len(requirement.options) <= 2 * LISTED:
+        asked += " " + phrases.options.format(options=", ".join(str(option.value) for option in requirement.options))
+    may_skip = found and found.reason != "wanted" and not requirement.required
+    return f"{asked} {phrases.may_skip}" if may_skip else asked
+
+
+def abilities(tools: Sequence[Tool], nearest: Sequence[str], phrases: Phrasebook) -> str:
+    if not tools:
+        return phrases.no_tools
+    listed = tools if len(tools) <= LISTED else sorted(tools, key=lambda tool: tool.name not in nearest)[:LISTED]
+    lines = [phrases.no_tool, *(marked(f"- {tool.description or tool.name}", tool, phrases) for tool in listed)]
+    return "\n".join(lines if len(tools) <= LISTED else [*lines, phrases.more_tools.format(count=len(tools) - LISTED)])

@@ -1,0 +1,108 @@
+"""Where the int8 ONNX copies of the models are kept. They are a cache, named by what they were made from."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal
+
+from filelock import FileLock
+from huggingface_hub import constants
+
+from despachante.models.files.checksums import sha256
+from despachante.models.files.hub import READER_WEIGHTS, ModelError, is_one_pass, locate, reader_source, source
+from despachante.models.inputs import tokenizer
+from despachante.settings import EMBEDDER, Settings
+
+FORMAT = 2  # raise it when the exported graph changes
+GRAPH, WORDS = "model.onnx", "words.npy"
+FILES = (GRAPH, WORDS, tokenizer.FILE)
+SEAL = "checksums"
+Part = Literal["embedder", "reader"]
+
+
+def export_name(part: Part, model: str) -> str | None:
+    """None for a model that only torch runs."""
+    if part == "embedder":
+        origin = source(model).revision if model == EMBEDDER else None
+    else:
+        origin = f"{reader_source(model)} {sha256(Path(model, READER_WEIGHTS))}" if is_one_pass(model) else None
+    return origin and f"{part}-{hashlib.sha256(f'{FORMAT} {origin}'.encode()).hexdigest()[:16]}"
+
+
+def export_folder(name: str) -> Path:
+    return Path(constants.HF_ASSETS_CACHE, "despachante", name)
+
+
+def is_whole(folder: Path) -> bool:
+    """Checked at each start: a changed byte in the weights raises no error, and gives wrong readings."""
+    try:
+        return (folder / SEAL).read_bytes() == _seal(folder)
+    except OSError:
+        return False
+
+
+def exported(part: Part, model: str) -> Path | None:
+    """The model's export, made now if absent or damaged. A child makes it, so that this process needs no torch."""
+    if (name := export_name(part, model)) is None:
+        return None
+    if not is_whole(folder := export_folder(name)):
+        locate(source(model) if part == "embedder" else reader_source(model))
+        with writing(folder) as partial:
+            if not is_whole(folder):  # another process may have held the lock
+                print(f"Exporting the {part} to ONNX, once.", file=sys.stderr)
+                _export(part, model, partial)
+    return folder
+
+
+def export_all(settings: Settings) -> list[Path]:
+    found = (exported("embedder", settings.embedder), exported("reader", settings.reader))
+    return [folder for folder in found if folder]
+
+
+@contextmanager
+def writing(folder: Path) -> Iterator[Path]:
+    """An empty folder, which takes the place of `folder` only when it is whole."""
+    partial = folder.with_name("partial")
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.with_name("lock")):
+            shutil.rmtree(partial, ignore_errors=True)  # what a killed process left
+            partial.mkdir()
+            try:
+                yield partial
+                if all((partial / file).is_file() for file in FILES):
+                    (partial / SEAL).write_bytes(_seal(partial))
+                    shutil.rmtree(folder, ignore_errors=True)
+                    partial.rename(folder)
+            finally:
+                shutil.rmtree(partial, ignore_errors=True)
+    except OSError as error:
+        cure = "Set HF_HOME to a folder that can be written, or DESPACHANTE_RUNTIME=torch."
+        raise ModelError(f"Can't write the exported model to {folder}: {error.strerror}. {cure}") from error
+
+
+def _seal(folder: Path) -> bytes:
+    """CRC-32 is enough against accidents, and several times as fast as SHA-256."""
+    lines = []
+    for name in FILES:
+        with (folder / name).open("rb") as file:
+            checksum = 0
+            while block := file.read(1 << 20):
+                checksum = zlib.crc32(block, checksum)
+        lines.append(f"{checksum:08x} {name}\n")
+    return "".join(lines).encode()
+
+
+def _export(part: Part, model: str, folder: Path) -> None:
+    command = [sys.executable, "-P", "-m", "despachante.models.runtimes.export", part, model, str(folder)]
+    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[3])}
+    ran = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    if ran.returncode:
+        cause = ran.stderr.strip().rpartition("\n")[2] or f"exit code {ran.returncode}"
+        raise ModelError(f"The {part} {model} could not be exported ({cause}). DESPACHANTE_RUNTIME=torch does without.")

@@ -1,0 +1,61 @@
+"""From a model's scores over tokens to spans of the command."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from despachante.models.inputs.reading import Span
+
+KEPT = 48
+PAIRS = {"(": ")", "[": "]", "{": "}", '"': '"', "'": "'", "“": "”", "‘": "’", "`": "`", "«": "»"}
+
+
+def best_spans(command: str, offsets: Sequence[tuple[int, int]], table: NDArray[Any]) -> list[Span]:
+    """The likeliest spans, given the log-odds of each (first token, last token)."""
+    scores = np.where(np.tri(len(table), k=-1, dtype=bool), -np.inf, table).ravel()
+    # The best of all could all be variants of one value, so the best from each first token is kept too.
+    by_start = np.arange(len(table)) * len(table) + scores.reshape(table.shape).argmax(1)
+    places = {
+        *np.argsort(-scores)[:KEPT],
+        *by_start[np.argsort(-scores[by_start])[:KEPT]],
+        *np.arange(len(table)) * (len(table) + 1),
+    }
+    found: dict[tuple[int, int], float] = {}
+    for place in places:
+        first, last = divmod(int(place), len(table))
+        start, end = trim(command, offsets[first][0], offsets[last][1])
+        if start < end and first <= last:
+            found[start, end] = float(np.logaddexp(found.get((start, end), -np.inf), scores[place]))
+    return merged(Span(start, end, score) for (start, end), score in found.items())
+
+
+def merged(spans: Iterable[Span]) -> list[Span]:
+    """The likeliest first; of a span seen in two windows, the better sighting."""
+    best: dict[tuple[int, int], Span] = {}
+    for span in sorted(spans, key=lambda span: (-span.score, span.start, span.end)):
+        best.setdefault((span.start, span.end), span)
+    return list(best.values())
+
+
+def trim(command: str, start: int, end: int) -> tuple[int, int]:
+    """Drops the spaces, punctuation and quotes around a value, but not a bracket that closes one inside it."""
+    while end < len(command) and unicodedata.combining(command[end]):
+        end += 1
+    while start < end:
+        first, last, inside = command[start], command[end - 1], command[start + 1 : end - 1]
+        if last.isspace() or last in ",.;:?!":
+            end -= 1
+        elif first.isspace() or first in ",;:?!":
+            start += 1
+        elif PAIRS.get(first) == last and last not in inside and end - start > 1:
+            start, end = start + 1, end - 1
+        elif first in PAIRS and PAIRS[first] not in command[start + 1 : end]:
+            start += 1
+        elif any(last == closing and opening not in command[start : end - 1] for opening, closing in PAIRS.items()):
+            end -= 1
+        else:
+            break
+    return start, end

@@ -1,0 +1,122 @@
+"""Turns a request away at once when it is a stranger's, too large, too frequent, or one too many to work on."""
+
+import asyncio
+import math
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from anyio import CapacityLimiter
+from cachetools import TTLCache
+from fastapi import HTTPException, Request
+from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from despachante.agents.conversation import Caller
+from despachante.service.observing.metrics import Metrics
+from despachante.service.web.auth import Calling, authenticate
+from despachante.service.web.refusals import route_path
+from despachante.settings import Settings
+from despachante.tools.patterns import time_budget
+
+BODY_SECONDS = 30
+PATTERN_SECONDS = 3  # of CPU time, for all the regular expressions of one request
+WORKING = ("/v1/", "/llm_api")  # the other routes answer under any load
+
+
+class Admission:
+    def __init__(self, app: ASGIApp, settings: Settings, metrics: Metrics) -> None:
+        self.app, self.settings, self.metrics = app, settings, metrics
+        self._slots = Slots(settings.max_concurrent_requests)
+        self._threads = CapacityLimiter(settings.max_concurrent_requests)  # apart from those of the health routes
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or not route_path(Request(scope)).startswith(WORKING):
+            return await self.app(scope, receive, send)
+        request = Request(scope, receive)
+        self._slots.check()
+        caller = await authenticate(request, self._threads)
+        try:
+            # The body comes before the slot, so that a slow sender holds none.
+            unread: list[Message] = [{"type": "http.request", "body": await self._body(request)}]
+        except ClientDisconnect:
+            return None
+
+        async def replay() -> Message:
+            return unread.pop() if unread else await receive()
+
+        alone = caller.name == Caller().name  # without authentication, there is nobody to share with
+        with (
+            self._slots.held(caller.name, alone=alone),
+            self.metrics.in_progress.track_inprogress(),
+            time_budget(PATTERN_SECONDS),
+        ):
+            return await self.app(scope, replay, send)
+
+    async def _body(self, request: Request) -> bytes:
+        limit, body = self.settings.max_body_bytes, bytearray()
+        too_large = HTTPException(413, f"The body is over the limit of {limit:,} bytes. Send less.")
+        if int(request.headers.get("content-length", 0)) > limit:
+            raise too_large
+        try:
+            async with asyncio.timeout(BODY_SECONDS):
+                async for chunk in request.stream():
+                    body += chunk
+                    if len(body) > limit:
+                        raise too_large
+        except TimeoutError:
+            detail = f"The body did not arrive in {BODY_SECONDS} seconds."
+            raise HTTPException(408, detail, {"Connection": "close"}) from None
+        return bytes(body)
+
+
+class Slots:
+    """The requests in progress. A caller gets another slot while they hold fewer than are free.
+
+    So one caller holds half at most, busy callers settle at equal shares, and about one share stays free for the rest.
+    """
+
+    def __init__(self, total: int) -> None:
+        self._total = total
+        self._held: Counter[str] = Counter()
+
+    def check(self) -> None:
+        if self._held.total() >= self._total:
+            detail = f"The service is busy with {self._total} requests, and did nothing with this one."
+            raise HTTPException(503, f"{detail} Try again in a moment.", {"Retry-After": "1"})
+
+    @contextmanager
+    def held(self, caller: str, *, alone: bool = False) -> Iterator[None]:
+        self.check()
+        if not alone and (own := self._held[caller]) >= self._total - self._held.total():
+            detail = f"You have your share of requests in progress ({own}), and nothing was done with this one."
+            raise HTTPException(429, f"{detail} Try again in a moment.", {"Retry-After": "1"})
+        self._held[caller] += 1
+        try:
+            yield
+        finally:
+            self._held -= Counter([caller])  # which forgets a caller who holds none
+
+
+class Rates:
+    """A dependency that counts each caller's requests, in the minute that starts with the first of them."""
+
+    def __init__(self, per_minute: int) -> None:
+        self._per_minute = per_minute
+        self._minutes: TTLCache[str, _Minute] = TTLCache(100_000, ttl=60)
+
+    async def __call__(self, caller: Calling) -> None:
+        minute = self._minutes.setdefault(caller.name, _Minute(time.monotonic() + 60))
+        minute.requests += 1
+        if minute.requests > self._per_minute:
+            wait = max(math.ceil(minute.end - time.monotonic()), 1)
+            detail = f"You are over the limit of {self._per_minute:,} requests a minute. Try again in {wait} s."
+            raise HTTPException(429, detail, {"Retry-After": str(wait)})
+
+
+@dataclass
+class _Minute:
+    end: float
+    requests: int = 0

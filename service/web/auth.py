@@ -1,0 +1,87 @@
+"""Who is calling. A route takes `caller: Calling`; strangers get 401 or 403."""
+
+import ipaddress
+import re
+import secrets
+from typing import Annotated
+
+from anyio import CapacityLimiter, to_thread
+from fastapi import Depends, HTTPException, Request
+from fastapi.security import HTTPBearer
+
+from despachante.agents.conversation import Caller
+from despachante.service.access.gate import Gate
+from despachante.service.access.tokens import BadCredential, ProviderDown
+from despachante.service.state.storage import storage_of
+
+_BEARER = HTTPBearer(auto_error=False, description="An API key or a JWT, once authentication is configured.")
+_PROXY_HEADER = re.compile(r"forwarded|via|x-real-ip|x-forwarded-.*")
+_HOST = re.compile(r"\[(?P<v6>[^\]]+)\](:\d*)?|(?P<name>[^:]+)(:\d*)?")
+
+
+async def guard(request: Request) -> None:
+    """For the routes that need no credential: without authentication, the service answers this machine alone."""
+    if _stranger(request) and not await to_thread.run_sync((await storage_of(request)).gate.locked):
+        raise _unwelcome(request)
+
+
+async def authenticate(request: Request, threads: CapacityLimiter) -> Caller:
+    """From the headers alone. Leaves the caller in `request.state.caller`, for the route and the log."""
+    gate, bearer = (await storage_of(request)).gate, await _BEARER(request)
+    try:
+        caller = await to_thread.run_sync(
+            _identify, request, gate, bearer.credentials if bearer else "", limiter=threads
+        )
+    except BadCredential as error:
+        raise HTTPException(401, str(error), {"WWW-Authenticate": "Bearer"}) from error
+    except ProviderDown as error:
+        raise HTTPException(503, str(error), {"Retry-After": "5"}) from error
+    request.state.caller = caller
+    return caller
+
+
+def _identify(request: Request, gate: Gate, credential: str) -> Caller:
+    if gate.locked():
+        if not credential:
+            raise BadCredential("Send an API key or a JWT, as `Authorization: Bearer …`.")
+        return gate.admit(credential)
+    if _stranger(request):
+        raise _unwelcome(request)
+    own = request.app.state.runtime.operator_key
+    if own and secrets.compare_digest(credential.encode(), own.encode()):
+        return Caller()
+    # Any user of this machine, or anyone behind a plain proxy. Their key is ignored: OpenAI's clients always send one.
+    return Caller(roles=frozenset())
+
+
+async def caller_of(request: Request, _: Annotated[object, Depends(_BEARER)]) -> Caller:
+    """Whom admission let in. The unused argument puts the bearer scheme in the API's documentation."""
+    caller: Caller = request.state.caller
+    return caller
+
+
+Calling = Annotated[Caller, Depends(caller_of)]
+
+
+def _unwelcome(request: Request) -> HTTPException:
+    cure = "Create an API key with `keys create`, or set DESPACHANTE_JWKS."
+    return HTTPException(403, f"With no authentication configured, the service refuses {_stranger(request)}. {cure}")
+
+
+def _stranger(request: Request) -> str | None:
+    if any(_PROXY_HEADER.fullmatch(name) for name in request.headers):
+        return "forwarded requests"
+    if request.client is None or not _is_loopback(request.client.host):
+        return "requests from other machines"
+    # A web page can point a name of its own at 127.0.0.1, and have the user's browser make the request.
+    host = _HOST.fullmatch(request.headers.get("host", "").lower())
+    if not host or not (host["name"] == "localhost" or _is_loopback(host["v6"] or host["name"])):
+        return "a Host other than localhost"
+    return None
+
+
+def _is_loopback(text: str) -> bool:
+    try:
+        return ipaddress.ip_address(text.removeprefix("::ffff:")).is_loopback
+    except ValueError:
+        return False

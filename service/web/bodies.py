@@ -1,0 +1,157 @@
+"""The JSON that the routes take and give."""
+
+import json
+from datetime import datetime
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from despachante.agents.command import check_command
+from despachante.agents.conversation import Message, Result, ShownCall, Status
+from despachante.settings import LOCALE
+from despachante.tools.tool import Tool
+from despachante.tools.transports.masking import is_hidden
+
+YEARS = range(1900, 2201)  # leaves date arithmetic room on both sides
+
+
+def _check_now(now: datetime) -> datetime:
+    if now.year not in YEARS:
+        raise ValueError(f"The year is {now.year}, and must be from {YEARS[0]} to {YEARS[-1]}.")
+    return now
+
+
+CommandText = Annotated[str, AfterValidator(check_command)]
+Now = Annotated[datetime, AfterValidator(_check_now)]
+Locale = Annotated[str, Field(pattern=LOCALE)]
+
+
+class JsonBody(BaseModel):
+    @model_validator(mode="before")
+    @classmethod
+    def _strict_json(cls, body: Any) -> Any:
+        if not isinstance(body, dict):
+            raise ValueError("Send a JSON object, with Content-Type: application/json.")
+        try:  # Python's parser lets through what no reply could carry
+            json.dumps(body, ensure_ascii=False, allow_nan=False).encode()
+        except UnicodeError:
+            raise ValueError("The request is not valid Unicode text. Send it as UTF-8.") from None
+        except (ValueError, RecursionError):
+            raise ValueError("The request holds NaN, an infinite number or too deep a nesting.") from None
+        return body
+
+
+class _Request(JsonBody):
+    tool: str | None = Field(None, description="Skips routing.")
+    now: Now | None = Field(None, description="Fixes the clock. Without an offset, it is the service's local time.")
+    locale: Locale | None = None
+
+
+class InterpretRequest(_Request):
+    command: CommandText
+    tools: list[Any] | None = Field(None, description="In OpenAI's format. Replaces the catalog for this request.")
+
+    def message(self) -> Message:
+        return Message(self.command, self.tool, now=self.now, locale=self.locale)
+
+
+class CommandRequest(_Request):
+    model_config = ConfigDict(extra="forbid")  # this route acts, so it ignores nothing that it was told
+
+    command: CommandText | None = None
+    conversation: str | None = None
+    arguments: dict[str, Any] | None = Field(None, description="Edits the waiting call; null removes a value.")
+    confirm: str | None = Field(None, description="The `pending` of the last reply.")
+    call: int | None = Field(None, description="Which of the last reply's calls `arguments` edits, from 0.")
+    dry_run: bool = Field(False, description="Sends nothing: the turn ends in `ready` where it would have sent.")
+
+    @model_validator(mode="after")
+    def _one_message(self) -> Self:
+        given = {name for name in ("command", "tool", "arguments", "confirm") if getattr(self, name) is not None}
+        if not given or (len(given) > 1 and given != {"command", "tool"}):
+            raise ValueError("Send one of `command`, `tool`, `arguments` or `confirm`, or `command` with `tool`.")
+        if self.call is not None and self.arguments is None:
+            raise ValueError("`call` goes with `arguments`.")
+        if self.command is None and self.conversation is None:
+            raise ValueError(f"`{given.pop()}` needs the `conversation` that it belongs to.")
+        return self
+
+    def message(self) -> Message:
+        return Message(
+            self.command, self.tool, self.arguments, self.confirm, self.now, self.locale, self.call, self.dry_run
+        )
+
+
+class InterpretReply(BaseModel):
+    status: Status
+    calls: list[ShownCall]
+    message: str
+    language: str
+    trace: dict[str, Any]
+
+
+class ListedRequirement(BaseModel):
+    name: str = Field(description="Dotted for a nested field.")
+    question: str
+    type: str
+    required: bool
+    many: bool = Field(description="The value is a list of `type`.")
+    options: list[Any]
+    json_schema: dict[str, Any] = Field(serialization_alias="schema")
+    sensitive: bool
+    secret: bool = Field(description="A password or a token, which a page should not show.")
+    from_caller: bool = Field(description="Filled from the caller's identity, and can't be edited.")
+
+
+class ListedTool(BaseModel):
+    name: str
+    description: str
+    effect: Literal["read", "write"]
+    simulated: bool
+    examples: list[str]
+    parameters: dict[str, Any] = Field(description="JSON Schema of the arguments.")
+    requirements: list[ListedRequirement]
+
+    @classmethod
+    def of(cls, tool: Tool) -> Self:
+        requirements = [
+            ListedRequirement(
+                name=one.name,
+                question=one.question,
+                type=one.type,
+                required=one.required,
+                many=one.many,
+                options=[option.value for option in one.options],
+                json_schema=one.schema,
+                sensitive=one.sensitive,
+                secret=is_hidden(one),
+                from_caller=bool(one.from_caller),
+            )
+            for one in tool.requirements
+        ]
+        return cls(
+            name=tool.name,
+            description=tool.description,
+            effect=tool.effect,
+            simulated=tool.simulated,
+            examples=list(tool.examples),
+            parameters=tool.schema,
+            requirements=requirements,
+        )
+
+
+class CommandReply(InterpretReply):
+    conversation: str
+    results: list[Result]
+    repeated: bool = Field(description="The confirmation had already run: `results` are from then, with no `data`.")
+    pending: str | None
+    remarks: list[str] = Field(description="The lines of `message` that come before the waiting calls.")
+    tools: list[ListedTool] = Field(description="Those of the calls, and their rivals.")
+
+
+class ToolList(BaseModel):
+    tools: list[ListedTool]
+
+
+class Refusal(BaseModel):
+    detail: str

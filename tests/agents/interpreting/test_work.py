@@ -1,0 +1,57 @@
+"""One request can't hold the models: its work is bounded, and others get their turns."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from despachante.agents.command import CommandError
+from despachante.models.work import Line, OverBudget, charge, give_way, working
+from tests.sketches import ask, calls, tool
+
+CANCEL = tool("cancelar", "Cancela um pedido", pedido=ask("Qual o número do pedido?"))
+
+
+def form(fields):
+    return tool("cadastrar", "Cadastra uma ficha", **{f"campo{n}": ask(f"Qual o campo {n}?") for n in range(fields)})
+
+
+def filled(characters):
+    return ("Cadastre a ficha: " + ", ".join(f"campo {n} Maria{n} de Souza" for n in range(400)))[:characters]
+
+
+def test_time_grows_about_linearly(fill):
+    def seconds(characters, fields):
+        began = time.process_time()
+        fill(filled(characters), form(fields))
+        return time.process_time() - began
+
+    assert seconds(1000, 96) < 2 * 8 * seconds(500, 24)
+
+
+@pytest.mark.parametrize("chosen", [None, "cadastrar"])
+def test_a_request_past_the_budget_is_refused_quickly(read, chosen):
+    began = time.monotonic()
+    with pytest.raises(CommandError, match="more reading than the limit"):
+        read(filled(8000), [form(500)], tool=chosen)
+    assert time.monotonic() - began < 5
+
+
+def test_an_ordinary_command_does_not_wait_for_a_heavy_one(read, fill):
+    read("Cancele o pedido 80", [CANCEL])
+    with ThreadPoolExecutor() as pool:
+        heavy = pool.submit(fill, filled(4000), form(72))
+        time.sleep(0.2)
+        began = time.monotonic()
+        reply = read("Cancele o pedido 81", [CANCEL])
+        assert (time.monotonic() - began < 3, heavy.done()) == (True, False)
+    assert calls(reply) == [("cancelar", {"pedido": "81"})]
+
+
+def test_a_refused_request_leaves_the_line():
+    line = Line()
+    with pytest.raises(OverBudget), working(line, 10):
+        charge(11)
+    with working(line, 10):
+        give_way()
+        charge(10)

@@ -1,0 +1,76 @@
+"""An OpenAPI file or address, written out as a YAML catalog that people can edit."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+from urllib.parse import urljoin, urlsplit
+
+import yaml
+
+from despachante.tools.catalogs.catalog import open_source
+from despachante.tools.errors import CatalogError
+from despachante.tools.formats.openapi.format import Conversion, convert
+from despachante.tools.formats.openapi.names import slug
+from despachante.tools.formats.openapi.spec import Spec
+from despachante.tools.formats.openapi.systems import literal
+from despachante.tools.formats.source import Overrides, Source
+from despachante.tools.formats.yaml.entry import Entry, scalar_text
+from despachante.tools.formats.yaml.systems import parse_base_url
+from despachante.tools.transports.reply import one_line
+from despachante.tools.transports.request import Request
+from despachante.tools.transports.send import Limits, send
+
+_FETCH_LIMITS = Limits(timeout_seconds=30, max_reply_bytes=50_000_000)
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True  # editing one tool must not change another
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, False)
+
+
+_Dumper.add_representer(float, lambda dumper, x: dumper.represent_scalar("tag:yaml.org,2002:float", scalar_text(x)))
+
+
+def import_spec(location: str, overrides: Overrides, name: str = "") -> Conversion:
+    """`name`, in place of the file's own, names the system and its variables."""
+    remote = location.startswith(("http://", "https://"))
+    try:
+        if overrides.base_url and "${" not in overrides.base_url:
+            parse_base_url(Entry(overrides.base_url, {}, field="base_url"))
+        source = _fetch(location, overrides) if remote else open_source(Path(location), {}, overrides)
+        return convert(replace(source, path=source.path.with_stem(name)) if name else source)
+    except CatalogError as error:
+        # An address may hold a key.
+        raise error.at(file=location.split("?")[0].rpartition("@")[2] if remote else location) from None
+
+
+def to_yaml(conversion: Conversion) -> str:
+    notes = "".join(f"# Left out: {one_line(f'{one.name}: {one.reason}')}\n" for one in conversion.skipped)
+    return notes + dump(conversion.document)
+
+
+def dump(document: dict[str, Any]) -> str:
+    return yaml.dump(document, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=120)
+
+
+def _fetch(url: str, overrides: Overrides) -> Source:
+    address = parse_base_url(Entry(url, {}))
+    if address.userinfo:
+        raise CatalogError("the address holds a password", "Save the file, and import that.")
+    result = send(Request("GET", url, target=url, text_reply=True), _FETCH_LIMITS)
+    if result.problem:
+        raise CatalogError(f"can't be fetched ({result.status or result.problem})", "Save it, and import the file.")
+    is_text = isinstance(result.data, str)
+    name = slug(address.host) if address.host[0].isalpha() else "local"
+    content = (result.data if is_text else json.dumps(result.data)).encode()
+    source = Source(Path(f"{name}.yaml" if is_text else f"{name}.json"), content, {}, overrides)
+    spec = Spec(source.data)
+    server = next((spec.server(operation) for operation in spec.operations()), "")
+    if overrides.base_url or urlsplit(server).scheme:
+        return source
+    # A relative server is relative to where the file is served.
+    return replace(source, overrides=replace(overrides, base_url=literal(urljoin(url, server or "/").rstrip("/"))))

@@ -1,0 +1,45 @@
+"""OpenAI's `tools` and legacy `functions`."""
+
+from copy import deepcopy
+from typing import Any
+
+from despachante.tools.errors import CatalogError
+from despachante.tools.schemas.schema import tool_from_schema
+from despachante.tools.tool import Tool
+
+# Under Anthropic's or MCP's key, a schema would otherwise load as a tool that needs nothing.
+SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema")
+_SHAPE = 'Write {"type": "function", "function": {"name": ..., "description": ..., "parameters": ...}}.'
+
+
+def load_openai(items: list[dict[str, Any]]) -> list[Tool]:
+    if not isinstance(items, list):
+        raise CatalogError("the tools are not a list", "Put them between [ and ].")
+    tools: dict[str, Tool] = {}
+    for position, item in enumerate(items, 1):
+        tool = _load(item, f"#{position}")
+        if tool.name in tools:
+            raise CatalogError("two tools have this name", "Rename or remove one.", tool=tool.name, field="name")
+        tools[tool.name] = tool
+    return list(tools.values())
+
+
+def to_openai(tool: Tool) -> dict[str, Any]:
+    parameters = deepcopy(tool.schema) or {"type": "object", "properties": {}}
+    function = {"name": tool.name, "description": tool.description, "parameters": parameters}
+    return {"type": "function", "function": function}
+
+
+def _load(item: Any, position: str) -> Tool:
+    function = item.get("function", item) if isinstance(item, dict) else None
+    if not isinstance(function, dict):
+        raise CatalogError("the tool is not an object", _SHAPE, tool=position, field="function")
+    if item.get("type", "function") != "function":
+        raise CatalogError(f"tools of type {item['type']!r} are not supported", _SHAPE, tool=position, field="type")
+    name, description = function.get("name"), function.get("description") or ""
+    if not isinstance(name, str) or not name.strip():
+        raise CatalogError("the tool has no name", _SHAPE, tool=position, field="name")
+    if not isinstance(description, str):
+        raise CatalogError("the description is not text", "Put it in quotes.", tool=name, field="description")
+    schemas = (function.get(key) for key in SCHEMA_KEYS)
+    return tool_from_schema(name, description, next(filter(None, schemas), None))

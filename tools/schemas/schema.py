@@ -1,0 +1,96 @@
+"""From a JSON Schema of arguments to a tool and its requirements."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from despachante.tools.errors import CatalogError
+from despachante.tools.schemas.inference.legends import with_legend
+from despachante.tools.schemas.inference.names import with_known_names
+from despachante.tools.schemas.inference.secrecy import is_secret
+from despachante.tools.schemas.inference.types import infer_type, with_unit
+from despachante.tools.schemas.normalize import Schema, demands, json_type, normalize
+from despachante.tools.schemas.rules import further_rules
+from despachante.tools.tool import Option, Requirement, Tool, words
+
+
+def tool_from_schema(name: str, description: str, parameters: dict[str, Any] | None) -> Tool:
+    try:
+        schema, rules = normalize(parameters), further_rules(parameters)
+    except CatalogError as error:
+        raise error.at(tool=name, field="parameters") from None
+    if schema.get("type", "object") != "object" or (parameters and not schema and _lists_fields(parameters)):
+        cure = 'Write {"type": "object", "properties": {...}}.'
+        raise CatalogError("the parameters are not an object schema", cure, tool=name, field="parameters")
+    schema = {"type": "object", "properties": {field: {} for field in schema.get("required", [])}} | schema
+    requirements = tuple(_requirements(schema, (), True, description))
+    for field, count in Counter(requirement.name for requirement in requirements).items():
+        if count > 1:
+            raise CatalogError("a nested field has the same dotted name", "Rename one of them.", tool=name, field=field)
+    return Tool(name, description, requirements, schema | ({"allOf": [rules]} if rules else {}))
+
+
+def _lists_fields(parameters: Any) -> bool:
+    """Fields written without the `properties` around them would otherwise load as a tool that needs nothing."""
+    if not isinstance(parameters, dict):
+        return False
+    return any(isinstance(one, dict) and "type" in one for key, one in parameters.items() if not key.startswith("$"))
+
+
+def _requirements(schema: Schema, parents: tuple[str, ...], needed: bool, context: str) -> Iterator[Requirement]:
+    for key, field in schema["properties"].items():
+        path = (*parents, key)
+        required = needed and demands(schema, key)
+        if field.get("type") == "object" and field.get("properties"):
+            for one in _requirements(field, path, required, context):
+                yield replace(one, secret=True) if field.get("writeOnly") else one
+            continue
+        name = ".".join(path)
+        question = field.get("description", "").strip() or field.get("title", "").strip() or words(name) or name
+        many = json_type(field) == "array"
+        item = with_legend(annotated_item(field), whole_text(field))
+        if "enum" in item and "enum" not in item_schema(field):
+            field = field | ({"items": item} if many else item)
+        kind, unit = with_unit(infer_type(key, question, item, context, many=many), key, whole_text(field), item)
+        options = () if kind == "boolean" else _options(item)
+        one = Requirement(name, question, kind, required, many, options, field, path if parents else ())
+        yield replace(one, unit=unit, secret=is_secret(path, question, item))
+
+
+def item_schema(schema: Schema) -> Schema:
+    """The schema of one value: of an item where there is a list, of the first where there are alternatives."""
+    if "anyOf" in schema:
+        schema = {key: value for key, value in schema.items() if key != "anyOf"} | schema["anyOf"][0]
+    items: Schema = schema.get("items", {})
+    return items if json_type(schema) == "array" else schema
+
+
+def annotated_item(schema: Schema) -> Schema:
+    """The schema of one value, with what a list says of all its items."""
+    return {key: schema[key] for key in ("x-unit", "writeOnly") if key in schema} | item_schema(schema)
+
+
+def whole_text(schema: Schema) -> str:
+    """All that a field says in words, its description first."""
+    texts = (one.get(key, "") for one in (schema, item_schema(schema)) for key in ("description", "title"))
+    return "\n\n".join(dict.fromkeys(filter(None, texts)))
+
+
+def named_values(schema: Schema) -> list[Any]:
+    """The options or, with no `enum`, the values that have a name while others stay allowed."""
+    if "enum" in schema or not isinstance(schema.get("x-synonyms"), dict):
+        return list(schema.get("enum", ()))
+    numeric = json_type(schema) in ("integer", "number")
+    return [int(key) if numeric and re.fullmatch(r"-?[0-9]{1,18}", key) else key for key in schema["x-synonyms"]]
+
+
+def _options(schema: Schema) -> tuple[Option, ...]:
+    synonyms = schema.get("x-synonyms")
+
+    def said(value: Any) -> tuple[str, ...]:
+        listed = synonyms.get(str(value)) if isinstance(synonyms, dict) else None
+        return tuple(map(str, listed)) if isinstance(listed, list) else ()
+
+    return with_known_names([Option(value, said(value)) for value in named_values(schema)])

@@ -1,0 +1,64 @@
+"""Running a Python tool. Whatever it does, the outcome is a `ToolResult`."""
+
+import asyncio
+import inspect
+import json
+import threading
+import time
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
+from dataclasses import replace
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import to_json
+
+from despachante.tools.redaction import redact
+from despachante.tools.transports.reply import Attempt, ToolResult, one_line
+from despachante.tools.transports.send import Limits
+
+Function = Callable[[dict[str, Any]], Any]
+
+
+def call_function(
+    function: Function, arguments: dict[str, Any], limits: Limits, secrets: tuple[str, ...]
+) -> ToolResult:
+    outcome: Future[ToolResult] = Future()
+    started = time.monotonic()
+
+    def work() -> None:
+        outcome.set_result(_call(function, arguments, limits, secrets))
+
+    # A thread can't be stopped: after the time-out the function runs on, and its outcome is unknown.
+    threading.Thread(target=work, name="tool-function", daemon=True).start()
+    try:
+        result = outcome.result(limits.timeout_seconds)
+    except TimeoutError:
+        result = ToolResult(problem="timeout")
+    return replace(result, attempts=(Attempt(None, result.problem, round(time.monotonic() - started, 3)),))
+
+
+def _call(function: Function, arguments: dict[str, Any], limits: Limits, secrets: tuple[str, ...]) -> ToolResult:
+    try:
+        value = function(arguments)
+        if inspect.isawaitable(value):
+            value = asyncio.run(_awaited(value))
+    except ValidationError as error:
+        causes = [{"loc": list(cause["loc"]), "msg": redact(cause["msg"], secrets)} for cause in error.errors()]
+        detail = "; ".join(f"{'.'.join(map(str, cause['loc']))}: {cause['msg']}" for cause in causes)
+        return ToolResult(None, {"detail": causes}, "rejected", one_line(detail))
+    except ValueError as error:  # Python's way to refuse a value
+        return ToolResult(None, None, "rejected", one_line(redact(str(error), secrets)))
+    except BaseException as error:  # noqa: BLE001 - the user's code may raise anything, or call sys.exit
+        return ToolResult(None, None, "crashed", one_line(redact(f"{type(error).__name__}: {error}", secrets)))
+    try:
+        written = to_json(value, inf_nan_mode="null", bytes_mode="base64", fallback=str)
+        if len(written) > limits.max_reply_bytes:
+            return ToolResult(problem="too_large")
+        return ToolResult(data=json.loads(written))
+    except (ValueError, RecursionError):
+        return ToolResult(problem="not_json")
+
+
+async def _awaited(value: Awaitable[Any]) -> Any:
+    return await value

@@ -1,0 +1,134 @@
+"""What a system answered, as data."""
+
+import json
+import re
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from despachante.tools.redaction import redact
+
+Problem = Literal[
+    "unreachable",
+    "timeout",
+    "too_large",
+    "not_json",
+    "rejected",
+    "server_error",
+    "redirect",
+    "not_configured",
+    "no_token",
+    "crashed",
+]
+Outcome = Literal["done", "failed", "not_sent", "unknown"]
+
+_MAX_DETAIL = 300
+_MAX_DEPTH = 100
+_WEB_PAGE = re.compile(r"<(!doctype html|html|head|body)\b", re.IGNORECASE)
+_MESSAGE_KEYS = ("detail", "message", "mensagem", "msg", "error_description", "error", "erro", "errors", "title")
+
+
+@dataclass(frozen=True)
+class Attempt:
+    status: int | None
+    problem: Problem | None
+    seconds: float
+    waited_seconds: float = 0.0  # before it
+
+
+@dataclass(frozen=True)
+class ToolResult:
+    status: int | None = None
+    data: Any = None  # the reply's JSON, also when it is an error's
+    problem: Problem | None = None
+    detail: str = ""  # the system's own message
+    sent: bool = True  # false only when the request surely never left
+    simulated: bool = False
+    sentence: str | None = None
+    retry_after: str | None = field(default=None, repr=False)  # the header, as written
+    attempts: tuple[Attempt, ...] = ()
+    text: str | None = field(default=None, repr=False, compare=False)  # of a success that is not JSON
+    writes: bool = False
+
+    @property
+    def outcome(self) -> Outcome:
+        """What became of the call. After `unknown`, a write may have taken place and must not be sent again."""
+        if self.problem is None:
+            return "done"
+        if not self.sent:
+            return "not_sent"
+        if self.problem == "rejected" or 400 <= (self.status or 0) < 500:
+            return "failed"
+        # A system may break after it has written, and a gateway's 502 or 504 says nothing of what is behind it.
+        broke = self.problem == "crashed" or ((self.status or 0) >= 500 and self.status not in (502, 504))
+        return "failed" if broke and not self.writes else "unknown"
+
+
+def of_a_write(result: ToolResult) -> ToolResult:
+    """A write's success needs no readable body. But a web page with a bare 200 may be a proxy's login form."""
+    text = result.text or ""
+    succeeded = result.problem in ("not_json", "too_large") and (result.status is None or 200 <= result.status < 300)
+    if not succeeded or (result.status == 200 and text.lstrip().startswith("<") and _WEB_PAGE.search(text)):
+        return replace(result, writes=True)
+    attempts = tuple(replace(one, problem=None) for one in result.attempts)
+    return replace(result, problem=None, data=result.text, attempts=attempts, writes=True)
+
+
+def read_reply(
+    status: int, body: bytes, charset: str | None, secrets: tuple[str, ...], *, text_reply: bool = False
+) -> ToolResult:
+    text = _decode(body, charset)
+    try:
+        data, is_json = _parse(text), True
+    except (ValueError, RecursionError):
+        data, is_json = None, False
+    if 200 <= status < 300:
+        if text_reply and not is_json and text is not None:
+            return ToolResult(status, text)
+        return ToolResult(status, data) if is_json else ToolResult(status, problem="not_json", text=text)
+    data = redact(data, secrets)
+    # A page of HTML is no message.
+    message = _message(data) if is_json else "" if not text or text.lstrip().startswith("<") else redact(text, secrets)
+    return ToolResult(status, data, failure(status), one_line(message))
+
+
+def one_line(message: str) -> str:
+    printable = "".join(letter if letter.isprintable() else " " for letter in message[: _MAX_DETAIL * 4])
+    detail = " ".join(printable.split())
+    return detail if len(detail) <= _MAX_DETAIL else detail[: _MAX_DETAIL - 1] + "…"
+
+
+def failure(status: int) -> Problem:
+    return "rejected" if 400 <= status < 500 else "server_error"
+
+
+def _decode(body: bytes, charset: str | None) -> str | None:
+    try:
+        return body.decode(charset or "utf-8").removeprefix("\ufeff")
+    except (LookupError, ValueError):
+        return None
+
+
+def _parse(text: str | None) -> Any:
+    if text is None:
+        raise ValueError("not text")
+    data = json.loads(text) if text.strip() else None
+    # Python reads NaN, half surrogates and deep nesting, none of which could be passed on as JSON.
+    json.dumps(data, ensure_ascii=False, allow_nan=False).encode()
+    level = [data]
+    for _ in range(_MAX_DEPTH):
+        containers = (one.values() if isinstance(one, dict) else one for one in level if isinstance(one, dict | list))
+        level = [item for container in containers for item in container]
+    if level:
+        raise ValueError("too deep")
+    return data
+
+
+def _message(data: Any) -> str:
+    """The words in FastAPI's, RFC 9457's and the usual home-made error bodies."""
+    if isinstance(data, list):
+        return "; ".join(filter(None, map(_message, data)))
+    if not isinstance(data, dict):
+        return data if isinstance(data, str) else ""
+    message = next(filter(None, (_message(data.get(key)) for key in _MESSAGE_KEYS)), "")
+    place = data.get("loc")
+    return f"{place[-1]}: {message}" if message and isinstance(place, list) and place else message

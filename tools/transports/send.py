@@ -1,0 +1,164 @@
+"""Sending a request within limits of time and size. Whatever the system does, the outcome is a `ToolResult`."""
+
+import socket
+import ssl
+import threading
+import zlib
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+from urllib.parse import urlencode
+
+import httpx
+
+from despachante.tools.transports.reply import ToolResult, failure, read_reply
+from despachante.tools.transports.request import Request
+
+__all__ = ["Limits", "ToolResult", "send"]
+
+_MAX_REDIRECTS = 5
+_USUAL_HEADERS = {"accept": "application/json", "accept-encoding": "gzip", "user-agent": "despachante"}
+
+
+@dataclass(frozen=True)
+class Limits:
+    timeout_seconds: float = 15.0  # for the whole exchange, from name lookup to the last byte
+    max_reply_bytes: int = 5_000_000  # after decompression
+    read_attempts: int = 3
+    backoff_seconds: float = 0.25  # before the second attempt; it doubles
+    max_wait_seconds: float = 10.0  # between the attempts of one call, in all
+
+
+def send(request: Request, limits: Limits) -> ToolResult:
+    if request.unset:
+        detail = f"Set {', '.join(request.unset)} in the environment or in .env."
+        return ToolResult(problem="not_configured", detail=detail, sent=False)
+    # httpx's time-outs restart with every byte and don't cover name lookup, so a thread does the waiting.
+    outcome: Future[ToolResult] = Future()
+    line = _Line()
+
+    def work() -> None:
+        try:
+            outcome.set_result(_exchange(request, limits, line))
+        except httpx.ConnectTimeout:
+            outcome.set_result(ToolResult(problem="unreachable"))
+        except httpx.TimeoutException:
+            outcome.set_result(ToolResult(problem="timeout"))
+        except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError):
+            outcome.set_result(ToolResult(problem="unreachable"))
+        except Exception as error:  # noqa: BLE001 - a fault of ours belongs to the caller, not to a lost thread
+            outcome.set_exception(error)
+
+    threading.Thread(target=work, name="tool-call", daemon=True).start()
+    try:
+        result = outcome.result(limits.timeout_seconds)
+    except TimeoutError:
+        result = ToolResult(problem="timeout" if line.connected else "unreachable")
+    finally:
+        line.hang_up()
+    return replace(result, sent=line.sent)  # settled only once the line is cut
+
+
+class _Line:
+    """The sockets of one exchange, which the waiting thread can cut."""
+
+    def __init__(self) -> None:
+        self.connected = False
+        self.sent = False
+        self._over = False
+        self._sockets: list[socket.socket] = []
+        self._lock = threading.Lock()
+
+    def trace(self, event: str, info: dict[str, Any]) -> None:
+        if event == "connection.connect_tcp.complete":
+            stream = info["return_value"]
+            with self._lock:
+                if self._over:  # a call reported as failed must not go out afterwards
+                    stream.close()
+                    raise httpx.ConnectTimeout("past the deadline")
+                self.connected = True
+                self._sockets.append(stream.get_extra_info("socket").dup())  # TLS takes the original over
+        elif event == "http11.send_request_headers.started":
+            with self._lock:
+                if self._over:
+                    raise httpx.ConnectTimeout("past the deadline")
+                self.sent = True
+
+    def hang_up(self) -> None:
+        with self._lock:
+            self._over = True
+            for connection in self._sockets:
+                with connection, suppress(OSError):
+                    connection.shutdown(socket.SHUT_RDWR)
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    return httpx.create_ssl_context()
+
+
+def _exchange(request: Request, limits: Limits, line: _Line) -> ToolResult:
+    method, url, body = request.method, httpx.URL(request.target), request.body
+    usual = _USUAL_HEADERS | ({"accept": "*/*"} if request.text_reply else {})
+    if request.encoding == "form":
+        usual["content-type"] = "application/x-www-form-urlencoded"
+    headers = httpx.Headers(usual | request.headers, encoding="latin-1")
+    extensions = {"timeout": httpx.Timeout(limits.timeout_seconds).as_dict(), "trace": line.trace}
+    # A bare transport: a Client would also read proxies from the environment and log URLs with their keys.
+    with httpx.HTTPTransport(verify=_tls()) as transport:
+        for _ in range(_MAX_REDIRECTS + 1):
+            reply = transport.handle_request(
+                httpx.Request(method, url, headers=headers, extensions=extensions, **_content(request, body))
+            )
+            if not reply.is_redirect:
+                result = _read(reply, limits.max_reply_bytes, request)
+                if result.problem and method != request.method:  # the write's own answer was the 303, not this
+                    return ToolResult(303, problem="redirect")
+                return replace(result, retry_after=reply.headers.get("retry-after"))
+            reply.close()
+            following = _redirect(method, url, reply)
+            if following is None:
+                break
+            url = following
+            if reply.status_code == 303:
+                method, body = "GET", None
+    return ToolResult(reply.status_code, problem="redirect")
+
+
+def _content(request: Request, body: Any) -> dict[str, Any]:
+    if body is None or request.encoding == "json":
+        return {"json": body}
+    if request.encoding == "form":
+        return {"content": urlencode(body)}
+    return {"files": [(name, (None, text.encode())) for name, text in body]}
+
+
+def _redirect(method: str, url: httpx.URL, reply: httpx.Response) -> httpx.URL | None:
+    # After a 301 or 302 nobody knows whether a write took place, so it is neither repeated nor turned into a GET.
+    if not reply.has_redirect_location or (method != "GET" and reply.status_code in (301, 302)):
+        return None
+    try:
+        following = url.join(reply.headers["location"])
+        upgrade = following.scheme == "https" and url.port is None
+        same = (following.host, following.port) == (url.host, url.port) and (following.scheme == url.scheme or upgrade)
+    except (httpx.InvalidURL, ValueError):
+        return None
+    return following if same else None
+
+
+def _read(reply: httpx.Response, limit: int, request: Request) -> ToolResult:
+    # httpx inflates each chunk whole, which a small reply can turn into gigabytes.
+    packed = reply.headers.get("content-encoding", "").lower() in ("gzip", "x-gzip", "deflate")
+    inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)
+    body = bytearray()
+    for chunk in reply.iter_raw():
+        try:
+            body += inflater.decompress(chunk, limit + 1 - len(body)) if packed else chunk
+        except zlib.error:
+            return ToolResult(reply.status_code, problem="not_json" if reply.is_success else failure(reply.status_code))
+        if len(body) + len(inflater.unused_data) > limit:
+            return ToolResult(reply.status_code, problem="too_large")
+    status, charset = reply.status_code, reply.charset_encoding
+    return read_reply(status, bytes(body), charset, request.secrets, text_reply=request.text_reply)
