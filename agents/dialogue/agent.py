@@ -27,8 +27,8 @@ from despachante.agents.interpreting.interpreter import Interpreter
 from despachante.agents.replies import wording
 from despachante.agents.replies.showing import digest, planned, shown
 from despachante.agents.replies.veiling import veiled, veiled_trace
+from despachante.languages import PHRASEBOOKS
 from despachante.languages.grammar.phrasebook import Phrasebook
-from despachante.languages.phrasebooks import PHRASEBOOKS
 from despachante.store.audit import Audit
 from despachante.tools.tool import Tool
 from despachante.tools.toolbox import Toolbox

@@ -13,7 +13,7 @@ from despachante.agents.filling.candidate import Candidate
 from despachante.agents.filling.candidates import NUMBERS, checked, span_candidates
 from despachante.agents.filling.sheets import mentions
 from despachante.agents.interpreting.resolve import build_call
-from despachante.languages.phrasebooks import PHRASEBOOKS
+from despachante.languages import PHRASEBOOKS
 from despachante.models.inputs.spans import trim
 from despachante.tools.tool import Requirement, Tool
 from despachante.values import KINDS, fold

@@ -5,7 +5,7 @@ import re
 from despachante.agents.calls import Call, Doubt, Interpretation
 from despachante.agents.command import Command
 from despachante.agents.dialogue.fragments import without_cue
-from despachante.languages.phrasebooks import PHRASEBOOKS
+from despachante.languages import PHRASEBOOKS
 from despachante.tools.tool import Tool, words
 from despachante.values import fold
 

@@ -9,7 +9,7 @@ from despachante.agents.command import Command
 from despachante.agents.dialogue.fragments import other_words
 from despachante.agents.interpreting.resolve import Resolution
 from despachante.agents.interpreting.route import FAINT_BREAK, SERVED, Route
-from despachante.languages.cues import CUES
+from despachante.languages import CUES
 
 MOST_TRIED = 3
 ANOTHER_REQUEST = 0.8  # how surely a second tool must serve a clause where the reader saw no break

@@ -11,7 +11,7 @@ from despachante.agents.filling.assignment import Slot
 from despachante.agents.filling.candidate import Candidate
 from despachante.agents.filling.candidates import NUMBERS, checked
 from despachante.agents.filling.periods import START, is_end
-from despachante.languages.cues import CUES
+from despachante.languages import CUES
 from despachante.tools.tool import Requirement, words
 from despachante.values import fold
 

@@ -12,7 +12,7 @@ from despachante.agents.filling.assignment import Slot
 from despachante.agents.filling.candidate import Candidate
 from despachante.agents.filling.candidates import checked
 from despachante.agents.filling.sheets import label, mentions
-from despachante.languages.cues import CUES
+from despachante.languages import CUES
 from despachante.models.inputs.reading import Span
 from despachante.tools.tool import words
 from despachante.values import fold

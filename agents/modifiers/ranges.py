@@ -13,7 +13,7 @@ from despachante.agents.filling.assignment import Slot
 from despachante.agents.filling.candidate import Candidate
 from despachante.agents.filling.candidates import checked
 from despachante.agents.filling.periods import partner
-from despachante.languages.cues import CUES
+from despachante.languages import CUES
 from despachante.tools.tool import Requirement, Tool
 
 MOST_STEPS = 31

@@ -7,8 +7,8 @@ from datetime import date
 from typing import Any, Literal
 
 from despachante.agents.calls import Call, Doubt, Problem
+from despachante.languages import PHRASEBOOKS
 from despachante.languages.grammar.phrasebook import Phrasebook
-from despachante.languages.phrasebooks import PHRASEBOOKS
 from despachante.tools.redaction import MASK, conceal
 from despachante.tools.tool import Requirement, Tool
 from despachante.tools.transports.masking import is_hidden, secrets_among

@@ -14,7 +14,7 @@ from despachante.console.output.terminal import at_terminal, print_json, tell
 from despachante.console.session.dialogue import Dialogue
 from despachante.console.session.loading import start_agent
 from despachante.console.session.storage import console_store
-from despachante.languages.phrasebooks import PHRASEBOOKS
+from despachante.languages import PHRASEBOOKS
 from despachante.service.access.gate import Gate
 from despachante.service.access.tokens import BadCredential, ProviderDown
 from despachante.service.catalog import open_catalog

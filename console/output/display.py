@@ -11,8 +11,8 @@ from despachante.agents.conversation import Reply, ShownCall
 from despachante.agents.replies import wording
 from despachante.console.output.tables import table, tables
 from despachante.console.output.terminal import plain
+from despachante.languages import PHRASEBOOKS
 from despachante.languages.grammar.phrasebook import Phrasebook
-from despachante.languages.phrasebooks import PHRASEBOOKS
 from despachante.tools.redaction import conceal
 from despachante.tools.tool import Requirement, Tool
 from despachante.tools.transports.masking import secrets_among

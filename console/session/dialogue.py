@@ -8,7 +8,7 @@ from despachante.agents.conversation import Caller, Message, Reply, State
 from despachante.agents.dialogue.agent import Agent
 from despachante.console.exits import Exit, exit_for
 from despachante.console.output.terminal import at_terminal, read_line, tell
-from despachante.languages.phrasebooks import PHRASEBOOKS
+from despachante.languages import PHRASEBOOKS
 
 FAREWELLS = {"sair", "exit", "quit", "종료"}
 

@@ -7,7 +7,7 @@ from rich.progress import Progress
 
 from despachante.agents.dialogue.agent import Agent
 from despachante.agents.loading import load_agent
-from despachante.languages.phrasebooks import PHRASEBOOKS
+from despachante.languages import PHRASEBOOKS
 from despachante.settings import Settings
 from despachante.tools.tool import Tool
 

@@ -347,7 +347,7 @@ _COMMON = (
     "about all one two three hundred thousand dollars for after before between except until through than under below "
     "above twice double half times buy pay every"
 )
-ENGLISH = Language(
+LANGUAGE = Language(
     names=NAMES,
     numbers=_NUMBERS,
     dates=_DATES,

@@ -220,7 +220,7 @@ _TIMES = TimeWords(
     glue=r"t|\)?(?:날|에|의|은)?,? ?",
 )
 
-KOREAN = Language(
+LANGUAGE = Language(
     names=NAMES,
     numbers=_NUMBERS,
     dates=_DATES,

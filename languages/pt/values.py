@@ -395,7 +395,7 @@ _COMMON = (
     "oi foi tem ate sem mais eu voce pode faz faca sobre dois duas tres mil horas antes depois entre exceto menos "
     "abaixo acima dobro metade vezes todos todas tudo"
 )
-PORTUGUESE = Language(
+LANGUAGE = Language(
     names=NAMES,
     numbers=_NUMBERS,
     dates=_DATES,

@@ -12,7 +12,7 @@ from despachante.agents.conversation import Caller, Message, Reply, State
 from despachante.agents.dialogue.agent import Agent
 from despachante.agents.dialogue.amend import edit
 from despachante.agents.replies.wording import plain_word
-from despachante.languages.phrasebooks import PHRASEBOOKS
+from despachante.languages import PHRASEBOOKS
 from despachante.service.chat.history import Exchange, MadeCall
 from despachante.tools.tool import Tool
 from despachante.tools.transports.masking import by_name

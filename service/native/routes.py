@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, Query, Request
 from fastapi.responses import JSONResponse
 
 from despachante.agents.conversation import Message, State
-from despachante.languages.phrasebooks import PHRASEBOOKS
+from despachante.languages import PHRASEBOOKS
 from despachante.service.state.runtime import Runtime
 from despachante.service.state.storage import Stored
 from despachante.service.state.turns import take_turn

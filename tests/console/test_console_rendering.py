@@ -9,7 +9,7 @@ from rich.console import Console
 
 from despachante.console.output.tables import MOST_ROWS, tables
 from despachante.console.output.terminal import print_json
-from despachante.languages.phrasebooks import PHRASEBOOKS
+from despachante.languages import PHRASEBOOKS
 
 TRICKY = "[bold]x[/] :smile: \x1b[2J\x9b\u202e"
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text()

@@ -10,7 +10,7 @@ from despachante.agents.interpreting.interpreter import Interpreter
 from despachante.frontend.state.chat import Message
 from despachante.frontend.state.client import Client, Trouble
 from despachante.frontend.views.cases import cases
-from despachante.languages.phrasebooks import PHRASEBOOKS
+from despachante.languages import PHRASEBOOKS
 from despachante.settings import load_settings
 from despachante.store.opening import open_store
 from despachante.tools.catalogs.catalog import load_catalog

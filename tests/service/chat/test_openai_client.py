@@ -10,7 +10,7 @@ from langchain_openai import ChatOpenAI
 from langgraph.checkpoint.memory import InMemorySaver
 from pydantic import BaseModel, Field
 
-from despachante.languages.phrasebooks import PHRASEBOOKS
+from despachante.languages import PHRASEBOOKS
 from despachante.settings import load_settings
 from despachante.store.opening import open_store
 
