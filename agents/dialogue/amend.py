@@ -9,12 +9,12 @@ from typing import Any, Final
 
 from despachante.agents.calls import Call, Doubt, Evidence, Problem
 from despachante.agents.command import Command, CommandError
-from despachante.agents.dialogue.fragments import anchored, bare_name, corrects, other_words, plain_values, without_cue
+from despachante.agents.dialogue.fragments import anchored, bare_name, corrects, plain_values, without_cue
 from despachante.agents.filling.assignment import CHOICES
 from despachante.agents.filling.candidate import Candidate
 from despachante.agents.filling.candidates import checked, span_candidates
 from despachante.agents.interpreting.interpreter import Interpreter
-from despachante.agents.interpreting.leftovers import leftovers
+from despachante.agents.interpreting.leftovers import leftovers, other_words
 from despachante.agents.interpreting.resolve import Resolution, build_call, settle
 from despachante.agents.replies.wording import plain_word
 from despachante.models.inputs.reading import Span

@@ -1,7 +1,6 @@
 """Reads a message that is no sentence: "e de maio?", "não, 2024". The reader, trained on commands, helps little."""
 
 import re
-from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
@@ -12,6 +11,7 @@ from despachante.agents.filling.assignment import SHARING
 from despachante.agents.filling.candidate import Candidate
 from despachante.agents.filling.candidates import NUMBERS, checked, span_candidates
 from despachante.agents.filling.sheets import mentions
+from despachante.agents.interpreting.leftovers import other_words
 from despachante.agents.interpreting.resolve import build_call
 from despachante.languages import PHRASEBOOKS
 from despachante.models.inputs.spans import trim
@@ -91,17 +91,6 @@ def bare_name(call: Call, tool: Tool, message: Command) -> Call | None:
     doubtful = not all(message.text[word.start()].isupper() or word[0].isdigit() for word in words)
     found = checked(stated[0], Candidate(message.text[start:end], start, end, 0), message.text)
     return build_call(tool, {stated[0].name: [replace(found, doubtful=doubtful)]}, message)
-
-
-def other_words(message: Command, values: Iterable[Candidate], expected: str) -> Sequence[re.Match[str]]:
-    """The words that are neither in a value, nor fillers, nor among those expected."""
-    phrases, text = PHRASEBOOKS[message.language], fold(message.text)
-    for value in values:
-        text = text[: value.start] + " " * (value.end - value.start) + text[value.end :]
-    text = re.sub(rf"(?<!\w)(?:{phrases.courtesy})(?!\w)", lambda found: " " * len(found[0]), text)
-    known = set(re.findall(r"\w+", fold(expected)))
-    words = re.finditer(r"\w+", text)
-    return [word for word in words if word[0] not in known and not re.fullmatch(phrases.fillers, word[0])]
 
 
 def _sole_candidate(requirement: Requirement, message: Command) -> Candidate | None:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from despachante.agents.calls import Doubt
 from despachante.agents.command import Command
-from despachante.agents.dialogue.fragments import other_words
+from despachante.agents.interpreting.leftovers import other_words
 from despachante.agents.interpreting.resolve import Resolution
 from despachante.agents.interpreting.route import FAINT_BREAK, SERVED, Route
 from despachante.languages import CUES

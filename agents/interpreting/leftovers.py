@@ -1,8 +1,12 @@
 """Values that a command states and that no requirement took."""
 
 import re
+from collections.abc import Iterable, Sequence
 
+from despachante.agents.command import Command
+from despachante.agents.filling.candidate import Candidate
 from despachante.agents.interpreting.resolve import Resolution
+from despachante.languages import PHRASEBOOKS
 from despachante.values import fold
 
 
@@ -46,3 +50,14 @@ def untaken_names(resolution: Resolution) -> int:
     used = [(one.start, one.end) for slot in resolution.slots for one in slot.taken]
     names = re.finditer(r"(?<=[a-zà-ÿ,] )[A-ZÀ-Ý][a-zà-ÿ]{2,}", resolution.command.text)
     return sum(not any(start < name.end() and name.start() < end for start, end in used) for name in names)
+
+
+def other_words(message: Command, values: Iterable[Candidate], expected: str) -> Sequence[re.Match[str]]:
+    """The words that are neither in a value, nor fillers, nor among those expected."""
+    phrases, text = PHRASEBOOKS[message.language], fold(message.text)
+    for value in values:
+        text = text[: value.start] + " " * (value.end - value.start) + text[value.end :]
+    text = re.sub(rf"(?<!\w)(?:{phrases.courtesy})(?!\w)", lambda found: " " * len(found[0]), text)
+    known = set(re.findall(r"\w+", fold(expected)))
+    words = re.finditer(r"\w+", text)
+    return [word for word in words if word[0] not in known and not re.fullmatch(phrases.fillers, word[0])]
