@@ -2,15 +2,36 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 
 from despachante.tools.catalogs.formats import SUFFIXES, format_of
 from despachante.tools.errors import CatalogError
+from despachante.tools.formats.functions.openai import load_openai
+from despachante.tools.formats.functions.python import load_callable
 from despachante.tools.formats.source import Catalog, Overrides, Source
 from despachante.tools.formats.yaml.entry import Entry, suggest
 from despachante.tools.formats.yaml.format import load_roles
 from despachante.tools.formats.yaml.requirements import load_unit
 from despachante.tools.tool import Tool
+
+
+def load_sources(sources: Sequence[object], variables: Mapping[str, str]) -> list[Tool]:
+    """The tools of files and folders, then of functions, LangChain tools and dicts in OpenAI's format."""
+    if not isinstance(sources, list | tuple):
+        raise CatalogError("the sources are not a list", "Put them between [ and ].")
+    paths = [Path(one) for one in sources if isinstance(one, str | PathLike)]
+    tools = {tool.name: tool for tool in load_catalog(paths, variables)}
+    for position, one in enumerate(sources, 1):
+        if isinstance(one, str | PathLike):
+            continue
+        try:
+            tool = load_openai([one])[0] if isinstance(one, dict) else load_callable(one, variables)
+            if tools.setdefault(tool.name, tool) is not tool:
+                raise CatalogError("another tool has this name", "Rename or remove one.", tool=tool.name, field="name")
+        except CatalogError as error:
+            raise error.at(file=f"source {position}") from None
+    return list(tools.values())
 
 
 def load_catalog(paths: Sequence[Path], environment: Mapping[str, str]) -> list[Tool]:

@@ -3,7 +3,7 @@
 import inspect
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -34,22 +34,31 @@ def load_python(source: Source) -> Catalog:
     listed = [item for one in public for item in (one if isinstance(one, list | tuple) else [one])]
     chained = list({id(one): one for one in listed if _is_langchain(one)}.values())
     wrapped = [getattr(one, key, None) for one in chained for key in ("func", "coroutine")]
-    catalog = Catalog([_from_langchain(one) for one in chained])
-    for function in dict.fromkeys(one for one in public if callable(one) and inspect.isfunction(inspect.unwrap(one))):
+    catalog = Catalog([load_callable(one, source.environment) for one in chained])
+    for function in dict.fromkeys(one for one in public if _is_function(one)):
         if function in wrapped or not (names or function.__module__ == module.__name__):
             continue
         if inspect.getdoc(function):
-            catalog.tools.append(_from_function(function))
+            catalog.tools.append(load_callable(function, source.environment))
         else:
             catalog.skipped.append(Skipped(function.__name__, "it has no docstring to describe it"))
     if not catalog.tools:
         raise CatalogError("the file has no tools", "Define a public function with a docstring, or a LangChain tool.")
-    secrets = tuple(
-        value
-        for name, value in source.environment.items()
-        if _SECRET_NAME.search(name) and len(value) >= _SHORTEST_SECRET
-    )
-    return Catalog([replace(tool, secrets=secrets) for tool in catalog.tools], catalog.skipped)
+    return catalog
+
+
+def load_callable(given: Any, environment: Mapping[str, str]) -> Tool:
+    """A function, a bound method or a LangChain tool."""
+    if not (_is_langchain(given) or _is_function(given) or inspect.ismethod(given)):
+        cure = "Give a path, a function, a LangChain tool or a dict in OpenAI's format."
+        raise CatalogError(f"an object of type {type(given).__name__} is no source of tools", cure)
+    tool = _from_langchain(given) if _is_langchain(given) else _from_function(given)
+    secrets = (value for name, value in environment.items() if _SECRET_NAME.search(name))
+    return replace(tool, secrets=tuple(value for value in secrets if len(value) >= _SHORTEST_SECRET))
+
+
+def _is_function(value: Any) -> bool:
+    return callable(value) and inspect.isfunction(inspect.unwrap(value))
 
 
 def _is_langchain(value: Any) -> bool:
@@ -59,15 +68,17 @@ def _is_langchain(value: Any) -> bool:
 
 def _from_function(function: Callable[..., Any]) -> Tool:
     name, parameters = function.__name__, inspect.signature(function).parameters.values()
+    if not (docstring := inspect.getdoc(function)):
+        raise CatalogError("the function has no docstring", "Write one that says what it does.", tool=name)
     for one in (one for one in parameters if one.kind in (one.POSITIONAL_ONLY, one.VAR_POSITIONAL)):
         raise CatalogError("a parameter can't be passed by name", "Remove the / or *.", tool=name, field=one.name)
     try:
-        schema = TypeAdapter(inspect.unwrap(function)).json_schema()
+        schema = TypeAdapter(inspect.unwrap(function, stop=inspect.ismethod)).json_schema()
         checked = validate_call(function)  # turns "2026-03-18" into the date that the function asks for
     except (PydanticUserError, PydanticUndefinedAnnotation, NameError) as error:
         cure = "Use str, int, float, bool, date, Literal, Enum, lists, dataclasses or pydantic models."
         raise CatalogError(f"a parameter's type can't be read ({str(error).split('. ')[0]})", cure, tool=name) from None
-    return _tool(name, inspect.getdoc(function) or "", schema, lambda arguments: checked(**arguments))
+    return _tool(name, docstring, schema, lambda arguments: checked(**arguments))
 
 
 def _from_langchain(chained: Any) -> Tool:
