@@ -1,13 +1,9 @@
 """The noun that a name or a question asks for: "assunto do e-mail" asks for a subject, not for an e-mail."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 
 from despachante.values import fold
-
-_PORTUGUESE = re.compile(r"[ãõçáíóúâêô]|\b(?:qual|quais|quando|de|do|da|dos|das|para|um|uma|em|os|que|com|por|ou|o)\b")
-_ENGLISH = re.compile(r"\b(?:the|of|for|to|and|which|what|is|in|with|from|by|an|or|on)\b")
 
 COUNT = re.compile(r"\b(?:quant[oa]s|how many|how long|number of (?!the month)|numero de \w+s\b)|몇 ?(?:개월|년)|개월")
 _LEAD_IN = re.compile(
@@ -38,16 +34,6 @@ _KOREAN_ENDING = re.compile(r"(?:[은는이가을를]?(?: (?:입력|알려|무�
 class Phrase:
     text: str  # the first clause, folded
     words: tuple[str, ...]  # its main noun phrase: Portuguese puts the noun first, English and Korean last
-
-
-def folded(text: str) -> str:
-    """The start of a description, in lower case with no accents."""
-    return fold(unicodedata.normalize("NFC", text[:2000]))
-
-
-def is_portuguese(text: str) -> bool:
-    lowered = text.lower()
-    return len(_PORTUGUESE.findall(lowered)) > len(_ENGLISH.findall(lowered))
 
 
 def main_phrase(text: str) -> Phrase:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from despachante.tools.errors import CatalogError
-from despachante.tools.phrases import is_portuguese
+from despachante.values import written_in
 
 MOST_LINES = 10
 
@@ -25,7 +25,7 @@ def check_template(template: str) -> None:
 def fill(template: str, reply: Any, arguments: Mapping[str, Any]) -> str | None:
     """The sentence, or None when a field is missing. A line with `[*]` repeats for the items of that list."""
     roots = [reply, dict(arguments), {"reply": reply, "arguments": dict(arguments)}]
-    point = "," if is_portuguese(_FIELD.sub("", template)) else "."
+    point = "," if written_in(_FIELD.sub("", template)) == "pt" else "."
     lines: list[str] = []
     for line in template.splitlines():
         repeats = any("[*]" in field for field in _FIELD.findall(line))

@@ -9,6 +9,8 @@ from despachante.languages import LANGUAGES, language_of
 from despachante.languages.grammar.text import Text, either, pattern
 from despachante.languages.grammar.units import MONEY
 
+_PORTUGUESE = re.compile(r"[ãõçáíóúâêô]|\b(?:qual|quais|quando|de|do|da|dos|das|para|um|uma|em|os|que|com|por|ou|o)\b")
+_ENGLISH = re.compile(r"\b(?:the|of|for|to|and|which|what|is|in|with|from|by|an|or|on)\b")
 _PORTUGUESE_LETTERS = re.compile("[ãõçáéíóúâêôà]")
 _ENDINGS = {"pt": ("cao", "coes", "agem", "mento", "dade", "ario", "orio"), "en": ("tion", "ing", "ment", "ly", "ght")}
 
@@ -25,6 +27,11 @@ def detect_language(text: str) -> str | None:
     scores["ko"] = 3 * len(re.findall("[가-힣]+", composed))
     best, second = sorted(scores, key=lambda code: -scores[code])[:2]
     return best if scores[best] > scores[second] else None
+
+
+def written_in(text: str) -> str:
+    """The language of a tool's own words. English, unless another shows more."""
+    return "pt" if len(_PORTUGUESE.findall(text.lower())) > len(_ENGLISH.findall(text.lower())) else "en"
 
 
 def tense(text: str, language: str) -> Literal["future", "past"] | None:

@@ -11,11 +11,11 @@ from despachante.agents.interpreting.resolve import settle
 from despachante.languages.grammar.phrasebook import Phrasebook
 from despachante.tools.errors import Invalid
 from despachante.tools.schemas.arguments import other_spellings, spell
-from despachante.tools.schemas.inference.layouts import find_layout
 from despachante.tools.tool import Tool
 from despachante.tools.transports.blame import Blame
 from despachante.tools.transports.masking import is_hidden
 from despachante.values import fold
+from despachante.values.time.layouts import find_layout
 
 MOST_ROUNDS = 3  # times that one call goes back to the user
 

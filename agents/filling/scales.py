@@ -7,7 +7,7 @@ from dataclasses import replace
 from despachante.agents.calls import Problem
 from despachante.agents.command import Command
 from despachante.agents.filling.candidate import Candidate
-from despachante.tools.schemas.inference.units import is_currency
+from despachante.tools.schemas.units import is_currency
 from despachante.tools.tool import Requirement, Tool, words
 from despachante.values import Match, convert, detect_language, fold, unit_named
 

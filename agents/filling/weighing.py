@@ -15,7 +15,7 @@ from despachante.agents.filling.assignment import CHOICES, Slot
 from despachante.agents.filling.candidate import Candidate
 from despachante.agents.filling.candidates import NUMBERS
 from despachante.agents.filling.periods import END, START, is_end
-from despachante.tools.schemas.inference.units import is_currency
+from despachante.tools.schemas.units import is_currency
 from despachante.tools.tool import Requirement, words
 from despachante.values import KINDS, convert, fold
 

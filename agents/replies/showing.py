@@ -12,9 +12,9 @@ from despachante.agents.replies import wording
 from despachante.languages.grammar.phrasebook import Phrasebook
 from despachante.tools.errors import Invalid
 from despachante.tools.schemas.arguments import nest
+from despachante.tools.schemas.schema import with_defaults
 from despachante.tools.tool import Tool
 from despachante.tools.transports.masking import masked_with_defaults
-from despachante.tools.transports.request import with_defaults
 from despachante.tools.transports.run import preview
 
 

@@ -60,6 +60,11 @@ def fold(text: str) -> str:
     return "".join(folded) + " " * owed
 
 
+def folded(text: str) -> str:
+    """The start of a description, in lower case with no accents."""
+    return fold(unicodedata.normalize("NFC", text[:2000]))
+
+
 @dataclass(frozen=True)
 class Text:
     """`plain` is what patterns read: folded, with single spaces. Character i is source[starts[i]:ends[i]]."""

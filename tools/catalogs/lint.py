@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from despachante.tools.schemas.inference.units import read_unit
 from despachante.tools.schemas.schema import annotated_item
+from despachante.tools.schemas.units import read_unit
 from despachante.tools.tool import Requirement, Tool, words
 from despachante.values import fold
 

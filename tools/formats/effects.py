@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from despachante.tools.phrases import folded
 from despachante.tools.tool import words
 from despachante.tools.transports.request import PLACEHOLDER
+from despachante.values import folded
 
 _STEMS_AR = (
     "cancel|delet|apag|cri|cadastr|registr|adicion|atualiz|alter|edit|modific|aprov|reprov|rejeit|recus|aceit|confirm"

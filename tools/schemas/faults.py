@@ -9,9 +9,9 @@ from jsonschema import ValidationError
 from despachante.tools.errors import Invalid, Reason
 from despachante.tools.schemas.normalize import Schema
 from despachante.tools.schemas.rules import fields_named
+from despachante.tools.schemas.schema import with_defaults
 from despachante.tools.schemas.validation import errors, reason_for
 from despachante.tools.tool import Requirement, Tool
-from despachante.tools.transports.request import with_defaults
 
 
 @dataclass(frozen=True)

@@ -2,18 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 from despachante.tools.errors import CatalogError
-from despachante.tools.schemas.inference.legends import with_legend
-from despachante.tools.schemas.inference.names import with_known_names
-from despachante.tools.schemas.inference.secrecy import is_secret
-from despachante.tools.schemas.inference.types import infer_type, with_unit
+from despachante.tools.schemas.legends import with_legend
 from despachante.tools.schemas.normalize import Schema, demands, json_type, normalize
 from despachante.tools.schemas.rules import further_rules
+from despachante.tools.schemas.secrecy import is_secret
+from despachante.tools.schemas.types import infer_type, with_unit
 from despachante.tools.tool import Option, Requirement, Tool, words
+
+_REGIONS = {"N": "Norte", "NE": "Nordeste", "CO": "Centro-Oeste", "SE": "Sudeste", "S": "Sul"}  # IBGE's codes
 
 
 def tool_from_schema(name: str, description: str, parameters: dict[str, Any] | None) -> Tool:
@@ -59,6 +60,16 @@ def _requirements(schema: Schema, parents: tuple[str, ...], needed: bool, contex
         yield replace(one, unit=unit, secret=is_secret(path, question, item))
 
 
+def with_defaults(schema: Schema, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments as they are sent: in the schema's order, with defaults for those absent."""
+    complete = {}
+    for name, rules in schema.get("properties", {}).items():
+        value = rules.get("default") if arguments.get(name) is None else arguments[name]
+        if value is not None or rules.get("nullable"):
+            complete[name] = with_defaults(rules, value) if isinstance(value, dict) and "properties" in rules else value
+    return complete | {name: value for name, value in arguments.items() if name not in complete and value is not None}
+
+
 def item_schema(schema: Schema) -> Schema:
     """The schema of one value: of an item where there is a list, of the first where there are alternatives."""
     if "anyOf" in schema:
@@ -94,3 +105,10 @@ def _options(schema: Schema) -> tuple[Option, ...]:
         return tuple(map(str, listed)) if isinstance(listed, list) else ()
 
     return with_known_names([Option(value, said(value)) for value in named_values(schema)])
+
+
+def with_known_names(options: list[Option]) -> tuple[Option, ...]:
+    """The five region codes mean nothing else together, so they need no synonyms from the catalog."""
+    if {str(option.value) for option in options} != _REGIONS.keys():
+        return tuple(options)
+    return tuple(Option(option.value, option.synonyms or (_REGIONS[option.value],)) for option in options)

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from despachante.tools.redaction import MASK, conceal
+from despachante.tools.schemas.schema import with_defaults
 from despachante.tools.tool import Requirement, Tool
-from despachante.tools.transports.request import with_defaults
 
 SHORTEST = 3  # a card's security code; looking for a shorter secret in other values would garble them
 

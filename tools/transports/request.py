@@ -10,7 +10,7 @@ from urllib.parse import quote, urlencode, urlsplit
 
 from despachante.tools.errors import CatalogError, Invalid
 from despachante.tools.redaction import redact
-from despachante.tools.schemas.normalize import Schema
+from despachante.tools.schemas.schema import with_defaults
 from despachante.tools.tool import Encoding, Endpoint, Location, Tool
 
 PLACEHOLDER = re.compile(r"\{([^{}/]+)\}")
@@ -66,16 +66,6 @@ def outline(endpoint: Endpoint) -> str:
     parts = urlsplit(endpoint.base_url)
     path = redact(parts.path.rstrip("/") + endpoint.path, endpoint.secrets)
     return f"{endpoint.method} {parts.scheme}://{parts.netloc.rpartition('@')[2]}{path}"
-
-
-def with_defaults(schema: Schema, arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """The arguments as they are sent: in the schema's order, with defaults for those absent."""
-    complete = {}
-    for name, rules in schema.get("properties", {}).items():
-        value = rules.get("default") if arguments.get(name) is None else arguments[name]
-        if value is not None or rules.get("nullable"):
-            complete[name] = with_defaults(rules, value) if isinstance(value, dict) and "properties" in rules else value
-    return complete | {name: value for name, value in arguments.items() if name not in complete and value is not None}
 
 
 def _by_location(tool: Tool, endpoint: Endpoint, arguments: dict[str, Any]) -> dict[str, dict[str, Any]]:

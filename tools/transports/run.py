@@ -9,13 +9,14 @@ from uuid import uuid4
 
 from despachante.tools.redaction import conceal, redact
 from despachante.tools.schemas.faults import check_rules
+from despachante.tools.schemas.schema import with_defaults
 from despachante.tools.sentence import fill
 from despachante.tools.tool import Tool
 from despachante.tools.transports.attempts import deliver
 from despachante.tools.transports.functions import call_function
 from despachante.tools.transports.masking import by_name, masked, secrets_among
 from despachante.tools.transports.reply import ToolResult, of_a_write
-from despachante.tools.transports.request import build_request, with_defaults
+from despachante.tools.transports.request import build_request
 from despachante.tools.transports.send import Limits
 
 __all__ = ["Limits", "ToolResult", "preview", "run"]

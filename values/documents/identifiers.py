@@ -5,8 +5,9 @@ from collections.abc import Callable
 
 from stdnum.br import cnpj, cpf
 
-from despachante.languages.grammar.match import Match
+from despachante.languages.grammar.match import Context, Match
 from despachante.languages.grammar.text import Text, pattern
+from despachante.values.reading import Reading
 
 _ALONE, _END = r"(?<![\w/])(?<!\d[.,-])", r"(?![\w/]|[.,-]\d)"
 _LETTER = r"[^\W가-힣]"
@@ -28,28 +29,29 @@ _CEP = pattern(rf"{_ALONE}(?:\d\d\.?\d{{3}}[- ]?\d{{3}}|\d{{4,6}}-\d{{2,3}}){_EN
 _DIGITS = pattern(r"(?<![\w/.-])\d+(?:[./-]\d+)*")
 
 
-def find_emails(text: Text) -> list[Match]:
+def find_emails(reading: Reading, context: Context) -> list[Match]:
+    text = reading.text
     return [text.match(*found.span(), text.typed(*found.span())) for found in _EMAIL.finditer(text.plain)]
 
 
-def find_phones(text: Text) -> list[Match]:
+def find_phones(reading: Reading, context: Context) -> list[Match]:
     return [
-        text.match(*found.span(), found[0])
-        for found in _PHONE.finditer(text.plain)
+        reading.documents.match(*found.span(), found[0])
+        for found in _PHONE.finditer(reading.documents.plain)
         if 7 <= len(_bare(found[0])) <= 15 and not _NOT_PHONE.fullmatch(found[0])
     ]
 
 
-def find_cpfs(text: Text) -> list[Match]:
-    return _documents(text, "cpf", _CPF, 11, lambda bare: len(set(bare)) > 1 and cpf.is_valid(bare))
+def find_cpfs(reading: Reading, context: Context) -> list[Match]:
+    return _documents(reading.documents, "cpf", _CPF, 11, lambda bare: len(set(bare)) > 1 and cpf.is_valid(bare))
 
 
-def find_cnpjs(text: Text) -> list[Match]:
-    return _documents(text, "cnpj", _CNPJ, 14, lambda bare: len(set(bare)) > 1 and cnpj.is_valid(bare))
+def find_cnpjs(reading: Reading, context: Context) -> list[Match]:
+    return _documents(reading.documents, "cnpj", _CNPJ, 14, lambda bare: len(set(bare)) > 1 and cnpj.is_valid(bare))
 
 
-def find_ceps(text: Text) -> list[Match]:
-    return _documents(text, "cep", _CEP, 8, lambda bare: True)
+def find_ceps(reading: Reading, context: Context) -> list[Match]:
+    return _documents(reading.documents, "cep", _CEP, 8, lambda bare: True)
 
 
 def _documents(text: Text, name: str, shape: re.Pattern[str], size: int, valid: Callable[[str], bool]) -> list[Match]:

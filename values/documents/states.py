@@ -4,8 +4,9 @@ import re
 import unicodedata
 
 from despachante.languages.grammar.language import table
-from despachante.languages.grammar.match import Match
+from despachante.languages.grammar.match import Context, Match
 from despachante.languages.grammar.text import Text, either, pattern
+from despachante.values.reading import Reading
 
 _NAMES = table(
     AC="acre", AL="alagoas", AP="amapa", AM="amazonas", BA="bahia", CE="ceara", DF="distrito_federal brasilia",
@@ -14,7 +15,8 @@ _NAMES = table(
     RJ="rio_de_janeiro rio", RN="rio_grande_do_norte", RS="rio_grande_do_sul", RO="rondonia", RR="roraima",
     SC="santa_catarina", SP="sao_paulo", SE="sergipe", TO="tocantins",
 )  # fmt: skip
-_CODES = {code.lower(): code for code in _NAMES.values()}
+STATES = tuple(dict.fromkeys(_NAMES.values()))
+_CODES = {code.lower(): code for code in STATES}
 _STATE = pattern(rf"\b{either({**_NAMES, **_CODES})}\b(?![@$])")
 # Also everyday words or abbreviations, so they need a sign of being states.
 _WORDS = {"para", "se", "to", "ma", "go", "am", "pe", "ce", "es", "al", "ap", "pa", "pi", "pr", "mt", "ms", "mg", "rio"}
@@ -22,8 +24,8 @@ _NAMED = r"\b(?:uf|estado|state)\b(?: d[eoa]| e| of| is)?\W{1,3}"
 _PLACED = r"\b(?:em|no|na|do|da|de|pro|para o|in) |[a-z] ?[/,(-] ?"
 
 
-def find_states(text: Text) -> list[Match]:
-    matches = []
+def find_states(reading: Reading, context: Context) -> list[Match]:
+    text, matches = reading.text, []
     for found in _STATE.finditer(text.plain):
         doubtful = _doubt(text, found) if found[0] in _WORDS else False
         if doubtful is not None:

@@ -13,23 +13,22 @@ from despachante.tools.formats.yaml.requirements import (
     COUNTS,
     LENGTHS,
     PLAIN_FORMATS,
-    SCHEMAS,
     SENT_AS,
     load_requirement,
 )
 from despachante.tools.prose import first_sentence, paragraphs, shorten
-from despachante.tools.schemas.inference.codes import CODES, code_style
-from despachante.tools.schemas.inference.layouts import find_layout
-from despachante.tools.schemas.inference.legends import with_legend
-from despachante.tools.schemas.inference.secrecy import is_secret
-from despachante.tools.schemas.inference.types import infer_type, with_unit
-from despachante.tools.schemas.inference.units import NO_UNIT, infer_unit
+from despachante.tools.schemas.legends import with_legend
 from despachante.tools.schemas.normalize import Schema, json_type
 from despachante.tools.schemas.schema import annotated_item, item_schema, named_values, whole_text
+from despachante.tools.schemas.secrecy import is_secret
+from despachante.tools.schemas.types import infer_type, with_unit
+from despachante.tools.schemas.units import NO_UNIT, infer_unit
 from despachante.tools.tool import words
+from despachante.values import CODES, MOMENTS, TYPES
+from despachante.values.spelling import code_style
+from despachante.values.time.layouts import find_layout
 
 _SHORT_QUESTION, _LONGEST_QUESTION = 60, 90
-_MOMENTS = ("date", "time", "datetime")
 
 
 def is_file(schema: Schema) -> bool:
@@ -84,7 +83,7 @@ def _value(path: tuple[str, ...], schema: Schema, context: str) -> Node:
         entry["unit"] = unit or NO_UNIT
     if is_secret(path, question, item):
         entry["secret"] = True
-    if wire in SENT_AS.values() and (SCHEMAS[kind]["type"] != wire or (options and kind != "enum")):
+    if wire in SENT_AS.values() and (TYPES[kind].json[0] != wire or (options and kind != "enum")):
         entry["sent_as"] = next(name for name, spelled in SENT_AS.items() if spelled == wire)
     if options:
         explained = {literal(str(key)): said for key, said in options.items()}  # the catalog reads these keys as values
@@ -94,7 +93,7 @@ def _value(path: tuple[str, ...], schema: Schema, context: str) -> Node:
         entry["format"] = ", ".join(style)
     if kind == "text" and item.get("format") in PLAIN_FORMATS:
         entry["format"] = item["format"]
-    if kind in _MOMENTS and item.get("format") not in ("date", "time", "date-time"):
+    if kind in MOMENTS and item.get("format") not in ("date", "time", "date-time"):
         layout = find_layout(f"{item.get('format', '')} {question} {prose}")
         entry |= {"format": str(layout)} if layout and layout.type == kind else {}
     rules = LENGTHS | {"pattern": "pattern"} if wire == "string" else BOUNDS if wire in ("integer", "number") else {}

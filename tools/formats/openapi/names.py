@@ -6,11 +6,10 @@ from collections.abc import Callable, Sequence
 from itertools import takewhile
 
 from despachante.tools.formats.openapi.spec import Operation
-from despachante.tools.phrases import is_portuguese
 from despachante.tools.prose import first_sentence, shorten
 from despachante.tools.tool import words
 from despachante.tools.transports.request import PLACEHOLDER
-from despachante.values import fold
+from despachante.values import fold, written_in
 
 _MOST_LETTERS = 64  # OpenAI's limit on a name
 _MOST_WORDS = 6
@@ -27,7 +26,7 @@ def slug(text: str) -> str:
 
 
 def name_all(operations: Sequence[Operation]) -> list[str]:
-    portuguese = is_portuguese(" ".join(str(one.node.get("summary", "")) for one in operations))
+    portuguese = written_in(" ".join(str(one.node.get("summary", "")) for one in operations)) == "pt"
     folders = [one.path.strip("/").split("/")[:-1] for one in operations]
     shared = len(list(takewhile(lambda steps: len(set(steps)) == 1, zip(*folders, strict=False))))  # such as /api/v1
 

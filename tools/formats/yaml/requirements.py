@@ -8,15 +8,15 @@ from despachante.tools.errors import CatalogError, Invalid
 from despachante.tools.formats.yaml.entry import Entry, suggest, typed
 from despachante.tools.patterns import compile_pattern
 from despachante.tools.schemas.arguments import spell
-from despachante.tools.schemas.inference.codes import CODES, STYLES
-from despachante.tools.schemas.inference.layouts import find_layout
-from despachante.tools.schemas.inference.names import STATES, month_number, with_known_names
-from despachante.tools.schemas.inference.secrecy import is_secret
-from despachante.tools.schemas.inference.units import NO_UNIT, NUMERIC, infer_unit, read_unit
 from despachante.tools.schemas.normalize import MAX_DEPTH, Schema
+from despachante.tools.schemas.schema import with_known_names
+from despachante.tools.schemas.secrecy import is_secret
 from despachante.tools.schemas.text_formats import MOMENTS, TEXT_FORMATS
+from despachante.tools.schemas.units import NO_UNIT, infer_unit, read_unit
 from despachante.tools.tool import Location, Option, Requirement, words
-from despachante.values import UNITS
+from despachante.values import CODES, NUMBERS, TYPES, UNITS
+from despachante.values.spelling import STYLES, month_number
+from despachante.values.time.layouts import find_layout
 
 # Each key of a requirement, and its JSON Schema keyword.
 BOUNDS = {
@@ -38,33 +38,6 @@ _KEYS = (
     *("sent_as", "sent_name", "separator", "fields", *BOUNDS, *LENGTHS, *COUNTS),
     *("sensitive", "secret", "from_caller", "unit", "open"),
 )
-SCHEMAS: dict[str, Schema] = {
-    "text": {"type": "string"},
-    "integer": {"type": "integer"},
-    "number": {"type": "number"},
-    "money": {"type": "number", "format": "money"},
-    "boolean": {"type": "boolean"},
-    "date": {"type": "string", "format": "date"},
-    "time": {"type": "string", "format": "time"},
-    "datetime": {"type": "string", "format": "date-time"},
-    "month": {"type": "integer", "format": "month", "minimum": 1, "maximum": 12},
-    "year": {"type": "integer", "format": "year"},
-    "enum": {"type": "string"},
-    "object": {"type": "object"},
-    **{name: {"type": "string", "format": name} for name in ("email", "phone", "cpf", "cnpj", "cep", *CODES)},
-}
-_SHAPES = {
-    "date": (r"\d{4}-\d\d-\d\d", "2026-03-18"),
-    "time": (r"\d\d:\d\d(:\d\d)?", "14:30"),
-    "cpf": (r"\d{3}\.?\d{3}\.?\d{3}-?\d\d", "529.982.247-25"),
-    "cnpj": (r"\w\w\.?\w{3}\.?\w{3}/?\w{4}-?\d\d", "11.222.333/0001-81"),
-    "cep": (r"\d\d\.?\d{3}-?\d{3}", "01001-000"),
-    "email": (r"[^@\s]+@[^@\s]+", "ana@example.com"),
-    "uf": ("(?i)" + "|".join(STATES), "SP"),
-    "country": ("[A-Za-z]{2,3}", "BR"),
-    "language": (r"[A-Za-z]{2}([-_]\w+)?", "pt"),
-    "currency": ("[A-Za-z]{3}", "BRL"),
-}
 
 
 def load_requirements(entry: Entry, parents: tuple[str, ...] = ()) -> tuple[list[Requirement], Schema]:
@@ -128,7 +101,7 @@ def load_requirement(path: tuple[str, ...], entry: Entry) -> Requirement:
 
 
 def load_unit(entry: Entry, kind: str) -> str:
-    if kind not in NUMERIC:
+    if kind not in NUMBERS:
         raise entry.error(f"type {kind} has no unit", "Remove it, or give the requirement a numeric type.")
     unit = read_unit(entry.text())
     if unit is None:
@@ -142,7 +115,7 @@ def _type(entry: Entry) -> tuple[str, bool]:
     kinds = entry["type"].each()
     if len(kinds) > 1:
         raise entry["type"].error("a list has one type", "Write it like `type: [text]`.")
-    kind = kinds[0].choice(SCHEMAS) if kinds else "text"
+    kind = kinds[0].choice(TYPES) if kinds else "text"
     if entry["open"].flag() and (kind != "text" or not isinstance(entry["options"].value, dict)):
         raise entry["open"].error("it applies to text whose options have names", "Write `options: {341: [Itaú]}`.")
     kind = "enum" if kind == "text" and entry["options"] and not entry["open"].flag() else kind
@@ -181,7 +154,7 @@ def _options(entry: Entry, kind: str, sent_as: str | None) -> tuple[Option, ...]
 
 
 def _item_schema(entry: Entry, kind: str, options: tuple[Option, ...]) -> Schema:
-    schema = dict(SCHEMAS[kind])
+    schema = TYPES[kind].schema
     if sent_as := _sent_as(entry, kind):
         schema = {"type": "string", "format": schema.get("format")} if sent_as == "text" else schema
         schema = {key: rule for key, rule in schema.items() if rule} | {"type": SENT_AS[sent_as]}
@@ -230,12 +203,12 @@ def _scalar(entry: Entry, kind: str) -> Any:
         return typed(entry.value)
     if kind == "month" and (month := month_number(entry.text())):
         return month
-    if kind in _SHAPES and not re.fullmatch(_SHAPES[kind][0], entry.text()):
-        raise entry.error(f"{entry.text()!r} is not a {kind}", f"Write it like {_SHAPES[kind][1]}.")
-    if SCHEMAS[kind]["type"] == "string":
+    if (shape := TYPES[kind].shape) and not re.fullmatch(shape[0], entry.text()):
+        raise entry.error(f"{entry.text()!r} is not a {kind}", f"Write it like {shape[1]}.")
+    if TYPES[kind].json[0] == "string":
         return "" if entry.value == "" else entry.text()
     value = entry.flag() if kind == "boolean" else entry.number()
-    if SCHEMAS[kind]["type"] == "integer" and not isinstance(value, int):
+    if TYPES[kind].json[0] == "integer" and not isinstance(value, int):
         raise entry.error(f"{value} is not a whole number", "Correct it, or write `type: number`.")
     return value
 

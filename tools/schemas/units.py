@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from despachante.tools.phrases import COUNT, folded, main_phrase
+from despachante.tools.phrases import COUNT, main_phrase
 from despachante.tools.prose import sentences
 from despachante.tools.schemas.normalize import Schema, json_type
 from despachante.tools.tool import words
-from despachante.values import fold, unit_asked, unit_named
+from despachante.values import NUMBERS, fold, folded, unit_asked, unit_named
 
-NUMERIC = ("integer", "number", "money")
 NO_UNIT = "none"  # what a catalog writes to keep one from being inferred
 
 _SHORT_SENTENCE = 3  # words; "Em centavos." is about the field, while a longer one may be about anything
@@ -61,7 +60,7 @@ def is_currency(unit: str) -> bool:
 
 def infer_unit(name: str, description: str, schema: Schema, kind: str) -> str:
     """`schema` is that of one value, and `kind` its requirement type. Signs that disagree give no unit."""
-    if kind not in NUMERIC:
+    if kind not in NUMBERS:
         return ""
     if "x-unit" in schema and (stated := read_unit(schema["x-unit"])) is not None:
         return stated

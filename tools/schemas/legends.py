@@ -5,9 +5,10 @@ import re
 from itertools import pairwise
 from typing import Any
 
-from despachante.tools.phrases import COUNT, folded, main_phrase
-from despachante.tools.schemas.inference.units import infer_unit
+from despachante.tools.phrases import COUNT, main_phrase
 from despachante.tools.schemas.normalize import Schema, json_type
+from despachante.tools.schemas.units import infer_unit
+from despachante.values import folded
 
 _LONGEST = 4000
 _CODE = r"(?P<code>-?\d{1,9}|[A-Z][A-Z_]{0,19}\d?)"

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from despachante.tools.phrases import folded, main_phrase
+from despachante.tools.phrases import main_phrase
 from despachante.tools.schemas.normalize import Schema, json_type
 from despachante.tools.tool import words
+from despachante.values import folded
 
 _SECRET = re.compile(
     r"\b(?:\w*(?:password|passwd|senha)(?<!resenha)(?<!desenha)|pwd|pass ?(?:phrase|code)|secret|segredo|pin"

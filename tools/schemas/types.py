@@ -5,15 +5,16 @@ import unicodedata
 from typing import Any
 
 from despachante.tools.patterns import matches
-from despachante.tools.phrases import COUNT, Phrase, is_portuguese, main_phrase
-from despachante.tools.schemas.inference.codes import CODES, infer_code
-from despachante.tools.schemas.inference.layouts import find_layout
-from despachante.tools.schemas.inference.names import STATES, month_number
-from despachante.tools.schemas.inference.units import infer_unit, is_currency
+from despachante.tools.phrases import COUNT, Phrase, main_phrase
+from despachante.tools.schemas.codes import infer_code
 from despachante.tools.schemas.normalize import Schema, json_type
 from despachante.tools.schemas.text_formats import TEXT_FORMATS
+from despachante.tools.schemas.units import infer_unit, is_currency
 from despachante.tools.tool import words
-from despachante.values import fold
+from despachante.values import TYPES, fold, written_in
+from despachante.values.documents.states import STATES
+from despachante.values.spelling import month_number
+from despachante.values.time.layouts import find_layout
 
 
 def _nouns(**nouns: str) -> dict[str, str]:
@@ -63,14 +64,6 @@ _KOREAN = {
 }
 _ALSO_ENGLISH = {"data", "dt", "email", "cpf", "cnpj", "cep", "uf"}
 _PORTUGUESE_QUALIFIER = re.compile(r"inicio|inicial|fim|final\b|nascimento|\w+(?:cao|sao|mento)|cliente|titular")
-_FORMATS = {"date": "date", "time": "time", "date-time": "datetime", "datetime": "datetime", "idn-email": "email"} | {
-    name: name for name in ("email", "phone", "cpf", "cnpj", "cep", "money", "month", "year", *CODES)
-}
-_CARRIES = {
-    "integer": {"month", "year", "money", "cpf", "cnpj", "cep", "phone"},
-    "number": {"month", "year", "money", "cpf", "cnpj", "cep", "phone"},
-    "string": {"month", "year", "date", "time", "datetime", "email", "phone", "cpf", "cnpj", "cep", *CODES},
-}
 
 _DATE_AND_TIME = re.compile(r"\b(?:date (?:and |or )?time|data (?:e |or )?(?:hora|horario))\b|날짜(?:와| 및) 시[간각]")
 _MONTH_AND_YEAR = re.compile(
@@ -113,17 +106,21 @@ def infer_type(
     if kind in ("boolean", "object", "array"):
         return "boolean" if kind == "boolean" else "object"
     name, question, context = (unicodedata.normalize("NFC", text[:1000]) for text in (name, question, context))
-    portuguese = is_portuguese(f"{question} {context}")
+    portuguese = written_in(f"{question} {context}") == "pt"
     if "enum" not in schema and schema.get("x-synonyms"):
         return "text"  # a code, or one of the names that stand for one
     if kind == "string" and (code := infer_code(name, prose or question, schema, portuguese)):
-        return _FORMATS.get(schema.get("format", ""), code)
+        return _declared(schema) or code
     if many:  # a plural names the items only in a list: in a string, "e-mails" is text that holds several
         name, question = _PLURAL.sub("", words(name)), _PLURAL.sub("", question)
     meaning = _meaning(name, question, schema, portuguese)
     if "enum" in schema:
         return _enum_type(schema["enum"], meaning, portuguese)
     return meaning or ("text" if kind == "string" else kind)
+
+
+def _declared(schema: Schema) -> str | None:
+    return next((name for name, one in TYPES.items() if schema.get("format") in one.declared_by), None)
 
 
 def _enum_type(options: list[Any], meaning: str | None, portuguese: bool) -> str:
@@ -139,9 +136,9 @@ def _enum_type(options: list[Any], meaning: str | None, portuguese: bool) -> str
 
 def _meaning(name: str, question: str, schema: Schema, portuguese: bool) -> str | None:
     kind, declared = json_type(schema), schema.get("format", "")
-    if declared == "money" or _FORMATS.get(declared) in _CARRIES.get(kind, ()):
-        return _FORMATS[declared]
-    if declared in (*TEXT_FORMATS.keys() - _FORMATS.keys(), "password", "binary"):
+    if (stated := _declared(schema)) and (stated == "money" or kind in TYPES[stated].json):
+        return stated
+    if not stated and declared in (*TEXT_FORMATS, "password", "binary"):
         return None
     asked, named = main_phrase(question), main_phrase(words(name))
     by_question, by_name = _noun_type(asked, portuguese), _noun_type(named, portuguese)
@@ -168,7 +165,7 @@ def _meaning(name: str, question: str, schema: Schema, portuguese: bool) -> str 
     if portuguese and asked.words[:1] in (("estado",), ("sigla",), ("unidade",)):
         state = re.search(r"\b(?:uf|sigla do estado|unidade (?:federativa|da federacao))\b", text)
         meaning = "uf" if state or ("estado" in asked.words and schema.get("maxLength") == 2) else meaning
-    return meaning if meaning in _CARRIES.get(kind, ()) and _plausible(meaning, text, schema) else None
+    return meaning if meaning in TYPES and kind in TYPES[meaning].json and _plausible(meaning, text, schema) else None
 
 
 def _noun_type(phrase: Phrase, portuguese: bool) -> str | None:
