@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from despachante.agents.calls import Call, Evidence
-from despachante.tools.transports.reply import Outcome
+from despachante.tools.results import Outcome
 
 Status = Literal["ready", "done", "failed", "needs_confirmation", "needs_input", "unsure", "no_tool"]
 

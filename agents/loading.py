@@ -9,8 +9,8 @@ from despachante.models.files.hub import locate, reader_source, source
 from despachante.models.loading import load_embedder, load_reader
 from despachante.models.search.embedder import Progress
 from despachante.settings import Settings
+from despachante.tools.results import Limits
 from despachante.tools.tool import Tool
-from despachante.tools.transports.send import Limits
 
 
 def load_interpreter(settings: Settings) -> Interpreter:

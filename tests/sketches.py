@@ -29,3 +29,7 @@ def arguments(reply):
 def doubts(reply):
     """All but a low confidence, which depends on the weights."""
     return [(doubt.reason, doubt.text) for call in reply.calls for doubt in call.doubts if doubt.reason != "low"]
+
+
+def build_request(tool, arguments):
+    return tool.transport.real.request(tool, arguments)

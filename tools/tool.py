@@ -1,14 +1,17 @@
 """What a tool is, whatever format it came from."""
 
 import hashlib
+import json
 import re
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
+from despachante.tools.results import Limits, ToolResult
+
 Location = Literal["path", "query", "header", "body", "whole_body"]
-Encoding = Literal["json", "form", "multipart"]
 
 
 def words(identifier: str) -> str:
@@ -48,35 +51,59 @@ class Requirement:
         return (self.type == "cpf" or self.secret) if self.masked is None else self.masked
 
 
-@dataclass(frozen=True)
-class OAuth:
-    """OAuth2 client credentials."""
+@dataclass(frozen=True, repr=False)
+class Delivery:
+    """One call, as a transport gets it."""
 
-    token_url: str
-    client_id: str = field(repr=False)
-    client_secret: str = field(repr=False)
-    scopes: tuple[str, ...] = ()
-    in_body: bool = False  # else as HTTP Basic
+    tool: "Tool"
+    arguments: dict[str, Any]  # with their defaults
+    limits: Limits
+    idempotency_key: str  # the audit record's id
+    secrets: tuple[str, ...]  # the transport's and the call's, to mask in errors
 
 
-@dataclass(frozen=True)
-class Endpoint:
-    method: str
-    base_url: str
-    path: str
-    headers: dict[str, str] = field(default_factory=dict, repr=False)  # may hold secrets
-    query: tuple[tuple[str, str], ...] = field(default=(), repr=False)  # sent with every call
-    secrets: tuple[str, ...] = field(default=(), repr=False)  # masked wherever a call is shown
-    encoding: Encoding = "json"  # of the body
-    text_reply: bool = False  # a reply that is not JSON is passed on as text
-    oauth: OAuth | None = None
-    forwards_token: bool = False  # the caller's own JWT goes as the bearer token
+class Transport(ABC):
+    """How a tool's calls get to its system. Only `send` is required. The repr goes into the tool's fingerprint."""
+
+    runs = True  # a write that runs waits for a yes
+    simulated = False
+    forwards_token = False  # needs the caller's own JWT, which `on_behalf` brings
+    secrets: tuple[str, ...] = ()  # masked in replies
     unset: tuple[str, ...] = ()  # variables without which no call is sent
 
+    @abstractmethod
+    def send(self, delivery: Delivery) -> ToolResult:
+        """Whatever the system does is in the result. A write is sent once."""
+
+    def preview(self, tool: "Tool", arguments: Mapping[str, Any]) -> str:
+        """The call in one line, less `secrets`. Raises `Invalid` for a value that can't be carried."""
+        values = arguments.items()
+        return f"{tool.name}({', '.join(f'{name}={json.dumps(value, ensure_ascii=False)}' for name, value in values)})"
+
+    def on_behalf(self, token: str) -> "Transport":
+        return self
+
+    def location(self, requirement: Requirement) -> Location | None:
+        return requirement.location
+
+    @property
+    def real(self) -> "Transport":
+        """Itself or, for a mock, what it stands in for."""
+        return self
+
+    def __repr__(self) -> str:
+        return type(self).__name__
+
 
 @dataclass(frozen=True)
-class Mock:
-    reply: Any
+class Described(Transport):
+    """The tool is only a description. If it came with a request, whoever sent it runs it, and it isn't simulated."""
+
+    simulated: bool = True
+    runs = False
+
+    def send(self, delivery: Delivery) -> ToolResult:
+        return ToolResult(sent=False, simulated=True)
 
 
 @dataclass(frozen=True)
@@ -89,19 +116,13 @@ class Tool:
     examples: tuple[str, ...] = ()
     effect: Literal["read", "write"] = "write"
     roles: tuple[str, ...] = ()
-    endpoint: Endpoint | None = None
-    function: Callable[[dict[str, Any]], Any] | None = field(default=None, repr=False)  # takes the arguments object
-    mock: Mock | None = None  # answers in place of the endpoint or function
+    transport: Transport = field(default_factory=Described)
     sentence: str = ""  # a template over the reply and the arguments
-    secrets: tuple[str, ...] = field(default=(), repr=False)  # masked in what the function returns or raises
-    callers_own: bool = False  # came with a request, and is run by whoever sent it
-    body_rules: dict[str, Any] = field(
-        default_factory=dict
-    )  # JSON Schema of the body; other rules are `schema`'s allOf
+    body_rules: dict[str, Any] = field(default_factory=dict)  # JSON Schema of the body; other rules are in `schema`
 
     @property
     def simulated(self) -> bool:
-        return self.mock is not None or (self.endpoint is None and self.function is None and not self.callers_own)
+        return self.transport.simulated
 
     @cached_property
     def fingerprint(self) -> str:

@@ -15,11 +15,12 @@ from despachante.languages.grammar.phrasebook import Phrasebook
 from despachante.store.audit import Audit
 from despachante.store.database import StoreError
 from despachante.tools.errors import Invalid
+from despachante.tools.results import Limits, ToolResult
 from despachante.tools.schemas.arguments import nest
 from despachante.tools.tool import Tool
 from despachante.tools.transports.blame import Blame, blame
 from despachante.tools.transports.masking import by_name, masked
-from despachante.tools.transports.run import Limits, ToolResult, preview, run
+from despachante.tools.transports.run import preview, run
 
 MOST_SPELLINGS = 3  # further sends of one read in one turn
 
@@ -107,7 +108,7 @@ class Executor:
             template = phrases.failures["unknown" if unknown else reply.problem]
             status = f" (HTTP {reply.status})" if reply.status else ""
             message = template.format(tool=tool.name, status=status, detail=reply.detail).strip()
-        elif reply.simulated and tool.mock is None:
+        elif not tool.transport.runs:
             message = phrases.no_endpoint.format(tool=tool.name, request=request)
         elif reply.status == 202:
             message = " ".join(filter(None, [phrases.accepted.format(tool=tool.name), reply.sentence]))

@@ -29,8 +29,7 @@ def claim(claims: Mapping[str, Any], name: str) -> Any:
 def lacking(tool: Tool, caller: Caller) -> list[str]:
     """What the tool needs of the caller's credential, and doesn't find there."""
     needs = [one.from_caller for one in tool.requirements if one.from_caller and _own(one, caller) is None]
-    forwards = tool.endpoint and tool.endpoint.forwards_token and not tool.simulated
-    return [*needs, "JWT"] if forwards and not caller.token else needs
+    return [*needs, "JWT"] if tool.transport.forwards_token and not caller.token else needs
 
 
 def bind(call: Call, tool: Tool, caller: Caller) -> None:
@@ -51,11 +50,8 @@ def bind(call: Call, tool: Tool, caller: Caller) -> None:
 
 def on_behalf(tool: Tool, caller: Caller) -> Tool:
     """The tool with the caller's token, if its system takes that."""
-    endpoint = tool.endpoint
-    if not (endpoint and endpoint.forwards_token and caller.token):
-        return tool
-    headers = endpoint.headers | {"Authorization": f"Bearer {caller.token}"}
-    return replace(tool, endpoint=replace(endpoint, headers=headers, secrets=(*endpoint.secrets, caller.token)))
+    forwards = tool.transport.forwards_token and caller.token
+    return replace(tool, transport=tool.transport.on_behalf(caller.token)) if forwards else tool
 
 
 def _own(requirement: Requirement, caller: Caller) -> Any:

@@ -30,10 +30,10 @@ from despachante.agents.replies.veiling import veiled, veiled_trace
 from despachante.languages import PHRASEBOOKS
 from despachante.languages.grammar.phrasebook import Phrasebook
 from despachante.store.audit import Audit
+from despachante.tools.results import Limits
 from despachante.tools.tool import Tool
 from despachante.tools.toolbox import Toolbox
 from despachante.tools.transports.masking import has_secret
-from despachante.tools.transports.send import Limits
 from despachante.values import detect_language
 
 MOST_REPLIES = 20  # kept for the audit
@@ -307,7 +307,7 @@ class _Turn:
 
     def _writes(self, call: Call) -> bool:
         tool = self.tools[call.name]
-        return tool.effect == "write" and any((tool.endpoint, tool.function, tool.mock))
+        return tool.effect == "write" and tool.transport.runs
 
     # Replies.
 

@@ -20,6 +20,7 @@ from despachante.tools.catalogs.sample import sample, written
 from despachante.tools.errors import CatalogError
 from despachante.tools.formats.source import Catalog, Overrides, Skipped
 from despachante.tools.formats.yaml.entry import Entry, suggest
+from despachante.tools.transports.http import endpoint_of
 
 Action = Callable[[Namespace, Settings], Exit]
 
@@ -74,7 +75,7 @@ def _check(arguments: Namespace, settings: Settings) -> Exit:
     catalog = _read(arguments, settings)
     Console().print(plain(count(len(catalog.tools), settings.locale)))
     _tell_left_out(catalog.skipped)
-    gets = (tool for tool in catalog.tools if tool.endpoint and tool.endpoint.method == "GET")
+    gets = (tool for tool in catalog.tools if (endpoint := endpoint_of(tool)) and endpoint.method == "GET")
     _tell_changing_gets([tool.name for tool in gets if tool.effect == "write"])
     _tell_unset(unset_variables(catalog.tools))
     for tool in catalog.tools:

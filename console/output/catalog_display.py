@@ -7,7 +7,8 @@ from rich.console import Console
 from despachante.console.output.tables import table
 from despachante.console.output.terminal import plain
 from despachante.tools.tool import Requirement, Tool
-from despachante.tools.transports.request import outline
+from despachante.tools.transports.functions import Function
+from despachante.tools.transports.http import endpoint_of
 
 _COUNTS = {"pt": ("1 ferramenta", "{} ferramentas"), "en": ("1 tool", "{} tools"), "ko": ("도구 1개", "도구 {}개")}
 
@@ -24,8 +25,8 @@ def show_line(console: Console, tool: Tool) -> None:
 def show_tool(console: Console, tool: Tool) -> None:
     show_line(console, tool)
     facts = {
-        "request": outline(tool.endpoint) if tool.endpoint else "",
-        "unset": ", ".join(tool.endpoint.unset) if tool.endpoint else "",
+        "request": endpoint.outline() if (endpoint := endpoint_of(tool)) else "",
+        "unset": ", ".join(tool.transport.real.unset),
         "keywords": ", ".join(tool.keywords),
         "examples": " | ".join(tool.examples),
         "roles": ", ".join(tool.roles),
@@ -39,7 +40,9 @@ def show_tool(console: Console, tool: Tool) -> None:
 
 
 def _nature(tool: Tool) -> str:
-    return tool.effect + (", simulated" if tool.simulated else ", Python" if tool.function else "")
+    return tool.effect + (
+        ", simulated" if tool.simulated else ", Python" if isinstance(tool.transport, Function) else ""
+    )
 
 
 def _row(one: Requirement) -> list[str]:

@@ -10,7 +10,7 @@ from cachetools import LRUCache, cached
 
 from despachante.service.state.tool_limits import check_size
 from despachante.tools.formats.functions.openai import load_openai
-from despachante.tools.tool import Tool
+from despachante.tools.tool import Described, Tool
 
 MOST_CHARACTERS = 8_000_000  # of JSON, over all the remembered lists
 MOST_LISTS = 200
@@ -30,4 +30,4 @@ class RequestTools:
 def _load(content: str) -> tuple[int, Sequence[Tool]]:
     items = json.loads(content)
     check_size(items)
-    return len(content), tuple(replace(tool, callers_own=True) for tool in load_openai(items))
+    return len(content), tuple(replace(tool, transport=Described(simulated=False)) for tool in load_openai(items))

@@ -7,7 +7,7 @@ from despachante.agents.conversation import Caller, Message, State
 from despachante.agents.dialogue.agent import Agent
 from despachante.service.catalog import DEMO_CATALOG
 from despachante.tools.catalogs.catalog import load_catalog
-from despachante.tools.transports.send import Limits
+from despachante.tools.results import Limits
 from tests.sketches import NOW
 
 STATE = TypeAdapter(State)

@@ -12,8 +12,9 @@ from despachante.demo.database import connect, prepare, today
 from despachante.demo.server import running_demo
 from despachante.demo.system import create_app
 from despachante.tools.catalogs.catalog import load_catalog
-from despachante.tools.transports.request import build_request
-from despachante.tools.transports.send import Limits, ToolResult, send
+from despachante.tools.results import Limits, ToolResult
+from despachante.tools.transports.send import send
+from tests.sketches import build_request
 
 ROOT = Path(__file__).parents[2]
 CATALOG = ROOT / "demo" / "catalog.yaml"
@@ -133,8 +134,8 @@ def test_catalog_matches_the_api(tmp_path: Path) -> None:
     form = list(spec["components"]["schemas"]["Registration"]["properties"])
     assert len(form) == 17
     for tool in load_catalog([CATALOG], {"DEMO_URL": "http://demo.test"}):
-        assert tool.endpoint
-        operation = spec["paths"][tool.endpoint.path][tool.endpoint.method.lower()]
+        assert tool.transport
+        operation = spec["paths"][tool.transport.path][tool.transport.method.lower()]
         assert operation["operationId"] == tool.name
         fields = [parameter["name"] for parameter in operation.get("parameters", [])] or form
         assert sorted(fields) == sorted(requirement.name for requirement in tool.requirements)

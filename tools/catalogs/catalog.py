@@ -14,6 +14,7 @@ from despachante.tools.formats.yaml.entry import Entry, suggest
 from despachante.tools.formats.yaml.format import load_roles
 from despachante.tools.formats.yaml.requirements import load_unit
 from despachante.tools.tool import Tool
+from despachante.tools.transports.http import endpoint_of
 
 
 def load_sources(sources: Sequence[object], variables: Mapping[str, str]) -> list[Tool]:
@@ -143,9 +144,9 @@ def _as_entry_says(tool: Tool, entry: Entry) -> Tool:
         return tool
     if entry["effect"].choice(("read", "write")) == "write":
         return replace(tool, effect="write")
-    if tool.endpoint and tool.effect == "write" and not entry["only"]:
-        if tool.endpoint.method == "GET":
+    if (endpoint := endpoint_of(tool)) and tool.effect == "write" and not entry["only"]:
+        if endpoint.method == "GET":
             return tool
-        problem = f"{tool.name} is a {tool.endpoint.method}, and would run with no confirmation"
+        problem = f"{tool.name} is a {endpoint.method}, and would run with no confirmation"
         raise entry["effect"].error(problem, "Name the tools that only read under `only`.")
     return replace(tool, effect="read")

@@ -17,9 +17,10 @@ from despachante.tools.formats.openapi.systems import literal
 from despachante.tools.formats.source import Overrides, Source
 from despachante.tools.formats.yaml.entry import Entry, scalar_text
 from despachante.tools.formats.yaml.systems import parse_base_url
+from despachante.tools.results import Limits
 from despachante.tools.transports.reply import one_line
 from despachante.tools.transports.request import Request
-from despachante.tools.transports.send import Limits, send
+from despachante.tools.transports.send import send
 
 _FETCH_LIMITS = Limits(timeout_seconds=30, max_reply_bytes=50_000_000)
 

@@ -36,8 +36,7 @@ def flaws(tool: Tool) -> Iterator[str]:
 
 def unset_variables(tools: Iterable[Tool]) -> list[str]:
     """Those without which some calls are refused."""
-    endpoints = (tool.endpoint for tool in tools if tool.endpoint and tool.mock is None)
-    return list(dict.fromkeys(name for endpoint in endpoints for name in endpoint.unset))
+    return list(dict.fromkeys(name for tool in tools for name in tool.transport.unset))
 
 
 def _says_nothing(requirement: Requirement) -> bool:

@@ -45,7 +45,7 @@ def implied(tool: Tool, arguments: Mapping[str, Any], awaited: list[Requirement]
 def _faults(tool: Tool, arguments: Mapping[str, Any]) -> Iterator[Fault]:
     if not (tool.schema.get("allOf") or tool.body_rules):
         return
-    sent = _without_nulls(with_defaults(tool.schema, arguments) if tool.endpoint or tool.function else dict(arguments))
+    sent = _without_nulls(with_defaults(tool.schema, arguments) if tool.transport.real.runs else dict(arguments))
     for rules in tool.schema.get("allOf", ()):
         yield from (fault for error in errors(rules, sent) for fault in _explain(error))
     names = {one.sent_name or _keys(one)[0]: _keys(one)[0] for one in tool.requirements if _in_body(tool, one)}
@@ -107,8 +107,7 @@ def _is_given(requirement: Requirement, arguments: Mapping[str, Any]) -> bool:
 
 
 def _in_body(tool: Tool, requirement: Requirement) -> bool:
-    by_default = tool.endpoint is not None and tool.endpoint.method not in ("GET", "DELETE")
-    return requirement.location == "body" or (requirement.location is None and by_default)
+    return tool.transport.real.location(requirement) == "body"
 
 
 def _without_nulls(values: Schema) -> Schema:

@@ -7,11 +7,10 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
 from despachante.tools.redaction import redact
-from despachante.tools.tool import OAuth
-from despachante.tools.transports.oauth import access_token, forget
-from despachante.tools.transports.reply import Attempt, ToolResult
+from despachante.tools.results import Attempt, Limits, ToolResult
+from despachante.tools.transports.oauth import OAuth, access_token, forget
 from despachante.tools.transports.request import Request
-from despachante.tools.transports.send import Limits, send
+from despachante.tools.transports.send import send
 
 _PASSING = (429, 502, 503, 504)
 

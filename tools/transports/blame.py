@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from despachante.tools.results import ToolResult
 from despachante.tools.tool import Requirement, Tool, words
-from despachante.tools.transports.reply import ToolResult, one_line
+from despachante.tools.transports.reply import one_line
 from despachante.values import fold
 
 _PLACE_KEYS = ("loc", "pointer", "propriedade", "field", "campo", "param", "parameter", "property", "path", "name")

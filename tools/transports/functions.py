@@ -7,40 +7,42 @@ import threading
 import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
-from dataclasses import replace
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pydantic import ValidationError
 from pydantic_core import to_json
 
 from despachante.tools.redaction import redact
-from despachante.tools.transports.reply import Attempt, ToolResult, one_line
-from despachante.tools.transports.send import Limits
+from despachante.tools.results import Attempt, ToolResult
+from despachante.tools.tool import Delivery, Transport
+from despachante.tools.transports.reply import one_line
 
-Function = Callable[[dict[str, Any]], Any]
+
+@dataclass(frozen=True)
+class Function(Transport):
+    call: Callable[[dict[str, Any]], Any] = field(repr=False)  # takes the arguments object
+    secrets: tuple[str, ...] = field(default=(), repr=False)
+
+    def send(self, delivery: Delivery) -> ToolResult:
+        outcome: Future[ToolResult] = Future()
+        started = time.monotonic()
+        # A thread can't be stopped: after the time-out the function runs on, and its outcome is unknown.
+        threading.Thread(
+            target=lambda: outcome.set_result(_call(self, delivery)), name="tool-function", daemon=True
+        ).start()
+        try:
+            result = outcome.result(delivery.limits.timeout_seconds)
+        except TimeoutError:
+            result = ToolResult(problem="timeout")
+        return replace(result, attempts=(Attempt(None, result.problem, round(time.monotonic() - started, 3)),))
 
 
-def call_function(
-    function: Function, arguments: dict[str, Any], limits: Limits, secrets: tuple[str, ...]
-) -> ToolResult:
-    outcome: Future[ToolResult] = Future()
-    started = time.monotonic()
-
-    def work() -> None:
-        outcome.set_result(_call(function, arguments, limits, secrets))
-
-    # A thread can't be stopped: after the time-out the function runs on, and its outcome is unknown.
-    threading.Thread(target=work, name="tool-function", daemon=True).start()
+def _call(function: Function, delivery: Delivery) -> ToolResult:
+    secrets = delivery.secrets
     try:
-        result = outcome.result(limits.timeout_seconds)
-    except TimeoutError:
-        result = ToolResult(problem="timeout")
-    return replace(result, attempts=(Attempt(None, result.problem, round(time.monotonic() - started, 3)),))
-
-
-def _call(function: Function, arguments: dict[str, Any], limits: Limits, secrets: tuple[str, ...]) -> ToolResult:
-    try:
-        value = function(arguments)
+        value = function.call(deepcopy(delivery.arguments))
         if inspect.isawaitable(value):
             value = asyncio.run(_awaited(value))
     except ValidationError as error:
@@ -53,7 +55,7 @@ def _call(function: Function, arguments: dict[str, Any], limits: Limits, secrets
         return ToolResult(None, None, "crashed", one_line(redact(f"{type(error).__name__}: {error}", secrets)))
     try:
         written = to_json(value, inf_nan_mode="null", bytes_mode="base64", fallback=str)
-        if len(written) > limits.max_reply_bytes:
+        if len(written) > delivery.limits.max_reply_bytes:
             return ToolResult(problem="too_large")
         return ToolResult(data=json.loads(written))
     except (ValueError, RecursionError):

@@ -1,19 +1,34 @@
 """Access tokens for OAuth2 client credentials, kept in memory until they are about to expire."""
 
 import time
-from dataclasses import replace
+from base64 import b64encode
+from dataclasses import dataclass, field, replace
 from urllib.parse import quote_plus
 
-from despachante.tools.formats.yaml.auth import basic
-from despachante.tools.tool import OAuth
-from despachante.tools.transports.reply import ToolResult
+from despachante.tools.results import Limits, ToolResult
 from despachante.tools.transports.request import HEADER_VALUE, Request
-from despachante.tools.transports.send import Limits, send
+from despachante.tools.transports.send import send
 
 _USUAL_SECONDS = 300  # for a server that doesn't say
 _LIFE_USED = 0.9  # a token must outlast the call that carries it
 
+
+@dataclass(frozen=True)
+class OAuth:
+    """OAuth2 client credentials."""
+
+    token_url: str
+    client_id: str = field(repr=False)
+    client_secret: str = field(repr=False)
+    scopes: tuple[str, ...] = ()
+    in_body: bool = False  # else as HTTP Basic
+
+
 _tokens: dict[OAuth, tuple[str, float]] = {}
+
+
+def basic(username: str, password: str) -> str:
+    return "Basic " + b64encode(f"{username}:{password}".encode()).decode()
 
 
 def access_token(oauth: OAuth, limits: Limits) -> str | ToolResult:

@@ -2,65 +2,16 @@
 
 import json
 import re
-from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from dataclasses import replace
+from typing import Any
 
 from despachante.tools.redaction import redact
-
-Problem = Literal[
-    "unreachable",
-    "timeout",
-    "too_large",
-    "not_json",
-    "rejected",
-    "server_error",
-    "redirect",
-    "not_configured",
-    "no_token",
-    "crashed",
-]
-Outcome = Literal["done", "failed", "not_sent", "unknown"]
+from despachante.tools.results import Problem, ToolResult
 
 _MAX_DETAIL = 300
 _MAX_DEPTH = 100
 _WEB_PAGE = re.compile(r"<(!doctype html|html|head|body)\b", re.IGNORECASE)
 _MESSAGE_KEYS = ("detail", "message", "mensagem", "msg", "error_description", "error", "erro", "errors", "title")
-
-
-@dataclass(frozen=True)
-class Attempt:
-    status: int | None
-    problem: Problem | None
-    seconds: float
-    waited_seconds: float = 0.0  # before it
-
-
-@dataclass(frozen=True)
-class ToolResult:
-    status: int | None = None
-    data: Any = None  # the reply's JSON, also when it is an error's
-    problem: Problem | None = None
-    detail: str = ""  # the system's own message
-    sent: bool = True  # false only when the request surely never left
-    simulated: bool = False
-    sentence: str | None = None
-    retry_after: str | None = field(default=None, repr=False)  # the header, as written
-    attempts: tuple[Attempt, ...] = ()
-    text: str | None = field(default=None, repr=False, compare=False)  # of a success that is not JSON
-    writes: bool = False
-
-    @property
-    def outcome(self) -> Outcome:
-        """What became of the call. After `unknown`, a write may have taken place and must not be sent again."""
-        if self.problem is None:
-            return "done"
-        if not self.sent:
-            return "not_sent"
-        if self.problem == "rejected" or 400 <= (self.status or 0) < 500:
-            return "failed"
-        # A system may break after it has written, and a gateway's 502 or 504 says nothing of what is behind it.
-        broke = self.problem == "crashed" or ((self.status or 0) >= 500 and self.status not in (502, 504))
-        return "failed" if broke and not self.writes else "unknown"
 
 
 def of_a_write(result: ToolResult) -> ToolResult:

@@ -6,29 +6,19 @@ import threading
 import zlib
 from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from typing import Any
 from urllib.parse import urlencode
 
 import httpx
 
-from despachante.tools.transports.reply import ToolResult, failure, read_reply
+from despachante.tools.results import Limits, ToolResult
+from despachante.tools.transports.reply import failure, read_reply
 from despachante.tools.transports.request import Request
-
-__all__ = ["Limits", "ToolResult", "send"]
 
 _MAX_REDIRECTS = 5
 _USUAL_HEADERS = {"accept": "application/json", "accept-encoding": "gzip", "user-agent": "despachante"}
-
-
-@dataclass(frozen=True)
-class Limits:
-    timeout_seconds: float = 15.0  # for the whole exchange, from name lookup to the last byte
-    max_reply_bytes: int = 5_000_000  # after decompression
-    read_attempts: int = 3
-    backoff_seconds: float = 0.25  # before the second attempt; it doubles
-    max_wait_seconds: float = 10.0  # between the attempts of one call, in all
 
 
 def send(request: Request, limits: Limits) -> ToolResult:

@@ -15,7 +15,8 @@ from despachante.service.chat.answer import respond
 from despachante.service.chat.bodies import ChatRequest
 from despachante.store.audit import Audit
 from despachante.store.database import open_database
-from despachante.tools.tool import Endpoint, Requirement, Tool
+from despachante.tools.tool import Requirement, Tool
+from despachante.tools.transports.http import Endpoint
 from despachante.tools.transports.masking import masked
 from despachante.tools.transports.run import preview
 
@@ -133,7 +134,7 @@ def test_the_final_message_of_a_chat_completion_masks_it(start):
 @given(st.text(min_size=4).filter(lambda text: "*" not in text) | st.integers(1000))
 def test_any_secret_is_masked_where_it_is_nested_or_repeated(secret):
     requirements = (Requirement("user.key", "", path=("user", "key"), secret=True), Requirement("note", ""))
-    tool = Tool("t", "", requirements, endpoint=Endpoint("GET", "https://erp.example.com", "/a"))
+    tool = Tool("t", "", requirements, transport=Endpoint("GET", "https://erp.example.com", "/a"))
     arguments = {"user": {"key": secret}, "note": f"→{secret}←"}
     assert masked(tool, arguments)["user"] == {"key": "***"}
     assert str(secret) not in masked(tool, arguments)["note"]

@@ -92,8 +92,8 @@ def test_a_file_in_a_folder_counts_as_its_include_says(save, tmp_path):
     systems = "systems: {erp: {base_url: 'http://erp.invalid', auth: {type: bearer, token: '${T}'}}}"
     save("z.yaml", systems + "\ninclude: [{file: api.json, system: erp, tags: [x], roles: [boss]}]")
     [tool] = load_catalog([tmp_path], {"T": "abc"})
-    assert (tool.roles, tool.endpoint.base_url) == (("boss",), "http://erp.invalid")
-    assert tool.endpoint.headers == {"Authorization": "Bearer abc"}
+    assert (tool.roles, tool.transport.base_url) == (("boss",), "http://erp.invalid")
+    assert tool.transport.headers == {"Authorization": "Bearer abc"}
 
 
 def test_a_catalog_that_is_all_off_says_why(save):

@@ -31,15 +31,15 @@ def test_paths_functions_and_dicts_mix(save):
     variables = {"WHAT": "Saldo", "ERP_TOKEN": "s3cret-token"}
     a, b, function, method, weather = load_sources([str(file), folder, weekday, Stock().count, OPENAI], variables)
     assert (a.description, b.name) == ("Saldo", "b")
-    assert (function.requirements[0].question, function.function({"day": "2026-03-18"})) == ("Of which date?", 3)
-    assert (function.effect, function.secrets) == ("write", ("s3cret-token",))
-    assert method.function({"item": "pens"}) == "3 pens"
+    assert (function.requirements[0].question, function.transport.call({"day": "2026-03-18"})) == ("Of which date?", 3)
+    assert (function.effect, function.transport.secrets) == ("write", ("s3cret-token",))
+    assert method.transport.call({"item": "pens"}) == "3 pens"
     assert weather.simulated and weather.requirements[0].name == "city"
 
 
 def test_a_langchain_tool_runs():
     [tool] = load_sources([pytest.importorskip("langchain_core.tools").tool(weekday)], {})
-    assert (tool.name, tool.function({"day": "2026-03-18"})) == ("weekday", 3)
+    assert (tool.name, tool.transport.call({"day": "2026-03-18"})) == ("weekday", 3)
 
 
 @pytest.mark.parametrize(

@@ -12,9 +12,10 @@ from despachante.tools.errors import CatalogError
 from despachante.tools.formats.openapi.format import convert, load_openapi
 from despachante.tools.formats.source import Overrides, Source
 from despachante.tools.formats.yaml.format import load_yaml
+from despachante.tools.results import Limits
 from despachante.tools.schemas.arguments import nest, spell
-from despachante.tools.transports.request import build_request
-from despachante.tools.transports.run import Limits, run
+from despachante.tools.transports.run import run
+from tests.sketches import build_request
 
 PUBLIC = Path(__file__).resolve().parents[4] / "shared" / "data" / "catalogs"
 TEXT, INTEGER = {"type": "string"}, {"type": "integer"}
@@ -119,7 +120,7 @@ def test_cycles_alternatives_and_fields_that_the_system_writes(load):
     assert (kinds["parent"], kinds["buyer.cpf"], kinds["buyer.cnpj"]) == ("object", "cpf", "cnpj")
     assert [one.name for one in replace.requirements if one.required] == ["id", "buyer.name"]
     assert [(one.name, one.schema["pattern"]) for one in note.requirements] == [("text", "^.+$")]
-    assert note.endpoint.base_url == "https://br.shop.invalid/v1"
+    assert note.transport.base_url == "https://br.shop.invalid/v1"
 
 
 def test_swagger_2(load):
@@ -186,7 +187,7 @@ def test_client_credentials_move_with_the_base_url(load, stand_in):
     flows = {"clientCredentials": {"tokenUrl": "https://a.invalid/token"}}
     components = {"securitySchemes": {"o": {"type": "oauth2", "flows": flows}}}
     document = spec({"security": [{"o": ["a.read"]}]}, components=components)
-    assert load("a.json", document).tools[0].endpoint.unset == ("A_CLIENT_ID", "A_CLIENT_SECRET")
+    assert load("a.json", document).tools[0].transport.unset == ("A_CLIENT_ID", "A_CLIENT_SECRET")
     [tool] = load("a.json", document, A_URL=system.url, A_CLIENT_ID="i", A_CLIENT_SECRET="s").tools
     assert run(tool, {}, Limits()).outcome == "done"
     assert (system.seen[0].path, system.seen[0].body) == ("/token", "grant_type=client_credentials&scope=a.read")
@@ -203,7 +204,7 @@ def test_a_spec_cannot_name_the_users_variables(load):
     )
     [tool] = load("shop/openapi.json", document, BANK_TOKEN="s3cret").tools
     assert "s3cret" not in repr(tool)
-    assert (tool.endpoint.unset, tool.requirements[0].schema["enum"]) == (("SHOP_TOKEN",), [asking])
+    assert (tool.transport.unset, tool.requirements[0].schema["enum"]) == (("SHOP_TOKEN",), [asking])
 
 
 def test_tags_and_base_url(save):

@@ -3,9 +3,10 @@ import sys
 import pytest
 
 from despachante.tools.errors import CatalogError
+from despachante.tools.results import Limits
 from despachante.tools.schemas.arguments import nest
 from despachante.tools.transports.blame import blame
-from despachante.tools.transports.run import Limits, run
+from despachante.tools.transports.run import run
 
 FUNCTIONS = '''
     import threading

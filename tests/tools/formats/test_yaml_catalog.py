@@ -7,7 +7,7 @@ from despachante.tools.catalogs.catalog import load_catalog
 from despachante.tools.errors import CatalogError
 from despachante.tools.schemas.arguments import spell
 from despachante.tools.tool import Option, Tool
-from despachante.tools.transports.request import build_request
+from tests.sketches import build_request
 
 CATALOG = """\
 systems:

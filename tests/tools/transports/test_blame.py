@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from despachante.service.catalog import DEMO_CATALOG
 from despachante.tools.catalogs.catalog import load_catalog
 from despachante.tools.formats.yaml.format import load_yaml
+from despachante.tools.results import Limits, ToolResult
 from despachante.tools.schemas.arguments import other_spellings
 from despachante.tools.transports.blame import blame
-from despachante.tools.transports.reply import ToolResult
-from despachante.tools.transports.run import Limits, run
+from despachante.tools.transports.run import run
 
 CATALOG = b"""
 systems: {s: {base_url: "${URL}"}}

@@ -7,8 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from despachante.tools.errors import Invalid
-from despachante.tools.tool import Endpoint, Requirement, Tool
-from despachante.tools.transports.request import build_request
+from despachante.tools.tool import Requirement, Tool
+from despachante.tools.transports.http import Endpoint
+from tests.sketches import build_request
 
 REQUIREMENTS = (
     Requirement("id", ""),
@@ -16,7 +17,7 @@ REQUIREMENTS = (
     Requirement("X-Note", "", location="header"),
     Requirement("note", ""),
 )
-TOOL = Tool("t", "", REQUIREMENTS, endpoint=Endpoint("POST", "http://erp.test/api", "/orders/{id}/notes"))
+TOOL = Tool("t", "", REQUIREMENTS, transport=Endpoint("POST", "http://erp.test/api", "/orders/{id}/notes"))
 
 quick = settings(max_examples=150, derandomize=True, database=None, deadline=None)
 texts = st.text() | st.lists(st.sampled_from([*"&/.?#=%+ \r\n\\;ç", "..", "%2e", "{id}"])).map("".join)

@@ -13,8 +13,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from despachante.tools.formats.yaml.format import load_yaml
+from despachante.tools.results import Limits
 from despachante.tools.transports.attempts import seconds_asked
-from despachante.tools.transports.run import Limits, preview, run
+from despachante.tools.transports.run import preview, run
 
 QUICK = Limits(timeout_seconds=10, backoff_seconds=0.01)
 OK = (200, {"ok": True})

@@ -11,9 +11,11 @@ from typing import Any
 
 import pytest
 
-from despachante.tools.tool import Endpoint, Requirement, Tool
-from despachante.tools.transports.request import build_request
-from despachante.tools.transports.send import Limits, ToolResult, send
+from despachante.tools.results import Limits, ToolResult
+from despachante.tools.tool import Requirement, Tool
+from despachante.tools.transports.http import Endpoint
+from despachante.tools.transports.send import send
+from tests.sketches import build_request
 
 Answer = Callable[[BaseHTTPRequestHandler], None]
 Serve = Callable[[Answer], str]
@@ -64,7 +66,7 @@ def echo(handler: BaseHTTPRequestHandler) -> None:
 
 def call(url: str, method: str = "GET", seconds: float = 10, **arguments: Any) -> ToolResult:
     endpoint = Endpoint(method, url, "/a", {"Authorization": f"Bearer {TOKEN}"})
-    tool = Tool("t", "", (Requirement("who", "", location="header"), Requirement("note", "")), endpoint=endpoint)
+    tool = Tool("t", "", (Requirement("who", "", location="header"), Requirement("note", "")), transport=endpoint)
     return send(build_request(tool, arguments), Limits(seconds, 10_000))
 
 

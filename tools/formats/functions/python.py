@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import docstring_parser
 from pydantic import PydanticUndefinedAnnotation, PydanticUserError, TypeAdapter, validate_call
@@ -54,7 +54,8 @@ def load_callable(given: Any, environment: Mapping[str, str]) -> Tool:
         raise CatalogError(f"an object of type {type(given).__name__} is no source of tools", cure)
     tool = _from_langchain(given) if _is_langchain(given) else _from_function(given)
     secrets = (value for name, value in environment.items() if _SECRET_NAME.search(name))
-    return replace(tool, secrets=tuple(value for value in secrets if len(value) >= _SHORTEST_SECRET))
+    hidden = tuple(value for value in secrets if len(value) >= _SHORTEST_SECRET)
+    return replace(tool, transport=replace(cast(Function, tool.transport), secrets=hidden))
 
 
 def _is_function(value: Any) -> bool:
@@ -97,7 +98,7 @@ def _from_langchain(chained: Any) -> Tool:
     )
 
 
-def _tool(name: str, docstring: str, schema: dict[str, Any], function: Function) -> Tool:
+def _tool(name: str, docstring: str, schema: dict[str, Any], function: Callable[[dict[str, Any]], Any]) -> Tool:
     parsed = docstring_parser.parse(docstring)
     asked = {one.arg_name: " ".join(one.description.split()) for one in parsed.params if one.description}
     fields = {
@@ -105,4 +106,4 @@ def _tool(name: str, docstring: str, schema: dict[str, Any], function: Function)
         for key, field in schema.get("properties", {}).items()
     }
     description = first_sentence(parsed.description) or words(name)
-    return replace(tool_from_schema(name, description, schema | {"properties": fields}), function=function)
+    return replace(tool_from_schema(name, description, schema | {"properties": fields}), transport=Function(function))

@@ -1,11 +1,11 @@
 """A system's `auth` in a YAML catalog."""
 
-from base64 import b64encode
 from dataclasses import replace
 from urllib.parse import urljoin, urlsplit
 
 from despachante.tools.formats.yaml.entry import Entry
-from despachante.tools.tool import Endpoint, OAuth
+from despachante.tools.transports.http import Endpoint
+from despachante.tools.transports.oauth import OAuth, basic
 from despachante.tools.transports.request import HEADER_NAME, HEADER_VALUE, RESERVED_HEADERS
 
 _KEYS = {
@@ -15,10 +15,6 @@ _KEYS = {
     "api_key": ("name", "in", "key"),
     "oauth2": ("token_url", "client_id", "client_secret", "scopes", "in"),
 }
-
-
-def basic(username: str, password: str) -> str:
-    return "Basic " + b64encode(f"{username}:{password}".encode()).decode()
 
 
 def with_auth(system: Endpoint, entry: Entry) -> Endpoint:

@@ -13,7 +13,9 @@ from despachante.tools.formats.yaml.systems import is_off, load_endpoint, load_s
 from despachante.tools.schemas.normalize import Schema
 from despachante.tools.schemas.rules import exact, fields_named
 from despachante.tools.sentence import check_template
-from despachante.tools.tool import Endpoint, Mock, Tool
+from despachante.tools.tool import Described, Tool
+from despachante.tools.transports.http import Endpoint, endpoint_of
+from despachante.tools.transports.mock import Mock
 
 _TOOL_KEYS = (
     *("name", "description", "keywords", "examples", "system", "request", "effect", "roles", "requirements"),
@@ -42,8 +44,8 @@ def load_document(parsed: Any, environment: Mapping[str, str]) -> Catalog:
     catalog = Catalog(includes=[_include(entry, written) for entry in document["include"].each()])
     for position, entry in enumerate(listed.each(), 1):
         tool = _tool(entry, position, systems)
-        if tool.endpoint and is_off(written[entry["system"].text() if entry["system"] else next(iter(written))]):
-            catalog.skipped.append(Skipped(tool.name, f"off until {', '.join(tool.endpoint.unset)} is set"))
+        if endpoint_of(tool) and is_off(written[entry["system"].text() if entry["system"] else next(iter(written))]):
+            catalog.skipped.append(Skipped(tool.name, f"off until {', '.join(tool.transport.real.unset)} is set"))
         else:
             catalog.tools.append(tool)
     return catalog
@@ -85,6 +87,7 @@ def _tool(entry: Entry, position: int, systems: dict[str, Endpoint]) -> Tool:
         for field in (field for field in fields_named(rules) if field not in schema["properties"]):
             raise entry["rules"].error(f"no requirement is named {field!r}", suggest(field, schema["properties"]))
         schema["allOf"] = [rules]
+    real = endpoint or Described()
     return Tool(
         name,
         description,
@@ -94,8 +97,7 @@ def _tool(entry: Entry, position: int, systems: dict[str, Endpoint]) -> Tool:
         examples=entry["examples"].texts(),
         effect=_effect(entry, endpoint),
         roles=roles,
-        endpoint=endpoint,
-        mock=Mock(typed(entry["mock"].value)) if entry["mock"] else None,
+        transport=Mock(typed(entry["mock"].value), real) if entry["mock"] else real,
         sentence=_sentence(entry["sentence"]) if entry["sentence"] else "",
         body_rules=_rules(entry["body_rules"]),
     )

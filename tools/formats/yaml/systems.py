@@ -9,8 +9,9 @@ import httpx
 
 from despachante.tools.formats.yaml.auth import basic, with_auth
 from despachante.tools.formats.yaml.entry import VARIABLE, Entry, suggest
-from despachante.tools.tool import Encoding, Endpoint, Requirement
-from despachante.tools.transports.request import HEADER_NAME, HEADER_VALUE, PLACEHOLDER, RESERVED_HEADERS
+from despachante.tools.tool import Requirement
+from despachante.tools.transports.http import Endpoint
+from despachante.tools.transports.request import HEADER_NAME, HEADER_VALUE, PLACEHOLDER, RESERVED_HEADERS, Encoding
 
 _REQUEST = re.compile(r"(GET|POST|PUT|PATCH|DELETE)\s+(/[^\s?#]*)(?:\?([^\s#]*))?", re.IGNORECASE)
 

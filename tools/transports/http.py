@@ -1,0 +1,113 @@
+"""A tool that is an HTTP endpoint: where each argument goes in the request, and what may be shown of it."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, get_args
+from urllib.parse import urlsplit
+
+from despachante.tools.errors import Invalid
+from despachante.tools.redaction import redact
+from despachante.tools.results import ToolResult
+from despachante.tools.schemas.schema import with_defaults
+from despachante.tools.tool import Delivery, Location, Requirement, Tool, Transport
+from despachante.tools.transports import request as write
+from despachante.tools.transports.attempts import deliver
+from despachante.tools.transports.oauth import OAuth
+from despachante.tools.transports.request import PLACEHOLDER, Encoding, Request
+
+_MAX_URL = 60_000
+_BODILESS = ("GET", "DELETE")
+
+
+@dataclass(frozen=True)
+class Endpoint(Transport):
+    method: str
+    base_url: str
+    path: str
+    headers: dict[str, str] = field(default_factory=dict, repr=False)  # may hold secrets
+    query: tuple[tuple[str, str], ...] = field(default=(), repr=False)  # sent with every call
+    secrets: tuple[str, ...] = field(default=(), repr=False)  # masked wherever a call is shown
+    encoding: Encoding = "json"  # of the body
+    text_reply: bool = False  # a reply that is not JSON is passed on as text
+    oauth: OAuth | None = None
+    forwards_token: bool = False  # the caller's own JWT goes as the bearer token
+    unset: tuple[str, ...] = ()
+
+    def send(self, delivery: Delivery) -> ToolResult:
+        request, reads = self.request(delivery.tool, delivery.arguments), delivery.tool.effect == "read"
+        key = {} if reads else {"idempotency-key": delivery.idempotency_key}
+        request = replace(request, headers=key | request.headers, secrets=(*request.secrets, *delivery.secrets))
+        return deliver(request, self.oauth, delivery.limits, repeatable=reads)
+
+    def preview(self, tool: Tool, arguments: Mapping[str, Any]) -> str:
+        return f"{self.method} {self.request(tool, arguments).url}"
+
+    def on_behalf(self, token: str) -> "Endpoint":
+        headers = self.headers | {"Authorization": f"Bearer {token}"}
+        return replace(self, headers=headers, secrets=(*self.secrets, token))
+
+    def location(self, requirement: Requirement) -> Location:
+        return requirement.location or ("query" if self.method in _BODILESS else "body")
+
+    def outline(self) -> str:
+        """`GET https://erp.example.com/orders/{id}`, safe to show."""
+        return f"{self.method} {''.join(self._shown())}"
+
+    def request(self, tool: Tool, arguments: Mapping[str, Any]) -> Request:
+        """Raises `Invalid` for a value that its place in the request can't carry."""
+        placed = self._by_location(tool, with_defaults(tool.schema, arguments))
+        query = list(write.form_pairs(placed["query"]))
+        # The system's own headers come last, so that no value replaces one.
+        headers = {name.lower(): write.header_value(name, value) for name, value in placed["header"].items()}
+        headers |= {name.lower(): value for name, value in self.headers.items()}
+
+        parts, (origin, template) = urlsplit(self.base_url), self._shown()
+        path = write.fill_path(parts.path.rstrip("/") + self.path, placed["path"])
+        target = f"{parts.scheme}://{parts.netloc}{path}{write.query_string([*self.query, *query])}"
+        shown = origin + write.fill_path(template, placed["path"])
+        shown += write.query_string([*((name, redact(value, self.secrets)) for name, value in self.query), *query])
+        if len(target) > _MAX_URL:
+            raise Invalid("length", _MAX_URL, max(arguments, key=lambda name: len(str(arguments[name])), default=""))
+        body, secrets = self._body(placed), self._echoed()
+        return Request(self.method, shown, body, target, headers, secrets, self.encoding, self.text_reply, self.unset)
+
+    def _shown(self) -> tuple[str, str]:
+        """The origin and the path's template, with no secret."""
+        parts = urlsplit(self.base_url)
+        template = redact(parts.path.rstrip("/") + self.path, self.secrets)
+        return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}", template
+
+    def _by_location(self, tool: Tool, arguments: dict[str, Any]) -> dict[str, dict[str, Any]]:
+        declared = {(one.path or (one.name,))[0]: one for one in tool.requirements}
+        slots = PLACEHOLDER.findall(self.path)
+        placed: dict[str, dict[str, Any]] = {location: {} for location in get_args(Location)}
+        for name, value in arguments.items():
+            if name not in declared:
+                raise Invalid("options", list(declared), name)
+            try:
+                json.dumps(value, ensure_ascii=False, allow_nan=False).encode()
+            except (TypeError, ValueError):  # NaN, half a surrogate pair
+                raise Invalid("type", "text", name) from None
+            one = declared[name]
+            if one.separator and isinstance(value, list):
+                value = write.joined(value, one.separator)
+            placed["path" if name in slots else self.location(one)][one.sent_name or name] = value
+        return placed
+
+    def _body(self, placed: dict[str, dict[str, Any]]) -> Any:
+        if placed["whole_body"]:
+            return next(iter(placed["whole_body"].values()))
+        if not placed["body"] and self.method in _BODILESS:
+            return None
+        return placed["body"] if self.encoding == "json" else list(write.form_pairs(placed["body"]))
+
+    def _echoed(self) -> tuple[str, ...]:
+        # A system may echo "Bearer abc" or only "abc". A header as short as "2" is no key, and masking it garbles text.
+        written = [form for value in self.headers.values() for form in (value, value.rpartition(" ")[2])]
+        return (*self.secrets, *(form for form in written if len(form) >= 6))
+
+
+def endpoint_of(tool: Tool) -> Endpoint | None:
+    """For the checks of a catalog that are about HTTP itself. A mocked endpoint counts."""
+    return tool.transport.real if isinstance(tool.transport.real, Endpoint) else None
