@@ -53,6 +53,12 @@ class State:
     receipts: dict[str, list["Result"]] = field(default_factory=dict)  # by the `pending` that ran them
     interrupted: bool = False  # a turn began from this state, and never ended
 
+    @property
+    def phase(self) -> Literal["idle", "asking", "confirming", "finished"]:
+        if self.calls:
+            return "confirming" if self.pending else "asking"
+        return "finished" if self.last else "idle"
+
 
 @dataclass
 class ShownDoubt:

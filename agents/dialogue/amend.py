@@ -9,14 +9,14 @@ from typing import Any, Final
 
 from despachante.agents.calls import Call, Doubt, Evidence, Problem
 from despachante.agents.command import Command, CommandError
-from despachante.agents.dialogue.fragments import anchored, bare_name, corrects, plain_values, without_cue
+from despachante.agents.dialogue.fragments import anchored, bare_name, corrects, plain_values, plain_word, without_cue
 from despachante.agents.filling.assignment import CHOICES
 from despachante.agents.filling.candidate import Candidate
 from despachante.agents.filling.candidates import checked, span_candidates
 from despachante.agents.interpreting.interpreter import Interpreter
 from despachante.agents.interpreting.leftovers import leftovers, other_words
 from despachante.agents.interpreting.resolve import Resolution, build_call, settle
-from despachante.agents.replies.wording import plain_word
+from despachante.languages import FIRST, PHRASEBOOKS, in_any
 from despachante.models.inputs.reading import Span
 from despachante.models.inputs.spans import trim
 from despachante.tools.errors import Invalid
@@ -30,6 +30,8 @@ QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’"}
 SHORT = 4  # words
 SURE = 0.8
 ABOUT_A_VALUE: Final = ("value", "scale", "shared", "clock")
+COPULA = in_any(PHRASEBOOKS, lambda book: book.copula)
+OWN_SCRIPT = in_any(PHRASEBOOKS, lambda book: book.script)
 
 
 def asked_for(call: Call, tool: Tool) -> Requirement | None:
@@ -61,7 +63,7 @@ def amend(call: Call, tool: Tool, reply: Command, interpreter: Interpreter) -> C
     return settle(call, tool)
 
 
-def edit(call: Call, tool: Tool, arguments: Mapping[str, Any]) -> Call:
+def edited(call: Call, tool: Tool, arguments: Mapping[str, Any]) -> Call:
     """The call with values given outright, by requirement name; null removes one."""
     requirements = {one.name: one for one in tool.requirements}
     for name in arguments:
@@ -121,7 +123,7 @@ def _refusal(requirement: Requirement, value: Any) -> Problem | None:
     # A schema can't see a wrong check digit or 31 February.
     if requirement.type in ("cpf", "cnpj", "cep", "date"):
         for text in map(str, value if isinstance(value, list) else [value]):
-            for match in find(requirement.type, text, Context("pt", datetime.now(UTC))):
+            for match in find(requirement.type, text, Context(FIRST, datetime.now(UTC))):
                 if match.problem and (requirement.type != "date" or requirement.schema.get("format") == "date"):
                     return Problem(match.problem, text)
     return None
@@ -167,5 +169,5 @@ def _framed(asked: Requirement, reply: Command, found: Evidence) -> bool:
     before = reply.sent[: found.start]
     if label := re.fullmatch(r"\s*([\w ]+?) ?[:=] ?", before):
         return fold(label[1].split()[-1]) in re.findall(r"\w+", fold(f"{words(asked.name)} {asked.question}"))
-    copula = re.search(r"(?<!\S)(é|eh|is|it's|its|chama) ", before, re.IGNORECASE)
-    return bool(copula or re.search("[가-힣]", reply.sent[: found.start + 1]))
+    copula = re.search(rf"(?<!\S){COPULA} ", before, re.IGNORECASE)
+    return bool(copula or re.search(OWN_SCRIPT, reply.sent[: found.start + 1]))

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
+from operator import attrgetter
 
 from despachante.agents.calls import Call
 from despachante.agents.command import Command
@@ -13,12 +14,31 @@ from despachante.agents.filling.candidates import NUMBERS, checked, span_candida
 from despachante.agents.filling.sheets import mentions
 from despachante.agents.interpreting.leftovers import other_words
 from despachante.agents.interpreting.resolve import build_call
-from despachante.languages import PHRASEBOOKS
+from despachante.languages import PHRASEBOOKS, in_any
 from despachante.models.inputs.spans import trim
 from despachante.tools.tool import Requirement, Tool
 from despachante.values import KINDS, fold
 
-KOREAN_UNITS = {"month": "월", "year": "년"}  # left out of a match, and the sign of what its digits are
+COURTESY = in_any(PHRASEBOOKS, lambda book: book.courtesy)
+WORDS = {
+    "yes": in_any(PHRASEBOOKS, lambda book: book.yes),
+    "no": in_any(PHRASEBOOKS, lambda book: book.no),
+    "cancel": in_any(PHRASEBOOKS, lambda book: f"{book.no}|{book.cancel}"),
+}
+
+
+def plain_word(message: str) -> str | None:
+    """What a message says when it says only yes, no or cancel, in any language. "Yes?" is a question."""
+    text = " ".join(re.findall(r"\w+|\?", fold(message)))
+    if len(text) > 60 or re.fullmatch(rf"({COURTESY} )*", f"{text} "):
+        return None
+    return next((word for word, own in WORDS.items() if re.fullmatch(rf"(({own}|{COURTESY}) )+", f"{text} ")), None)
+
+
+def says_only(message: str) -> str | None:
+    """The kind of stock phrase that the whole message is, in any language."""
+    text, kinds = " ".join(re.findall(r"\w+", fold(message))), ("skip", "dont_know", "courtesy")
+    return next((kind for kind in kinds if re.fullmatch(in_any(PHRASEBOOKS, attrgetter(kind)), text)), None)
 
 
 def without_cue(message: Command) -> tuple[Command, bool]:
@@ -97,7 +117,7 @@ def _sole_candidate(requirement: Requirement, message: Command) -> Candidate | N
     found = []
     if requirement.type in KINDS:
         found = span_candidates(requirement, [], message)
-        if unit := KOREAN_UNITS.get(requirement.type):
+        for unit in filter(None, (book.date_units.get(requirement.type) for book in PHRASEBOOKS.values())):
             found = [replace(one, end=one.end + 1) if message.text.startswith(unit, one.end) else one for one in found]
     elif requirement.type == "enum":
         named = [(option, place) for option in requirement.options for place in mentions(option, message)]
@@ -115,6 +135,6 @@ def _with_or_without(requirement: Requirement, message: Command) -> list[Candida
         return []
     found = []
     for value, word in ((True, phrases.having), (False, phrases.lacking)):
-        pattern = rf"{subject[0]} ({word})" if message.language == "ko" else rf"\b({word}) {subject[0]}\b"
+        pattern = phrases.having_order.format(word=word, subject=subject[0])
         found += [Candidate(value, *match.span(), 0) for match in re.finditer(pattern, fold(message.text))]
     return found

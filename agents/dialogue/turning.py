@@ -5,15 +5,13 @@ import re
 from despachante.agents.calls import Call, Doubt, Interpretation
 from despachante.agents.command import Command
 from despachante.agents.dialogue.fragments import without_cue
-from despachante.languages import PHRASEBOOKS
+from despachante.languages import PHRASEBOOKS, in_any
 from despachante.tools.tool import Tool, words
 from despachante.values import fold
 
 NEW_COMMAND = 0.8  # how surely a tool must serve a message for it to replace the call in hand
 STEM = 3  # letters: "gere" and "gera"
-KOREAN_ORDER = re.compile(
-    r"(?!.*(바꿔|변경|수정|고쳐|로 해)).*(줘|주세요)\W*"
-)  # the verb comes last, and is not "change it"
+ORDER = in_any(PHRASEBOOKS, lambda book: book.order)
 
 
 def starts_afresh(fresh: Interpretation, call: Call, tool: Tool, message: Command, earlier: str | None) -> bool:
@@ -48,7 +46,7 @@ def _only_a_value(fresh: Interpretation, message: Command) -> bool:
 def _gives_an_order(message: Command, tool: Tool, earlier: str | None) -> bool:
     """It has the verb of a command for this tool, and is not just "I want April"."""
     text = fold(message.text)
-    if KOREAN_ORDER.fullmatch(text):
+    if re.fullmatch(ORDER, text):
         return True
     own = [_words(one) for one in (tool.description, words(tool.name), earlier or "", *tool.examples)]
     verb, *rest = _words(text) or [""]

@@ -1,41 +1,17 @@
 """Puts calls, questions and refusals into the user's language."""
 
-import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import date
-from typing import Any, Literal
+from typing import Any
 
 from despachante.agents.calls import Call, Doubt, Problem
-from despachante.languages import PHRASEBOOKS
 from despachante.languages.grammar.phrasebook import Phrasebook
 from despachante.tools.redaction import MASK, conceal
 from despachante.tools.tool import Requirement, Tool
 from despachante.tools.transports.masking import is_hidden, secrets_among
-from despachante.values import fold
 
 LISTED = 8
-Word = Literal["yes", "no", "cancel"]
-
-
-def plain_word(message: str) -> Word | None:
-    """What a message says when it says only yes, no or cancel, in any language. "Yes?" is a question."""
-    books = PHRASEBOOKS.values()
-    text = " ".join(re.findall(r"\w+|\?", fold(message)))
-    courtesy = "|".join(book.courtesy for book in books)
-    patterns: dict[Word, str] = {
-        "yes": "|".join(book.yes for book in books),
-        "no": "|".join(book.no for book in books),
-        "cancel": "|".join(f"{book.no}|{book.cancel}" for book in books),
-    }
-    if len(text) > 60 or re.fullmatch(rf"(({courtesy}) )*", f"{text} "):
-        return None
-    return next((word for word, own in patterns.items() if re.fullmatch(rf"(({own}|{courtesy}) )+", f"{text} ")), None)
-
-
-def says_only(message: str, kind: Literal["skip", "dont_know", "courtesy"]) -> bool:
-    text = " ".join(re.findall(r"\w+", fold(message)))
-    return any(re.fullmatch(getattr(book, kind), text) for book in PHRASEBOOKS.values())
 
 
 def marked(text: str, tool: Tool, phrases: Phrasebook) -> str:

@@ -24,6 +24,7 @@ PHRASES = Phrasebook(
     having=r"with",
     lacking=r"without",
     oneself=r"i|me|my|mine|myself",
+    copula=r"is|it's|its",
     true="yes",
     false="no",
     date="%Y-%m-%d",

@@ -1,9 +1,9 @@
 """The sentences that each language has to supply."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Phrasebook:
     # Patterns over folded text. Only a message made of nothing else counts.
     yes: str
@@ -20,7 +20,12 @@ class Phrasebook:
     relative: str  # counts from the last call's date, and not from today
     having: str
     lacking: str
+    having_order: str = r"\b({word}) {subject}\b"  # where those two stand
     oneself: str
+    copula: str = ""  # introduces an answer; not folded
+    order: str = ""  # a whole message that is a command by its form, where the verb doesn't come first
+    script: str = ""  # a letter that no other language writes
+    date_units: dict[str, str] = field(default_factory=dict)  # follow the digits of a month or a year
 
     true: str
     false: str

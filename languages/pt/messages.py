@@ -28,6 +28,7 @@ PHRASES = Phrasebook(
     having=r"com",
     lacking=r"sem",
     oneself=r"eu|me|mim|meus?|minhas?",
+    copula=r"é|eh|chama",
     true="sim",
     false="não",
     date="%d/%m/%Y",

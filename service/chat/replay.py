@@ -1,7 +1,6 @@
 """Rebuilds the agent's state from the history, and takes the last turn. Every turn is a dry run."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -10,8 +9,8 @@ from despachante.agents.calls import Call
 from despachante.agents.command import CommandError, check_command
 from despachante.agents.conversation import Caller, Message, Reply, State
 from despachante.agents.dialogue.agent import Agent
-from despachante.agents.dialogue.amend import edit
-from despachante.agents.replies.wording import plain_word
+from despachante.agents.dialogue.amend import edited
+from despachante.agents.dialogue.fragments import plain_word
 from despachante.languages import PHRASEBOOKS
 from despachante.service.chat.history import Exchange, MadeCall
 from despachante.tools.tool import Tool
@@ -50,7 +49,7 @@ class Replay:
 
     def _turn(self, state: State, text: str, unseen: bool, named: Tool | None) -> tuple[State, Reply]:
         """`unseen`: the waiting calls are not those that the history shows, so no yes can be for them."""
-        word = plain_word(unicodedata.normalize("NFC", check_command(text)))
+        word = plain_word(check_command(text))
         message = Message(text, now=self.now, dry_run=True)
         if unseen and word == "yes":
             return self.agent.turn(state, replace(message, confirm=""), Caller())  # shows them again
@@ -102,4 +101,4 @@ def _said(reply: Reply, exchange: Exchange) -> bool:
 
 def _as_call(made: MadeCall, tool: Tool) -> Call:
     values = by_name(tool, made.arguments)
-    return edit(Call(tool.name), tool, values)  # which checks them, as anyone may have written the history
+    return edited(Call(tool.name), tool, values)  # which checks them, as anyone may have written the history

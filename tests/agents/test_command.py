@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from despachante.agents.command import Command, CommandError
-from despachante.agents.replies.wording import plain_word
+from despachante.agents.dialogue.fragments import plain_word
 
 
 @pytest.mark.parametrize(("text", "cause"), [("", "empty"), (" \n\u200b", "empty"), ("a" * 8001, "8,000")])

@@ -1,0 +1,68 @@
+"""The replies that a turn can end in. None changes the state."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from despachante.agents.acting.receipts import retold
+from despachante.agents.calls import Call, Doubt, Interpretation
+from despachante.agents.conversation import Reply, Result, Status
+from despachante.agents.dialogue.turn import Turn
+from despachante.agents.replies import wording
+from despachante.agents.replies.showing import planned, shown
+from despachante.agents.replies.veiling import veiled, veiled_trace
+
+
+def say(turn: Turn, status: Status, message: str, calls: Sequence[Call] = ()) -> Reply:
+    listed = [shown(call, turn.tools[call.name], turn.phrases) for call in veiled(calls, turn.tools)]
+    trace = turn.trace | {"plan": [planned(call, turn.tools[call.name]) for call in calls]}
+    trace = veiled_trace(trace) if turn.heard_secret else trace
+    return Reply(status, message, turn.language, listed, pending=turn.state.pending, trace=trace)
+
+
+def describe(turn: Turn, found: Interpretation) -> Reply:
+    if not found.calls:
+        nearest = [one["name"] for part in turn.trace["parts"] for one in part["candidates"]]
+        return say(turn, "no_tool", wording.abilities(turn.toolbox, nearest, turn.phrases))
+    if found.status == "needs_input":
+        return waiting(turn, found.calls)
+    closing = [turn.phrases.check] if found.status == "unsure" else []
+    return say(turn, found.status, summary(turn, found.calls, *closing), found.calls)
+
+
+def waiting(turn: Turn, calls: list[Call]) -> Reply:
+    """Asks for the first missing value or, with none missing, for a yes."""
+    phrases = turn.phrases
+    if call := next((call for call in veiled(calls, turn.tools) if call.missing), None):
+        return say(turn, "needs_input", wording.question(call, turn.tools[call.name], phrases), calls)
+    if any(map(turn.writes, calls)) and not turn.state.rehearsal:
+        low = [phrases.doubts["low"]] if any(Doubt("low") in call.doubts for call in calls) else []
+        return say(turn, "needs_confirmation", summary(turn, calls, *low, phrases.confirm), calls)
+    return say(turn, "unsure", summary(turn, calls, phrases.check), calls)
+
+
+def summary(turn: Turn, calls: Sequence[Call], *closing: str) -> str:
+    return "\n".join([wording.summary(veiled(calls, turn.tools), turn.tools, turn.phrases), *closing])
+
+
+def repeat(turn: Turn, remark: str) -> Reply:
+    """The remark, and then whatever was being asked."""
+    return waiting(turn, turn.state.calls).after(remark) if turn.state.calls else say(turn, "no_tool", remark)
+
+
+def report(turn: Turn, results: list[Result], calls: Sequence[Call] = ()) -> Reply:
+    status: Status = "done" if all(result.status == "done" for result in results) else "failed"
+    return replace(say(turn, status, "\n".join(lines(results)), calls), results=results)
+
+
+def lines(results: Sequence[Result]) -> list[str]:
+    return [f"{n}. {one.message}" if len(results) > 1 else one.message for n, one in enumerate(results, 1)]
+
+
+def retell(turn: Turn) -> Reply:
+    """What became of a confirmation that has run, or of the last one. Nothing is sent."""
+    if not (confirmation := turn.message.confirm or turn.state.confirmed):
+        return repeat(turn, turn.phrases.nothing_pending)
+    results = [retold(one, turn.phrases) for one in turn.receipts[confirmation]]
+    refused = turn.state.calls and turn.state.confirmed == confirmation  # and so they are still waiting
+    reply = waiting(turn, turn.state.calls) if refused else replace(report(turn, results), pending=None)
+    return replace(reply.after(turn.phrases.repeated), results=results, repeated=True)

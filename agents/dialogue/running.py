@@ -1,0 +1,92 @@
+"""Takes calls from a reading to the system: what is missing, then the yes, then the sending."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import replace
+
+from despachante.agents.acting.auditing import private_words
+from despachante.agents.acting.execute import Executor
+from despachante.agents.acting.identity import lacking
+from despachante.agents.acting.receipts import lost, with_receipt
+from despachante.agents.calls import Call
+from despachante.agents.conversation import Reply, Result, State
+from despachante.agents.dialogue.replying import lines, report, say, summary, waiting
+from despachante.agents.dialogue.turn import Turn
+from despachante.agents.replies.showing import digest
+
+
+def advance(turn: Turn, calls: list[Call]) -> Reply:
+    """Asks for what is missing, then for a yes if one is needed; else runs."""
+    state, dry_run = turn.state, turn.message.dry_run
+    if refusal := _without_identity(turn, calls):
+        return refusal
+    turn.prepare(calls)
+    said = turn.text or state.command
+    typed = turn.command(said) if said else None
+    words = (word for call in calls for word in private_words(call, turn.tools[call.name], typed))
+    state.private = list(dict.fromkeys([*state.private, *words]))
+    shown_before, state.calls, state.pending = state.pending, calls, None
+    if any(call.missing for call in calls):
+        return waiting(turn, calls)
+    if shown_before or any(call.doubts or (turn.writes(call) and not dry_run) for call in calls):
+        state.pending, state.shown, state.rehearsal = secrets.token_urlsafe(12), digest(calls, turn.tools), dry_run
+        return waiting(turn, calls)
+    return _run(turn, calls, dry_run=dry_run)
+
+
+def confirm(turn: Turn) -> Reply:
+    calls, confirmation = turn.state.calls, turn.state.pending
+    if turn.message.scripted and any(call.doubts for call in calls):
+        turn.state = State(language=turn.language)
+        return say(turn, "unsure", turn.phrases.unseen_doubt, calls)
+    reply = _without_identity(turn, calls) or _run_as_shown(turn, calls)
+    if reply.results and confirmation:
+        turn.receipts = with_receipt(turn.receipts, confirmation, reply.results)
+        turn.state.confirmed = confirmation
+    return reply
+
+
+def recover(turn: Turn) -> None:
+    """The turn that was cut short may have sent what was shown, so nothing stays waiting."""
+    state, turn.state = turn.state, State(language=turn.language)
+    if state.pending and not state.rehearsal:
+        results = [lost(call, turn.tools[call.name]) for call in state.calls]
+        turn.receipts = with_receipt(turn.receipts, state.pending, results)
+        turn.state.last, turn.state.confirmed = state.calls, state.pending
+        turn.state.wrote = state.wrote or any(map(turn.writes, state.calls))
+
+
+def _run_as_shown(turn: Turn, calls: list[Call]) -> Reply:
+    turn.prepare(calls)
+    if digest(calls, turn.tools) != turn.state.shown:  # the catalog or the caller's claims have changed since
+        return advance(turn, calls).after(turn.phrases.stale)
+    return _run(turn, calls, dry_run=turn.message.dry_run or turn.state.rehearsal)
+
+
+def _run(turn: Turn, calls: list[Call], *, dry_run: bool) -> Reply:
+    state = turn.state
+    state.calls, state.pending, state.last, state.confirmed = [], None, calls, None
+    if dry_run:
+        settled = [replace(call, doubts=[]) for call in calls]
+        return say(turn, "ready", summary(turn, settled, turn.phrases.labels["dry_run"]), calls)
+    executor = Executor(turn.agent.limits, turn.agent.audit, turn.caller, state, turn.phrases)
+    with turn.step("execute"):
+        ran = [executor.execute(call, turn.tools[call.name]) for call in calls]
+    turn.trace["attempts"] = executor.attempts
+    results = [result for result, _ in ran]
+    state.wrote |= any(one.outcome in ("done", "unknown") and turn.tools[one.name].effect == "write" for one in results)
+    if mended := [call for _, call in ran if call]:  # these wait for a value or a yes; the others are over
+        return replace(advance(turn, mended).after(*lines(results) if len(results) > 1 else ()), results=results)
+    return report(turn, results, calls)
+
+
+def _without_identity(turn: Turn, calls: Sequence[Call]) -> Reply | None:
+    refusals = [
+        Result(call.name, "failed", turn.phrases.no_identity.format(tool=call.name, needs=", ".join(needs)))
+        for call in calls
+        if (needs := lacking(turn.tools[call.name], turn.caller))
+    ]
+    if not refusals:
+        return None
+    turn.state = State(command=turn.state.command, language=turn.language, secret=turn.state.secret)
+    return replace(say(turn, "failed", "\n".join(one.message for one in refusals)), results=refusals)
