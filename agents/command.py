@@ -10,10 +10,9 @@ import regex
 
 from despachante.agents.calls import Evidence
 from despachante.languages.grammar.match import Prefer
-from despachante.values import Context, Match, find, fold
+from despachante.values import CLOCKED, Context, Match, find, fold
 
 LONGEST = 8000
-CLOCKED = ("date", "time", "datetime", "month", "year")
 
 
 class CommandError(ValueError):

@@ -2,10 +2,12 @@
 
 import pkgutil
 from collections.abc import Callable, Mapping
+from dataclasses import fields
 from importlib import import_module
+from operator import attrgetter
 from typing import Any, TypeVar
 
-from despachante.languages.grammar.cues import Cues
+from despachante.languages.grammar.cues import Cues, Hints, Phrasing
 from despachante.languages.grammar.language import Language
 from despachante.languages.grammar.phrasebook import Phrasebook
 from despachante.languages.grammar.text import NEVER
@@ -28,6 +30,8 @@ def in_any(parts: Mapping[str, Part], pattern: Callable[[Part], str]) -> str:
 LANGUAGES: dict[str, Language] = each("values", "LANGUAGE")
 PHRASEBOOKS: dict[str, Phrasebook] = each("messages", "PHRASES")
 CUES: dict[str, Cues] = each("cues", "CUES")
+PHRASINGS: dict[str, Phrasing] = each("cues", "PHRASING")
+HINTS = Hints(**{one.name: in_any(each("cues", "HINTS"), attrgetter(one.name)) for one in fields(Hints)})
 
 
 def language_of(code: str) -> Language:

@@ -12,7 +12,7 @@ from typing import Any
 
 import torch
 
-from despachante.agents.calibration import FILE, Calibration, Signs, weigh
+from despachante.agents.calibration import FILE, Calibration, Features, weigh
 from despachante.agents.command import Command
 from despachante.agents.dialogue.agent import Agent
 from despachante.agents.filling.assignment import Slot, sigmoid
@@ -64,23 +64,27 @@ NEAR_MISSES, ALONE = 0.15, 0.2  # shares of the cases
 
 
 def fit(
-    names: Sequence[str], groups: Sequence[Sequence[Signs]], winners: Sequence[int], prior: Signs, firmness: float = 1
-) -> Signs:
+    names: Sequence[str],
+    groups: Sequence[Sequence[Features]],
+    winners: Sequence[int],
+    prior: Features,
+    firmness: float = 1,
+) -> Features:
     """Weights near the prior under which each group's winner is likeliest. An empty member scores 0."""
     width = max(map(len, groups))
     padded = [[*group, *[{}] * (width - len(group))] for group in groups]
-    signs = torch.tensor(
+    features = torch.tensor(
         [[[one.get(name, name == "bias" and bool(one)) for name in names] for one in g] for g in padded]
     ).float()
     absent = torch.tensor([[at >= len(group) for at in range(width)] for group in groups])
-    spread = signs[~absent].std(0).clamp(min=0.4)  # a rare sign must not get a wild weight
+    spread = features[~absent].std(0).clamp(min=0.4)  # a rare feature must not get a wild weight
     start = torch.tensor([float(prior.get(name, 0)) for name in names])
     weights = start.clone().requires_grad_()
     optimizer = torch.optim.LBFGS([weights], max_iter=300, line_search_fn="strong_wolfe")
 
     def loss() -> torch.Tensor:
         optimizer.zero_grad()
-        scores = (signs @ weights).masked_fill(absent, -1e4)
+        scores = (features @ weights).masked_fill(absent, -1e4)
         total = torch.nn.functional.cross_entropy(scores, torch.tensor(winners), reduction="sum")
         total = total + firmness * ((weights - start) * spread).square().sum()
         torch.autograd.backward(total)
@@ -102,7 +106,7 @@ def _slots(interpreter: Interpreter, cases: Sequence[Case]) -> Iterator[tuple[Sl
             yield slot, [item for value in right for item in (value if isinstance(value, list) else [value])]
 
 
-def _fit_each(contests: Mapping[str, Sequence[tuple[list[Signs], int]]]) -> dict[str, Signs]:
+def _fit_each(contests: Mapping[str, Sequence[tuple[list[Features], int]]]) -> dict[str, Features]:
     weights = {}
     for family, own in contests.items():
         groups = [[{}, *group] for group, _ in own]
@@ -111,7 +115,7 @@ def _fit_each(contests: Mapping[str, Sequence[tuple[list[Signs], int]]]) -> dict
     return weights
 
 
-def fit_values(interpreter: Interpreter, cases: Sequence[Case]) -> dict[str, Signs]:
+def fit_values(interpreter: Interpreter, cases: Sequence[Case]) -> dict[str, Features]:
     """For each family of requirements, the weights that pick its value, or none."""
     contests = defaultdict(list)
     for slot, right in _slots(interpreter, cases):
@@ -119,21 +123,21 @@ def fit_values(interpreter: Interpreter, cases: Sequence[Case]) -> dict[str, Sig
         family = {"enum": "option", "boolean": "yes_no"}.get(kind, "typed" if kind in KINDS else "text")
         invalid = right == [None] and any(one.problem and one.match for one in slot.candidates[:1])
         if len(right) == 1 and right[0] in values and slot.candidates and not invalid:
-            contests[family].append(([slot.signs | one.signs for one in slot.candidates], values.index(right[0])))
+            contests[family].append(([slot.features | one.features for one in slot.candidates], values.index(right[0])))
     return _fit_each(contests)
 
 
-def fit_further(interpreter: Interpreter, cases: Sequence[Case]) -> dict[str, Signs]:
+def fit_further(interpreter: Interpreter, cases: Sequence[Case]) -> dict[str, Features]:
     contests = defaultdict(list)
     for slot, right in _slots(interpreter, cases):
         for one in slot.further:
-            contests["item" if slot.requirement.many else "call"].append(([one.signs], int(one.value in right)))
+            contests["item" if slot.requirement.many else "call"].append(([one.features], int(one.value in right)))
     return _fit_each(contests)
 
 
-def fit_routing(outcomes: Sequence[Outcome]) -> tuple[Signs, Signs]:
+def fit_routing(outcomes: Sequence[Outcome]) -> tuple[Features, Features]:
     groups, winners, served = [], [], []
-    leaders: list[list[Signs]] = []
+    leaders: list[list[Features]] = []
     for outcome in outcomes:
         wanted = {call.name for call in outcome.case.expect}
         if len(outcome.reply.trace["parts"]) == 1 and len(wanted) < 2:
@@ -148,20 +152,20 @@ def fit_routing(outcomes: Sequence[Outcome]) -> tuple[Signs, Signs]:
     return fit(WHICH, groups, winners, PRIOR.which), fit(WHETHER, leaders, served, PRIOR.whether)
 
 
-def fit_confidence(outcomes: Sequence[Outcome]) -> tuple[Signs, float]:
+def fit_confidence(outcomes: Sequence[Outcome]) -> tuple[Features, float]:
     """The weights, and the lowest confidence that keeps wrong `ready` replies within their share.
 
     The written cases have the last word: they resemble real use, and accept every fair spelling of a value.
     """
     called = [outcome for outcome in outcomes if outcome.reply.calls]
 
-    def fitted(outcomes: Sequence[Outcome], prior: Signs, firmness: float) -> Signs:
-        groups: list[list[Signs]] = [[{}, one.reply.trace["signs"]] for one in outcomes]
+    def fitted(outcomes: Sequence[Outcome], prior: Features, firmness: float) -> Features:
+        groups: list[list[Features]] = [[{}, one.reply.trace["features"]] for one in outcomes]
         return fit(RIGHT, groups, [int(one.exact) for one in outcomes], prior, firmness)
 
     written = [outcome for outcome in called if outcome.case.line]
     right = fitted(written, fitted(called, {}, 1), FIRM)
-    ready = [(sigmoid(weigh(right, o.reply.trace["signs"])), o.exact) for o in written if o.reply.status == "ready"]
+    ready = [(sigmoid(weigh(right, o.reply.trace["features"])), o.exact) for o in written if o.reply.status == "ready"]
     wrong, lowest = 0, PRIOR.ready
     for count, (confidence, exact) in enumerate(sorted(ready, reverse=True), 1):
         wrong += not exact

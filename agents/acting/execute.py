@@ -9,7 +9,7 @@ from despachante.agents.acting.identity import on_behalf
 from despachante.agents.acting.repair import mend, respellings
 from despachante.agents.calls import Call, Doubt, Problem
 from despachante.agents.conversation import Caller, Result, State
-from despachante.agents.interpreting.resolve import settle
+from despachante.agents.filling.building import settle
 from despachante.agents.replies.showing import request_line
 from despachante.languages.grammar.phrasebook import Phrasebook
 from despachante.store.audit import Audit

@@ -8,7 +8,7 @@ from typing import Any
 
 from despachante.agents.calls import Call, Doubt
 from despachante.agents.conversation import Caller
-from despachante.agents.interpreting.resolve import settle
+from despachante.agents.filling.building import settle
 from despachante.languages import PHRASEBOOKS
 from despachante.tools.errors import Invalid
 from despachante.tools.schemas.arguments import other_spellings, spell

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from despachante.agents.calls import Call, Doubt, Problem
-from despachante.agents.interpreting.resolve import settle
+from despachante.agents.filling.building import settle
 from despachante.languages.grammar.phrasebook import Phrasebook
 from despachante.tools.errors import Invalid
 from despachante.tools.schemas.arguments import other_spellings, spell

@@ -11,11 +11,12 @@ from despachante.agents.calls import Call, Doubt, Evidence, Problem
 from despachante.agents.command import Command, CommandError
 from despachante.agents.dialogue.fragments import anchored, bare_name, corrects, plain_values, plain_word, without_cue
 from despachante.agents.filling.assignment import CHOICES
+from despachante.agents.filling.building import build_call, settle
 from despachante.agents.filling.candidate import Candidate
 from despachante.agents.filling.candidates import checked, span_candidates
+from despachante.agents.interpreting.fill import Resolution
 from despachante.agents.interpreting.interpreter import Interpreter
 from despachante.agents.interpreting.leftovers import leftovers, other_words
-from despachante.agents.interpreting.resolve import Resolution, build_call, settle
 from despachante.languages import FIRST, PHRASEBOOKS, in_any
 from despachante.models.inputs.reading import Span
 from despachante.models.inputs.spans import trim

@@ -9,15 +9,15 @@ from operator import attrgetter
 from despachante.agents.calls import Call
 from despachante.agents.command import Command
 from despachante.agents.filling.assignment import SHARING
+from despachante.agents.filling.building import build_call
 from despachante.agents.filling.candidate import Candidate
-from despachante.agents.filling.candidates import NUMBERS, checked, span_candidates
+from despachante.agents.filling.candidates import checked, span_candidates
 from despachante.agents.filling.sheets import mentions
 from despachante.agents.interpreting.leftovers import other_words
-from despachante.agents.interpreting.resolve import build_call
 from despachante.languages import PHRASEBOOKS, in_any
 from despachante.models.inputs.spans import trim
 from despachante.tools.tool import Requirement, Tool
-from despachante.values import KINDS, fold
+from despachante.values import KINDS, NUMBERS, fold
 
 COURTESY = in_any(PHRASEBOOKS, lambda book: book.courtesy)
 WORDS = {

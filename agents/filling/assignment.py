@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from despachante.agents.calibration import Signs
+from despachante.agents.calibration import Features
 from despachante.agents.filling.candidate import Candidate
 from despachante.agents.filling.candidates import KEPT, total
 from despachante.models.work import give_way
@@ -27,7 +27,7 @@ class Slot:
     leaning: float = 0.0  # log-odds towards an answer
     taken: list[Candidate] = field(default_factory=list)
     certainty: float = 1.0
-    signs: Signs = field(default_factory=dict)  # that the leaning was weighed from
+    features: Features = field(default_factory=dict)  # that the leaning was weighed from
     further: list[Candidate] = field(default_factory=list)  # weighed as further values, taken or not
 
     def mass(self, candidate: Candidate) -> float:
@@ -37,8 +37,8 @@ class Slot:
         return total(other.score for other in self.candidates if other.overlaps(candidate))
 
 
-def sigmoid(odds: float) -> float:
-    return (1 + math.tanh(odds / 2)) / 2
+def sigmoid(logit: float) -> float:
+    return (1 + math.tanh(logit / 2)) / 2
 
 
 def assign(slots: Sequence[Slot], periods: Sequence[tuple[Requirement, Requirement]] = ()) -> None:

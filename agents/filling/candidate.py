@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from despachante.agents.calibration import Signs
+from despachante.agents.calibration import Features
 from despachante.agents.calls import Problem
 from despachante.models.inputs.reading import Span
 from despachante.values import Match
@@ -18,7 +18,7 @@ class Candidate:
     problem: Problem | None = None
     doubtful: bool = False
     match: Match | None = None
-    signs: Signs = field(default_factory=dict, compare=False)  # that the score was weighed from
+    features: Features = field(default_factory=dict, compare=False)  # that the score was weighed from
     run: int | None = None  # where its run of numbers starts, as in "1, 5 and 10"
     open_scale: bool = False  # the system may count it in another unit
 

@@ -14,23 +14,24 @@ from despachante.agents.command import Command
 from despachante.agents.filling.candidate import Candidate
 from despachante.agents.filling.periods import END, is_end
 from despachante.agents.filling.scales import scaled
+from despachante.languages import HINTS
 from despachante.models.inputs.reading import Span
 from despachante.models.inputs.spans import PAIRS
 from despachante.tools.errors import Invalid
 from despachante.tools.schemas.arguments import spell
 from despachante.tools.schemas.schema import item_schema
 from despachante.tools.tool import Requirement
-from despachante.values import KINDS, Match, fold, tense
+from despachante.values import KINDS, NUMBERS, Match, fold, tense
 
-NUMBERS = {"integer", "number", "money"}
 KEPT = 12
 FLOOR = -15.0  # for a typed value that the reader gave no thought to
 INVALID_COST, UNREADABLE_COST = 1.0, 2.5
 LISTED = 2.0  # log-odds that a list requirement gains for a number in a run
-BETWEEN_ITEMS = re.compile(r", ?|,? (and|e) ")
-INSIDE_A_WORD = re.compile(r"[^\W_가-힣]{2}|[가-힣]{2}")
-TWO_PARTS = re.compile(r"\b(city, (state|country)|cidade, (uf|estado))", re.IGNORECASE)
-A_CODE = re.compile(r"\b(ISO|IATA|ticker|(currency|country|language|airport) code|sigla)\b", re.IGNORECASE)
+BETWEEN_ITEMS = re.compile(rf", ?|,? {HINTS.last_item} ")
+SYLLABLE = re.compile(HINTS.syllable)
+INSIDE_A_WORD = re.compile(rf"(?:(?!{HINTS.syllable})[^\W_]){{2}}|{HINTS.syllable}{{2}}")
+TWO_PARTS = re.compile(rf"\b{HINTS.two_parts}", re.IGNORECASE)
+A_CODE = re.compile(rf"\b{HINTS.code}\b", re.IGNORECASE)
 
 
 def total(scores: Iterable[float]) -> float:
@@ -79,7 +80,7 @@ def _whole_secret(candidate: Candidate, text: str) -> Candidate:
         return replace(candidate, value=text[start:closing], end=closing)
     while start > 0 and not text[start - 1].isspace() and text[start - 1] not in ":=":
         start -= 1
-    while end < len(text) and not text[end].isspace() and not "가" <= text[end] <= "힣":
+    while end < len(text) and not text[end].isspace() and not SYLLABLE.match(text, end):
         end += 1
     end -= text[end - 1 : end + 1] == ", "
     return replace(candidate, value=text[start:end], start=start, end=end, doubtful=text[end - 1] in ".;:?!")
@@ -91,7 +92,7 @@ def _texts(spans: list[Span], text: str) -> Iterator[Candidate]:
         start, end = span.start, span.end
         while start > 0 and INSIDE_A_WORD.match(text, start - 1):
             start -= 1
-        while INSIDE_A_WORD.match(text, end - 1) and not "가" <= text[end] <= "힣":  # a particle may follow
+        while INSIDE_A_WORD.match(text, end - 1) and not SYLLABLE.match(text, end):  # a particle may follow
             end += 1
         scores.setdefault((start, end), []).append(span.score)
     return (Candidate(text[start:end], start, end, total(own)) for (start, end), own in scores.items())

@@ -4,46 +4,54 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from despachante.agents.calibration import Calibration, Signs, weigh
+from despachante.agents.calibration import Calibration, Features, weigh
 from despachante.agents.command import Command
 from despachante.agents.filling.candidate import Candidate
 from despachante.agents.filling.candidates import checked, total
-from despachante.agents.filling.sheets import Offer, meaning
+from despachante.agents.filling.sheets import Offer
+from despachante.languages import HINTS
 from despachante.models.inputs.reading import Answer, Span
 from despachante.models.inputs.spans import trim
-from despachante.models.search.embedder import Embedder
 from despachante.tools.tool import Requirement, words
 from despachante.values import fold
 
 SURE = 2.5  # log-odds of a choice that the command spells out, for a reader that can't choose
 NEAR_ENOUGH = 0.5
-WITH = re.compile(r"\b(com|c/|sem|with|without) (\w{1,3} )?\w+$")
-CATCH_ALL = re.compile(r"others?|outr[oa]s?|misc\w*|divers[oa]s|demais|기타")
-DENIAL = r"\b(sem|nao|nem|without|no|not|don't)\b(\W+\w+){0,2}\W+$"
+WITH = re.compile(rf"\b{HINTS.with_or_without} (\w{{1,3}} )?\w+$")
+CATCH_ALL = re.compile(HINTS.catch_all)
+DENIAL = rf"\b{HINTS.denial}\b(\W+\w+){{0,2}}\W+$"
 
 
 def choice_candidates(
     requirement: Requirement,
     offers: Sequence[Offer],
     answer: Answer,
+    nearness: Sequence[float],
     command: Command,
-    embedder: Embedder,
     calibration: Calibration,
 ) -> list[Candidate]:
     if answer.choices:
         is_enum = requirement.type == "enum"
-        found = _options(offers, answer, command.text, embedder) if is_enum else _yes_no(requirement, answer, command)
+        found = _options(offers, answer, nearness, command.text) if is_enum else _yes_no(requirement, answer, command)
         weights = calibration.option if is_enum else calibration.yes_no
-        found = [replace(one, score=weigh(weights, one.signs)) for one in found]
+        found = [replace(one, score=weigh(weights, one.features)) for one in found]
     elif requirement.type == "boolean":
         found = _echoed(requirement, command.text)
     else:
         found = [Candidate(o.option.value, *place, SURE) for o in offers for place in o.mentions[:1]]
-        found = found or _nearest(offers, answer, command.text, embedder)
+        found = found or _nearest(offers, answer, nearness, command.text)
     return sorted((checked(requirement, one, command.text) for one in found), key=lambda candidate: -candidate.score)
 
 
-def _reader_signs(answer: Answer, at: int) -> Signs:
+def evidence_phrases(answer: Answer, text: str) -> list[str]:
+    """The words that the reader marked, to compare with the options' meanings."""
+    if not answer.choices:
+        return [text[span.start : span.end] for span in answer.spans[:1]]
+    marked = [*(choice.evidence for choice in answer.choices), *answer.spans[:2]]
+    return sorted({text[slice(*_whole_words(text, span))] for span in marked})
+
+
+def _reader_features(answer: Answer, at: int) -> Features:
     choice = answer.choices[at]
     rivals = [other.score for other in answer.choices if other is not choice]
     return {
@@ -55,30 +63,26 @@ def _reader_signs(answer: Answer, at: int) -> Signs:
     }
 
 
-def _options(offers: Sequence[Offer], answer: Answer, text: str, embedder: Embedder) -> list[Candidate]:
+def _options(offers: Sequence[Offer], answer: Answer, nearness: Sequence[float], text: str) -> list[Candidate]:
     every = [place for offer in offers for place in offer.mentions]
     places = [_whole_words(text, choice.evidence) for choice in answer.choices]
-    # The embedder knows more words than the reader has been taught: a locksmith is a "chaveiro".
-    phrases = sorted({text[a:b] for a, b in [*places, *(_whole_words(text, span) for span in answer.spans[:2])]})
-    labels = embedder.embed_catalog([meaning(offer.option) for offer in offers])
-    nearness = (labels @ embedder.embed_phrases(phrases).T).max(1)
     found = []
     for at, (offer, (start, end)) in enumerate(zip(offers, places, strict=True)):
         # "cash" is not named by "cash flow".
         own = [(a, b) for a, b in offer.mentions if not any(c <= a and b <= d and d - c > b - a for c, d in every)]
         if own:
             start, end = min(own, key=lambda place: abs(place[0] - answer.choices[at].evidence.start))
-        signs = _reader_signs(answer, at) | {
+        features = _reader_features(answer, at) | {
             "named": float(bool(own)),
             "names another": float(not own and any(a < end and start < b for a, b in every)),
-            "near": float(nearness[at]),
-            "farther": float(nearness.max() - nearness[at]),
+            "near": nearness[at],
+            "farther": max(nearness) - nearness[at],
             "catch-all": float(not own and bool(CATCH_ALL.fullmatch(fold(words(str(offer.option.value)))))),
             "shortens": float(not own and _shortens(str(offer.option.value), text[start:end])),
         }
         # "S" and "SP" could both be short for "São Paulo".
-        vague = signs["shortens"] and sum(_shortens(str(one.option.value), text[start:end]) for one in offers) > 1
-        found.append(Candidate(offer.option.value, start, end, 0.0, doubtful=bool(vague), signs=signs))
+        vague = features["shortens"] and sum(_shortens(str(one.option.value), text[start:end]) for one in offers) > 1
+        found.append(Candidate(offer.option.value, start, end, 0.0, doubtful=bool(vague), features=features))
     return found
 
 
@@ -86,13 +90,13 @@ def _yes_no(requirement: Requirement, answer: Answer, command: Command) -> list[
     echo = next(iter(_echoed(requirement, command.text)), None)
     found = []
     for at, value in enumerate((True, False)):
-        signs = _reader_signs(answer, at) | {"yes": float(value)}
+        features = _reader_features(answer, at) | {"yes": float(value)}
         if echo:
-            signs["echoed" if echo.value == value else "contradicted"] = 1.0
+            features["echoed" if echo.value == value else "contradicted"] = 1.0
             # "With a forecast" and "without a forecast" leave no room for another reading.
             if WITH.search(fold(command.text[max(echo.start - 12 * echo.value, 0) : echo.end])):
-                signs["with its name"] = 1.0 if echo.value == value else -1.0
-        found.append(Candidate(value, *_whole_words(command.text, answer.choices[at].evidence), 0.0, signs=signs))
+                features["with its name"] = 1.0 if echo.value == value else -1.0
+        found.append(Candidate(value, *_whole_words(command.text, answer.choices[at].evidence), 0.0, features=features))
     return found
 
 
@@ -121,11 +125,9 @@ def _echoed(requirement: Requirement, text: str) -> list[Candidate]:
     return []
 
 
-def _nearest(offers: Sequence[Offer], answer: Answer, text: str, embedder: Embedder) -> list[Candidate]:
+def _nearest(offers: Sequence[Offer], answer: Answer, nearness: Sequence[float], text: str) -> list[Candidate]:
     """For a reader that can't choose: the option nearest in meaning to its span."""
     if not offers or not answer.spans or (span := answer.spans[0]).score < 0:
         return []
-    vectors = embedder.embed_catalog([meaning(offer.option) for offer in offers])
-    nearness = vectors @ embedder.embed_phrases([text[span.start : span.end]])[0]
-    best = offers[int(nearness.argmax())].option.value
-    return [Candidate(best, span.start, span.end, span.score, doubtful=True)] if nearness.max() > NEAR_ENOUGH else []
+    best = offers[nearness.index(max(nearness))].option.value
+    return [Candidate(best, span.start, span.end, span.score, doubtful=True)] if max(nearness) > NEAR_ENOUGH else []

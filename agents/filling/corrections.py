@@ -7,16 +7,14 @@ import re
 from dataclasses import replace
 
 from despachante.agents.filling.candidate import Candidate
+from despachante.languages import HINTS
 from despachante.values import fold
 
 FILLER = r"(?:[\s,.;…-]++|r\$|\$|\b\w{1,4}\b)"  # punctuation, and an article or a label said again
 UNIT = r"(?:\s*[^\W\d]+|%)?"
-SORRY = r"(?:digo|alias|ou melhor|quer dizer|ops|minto|na verdade|desculpa|perdao|errei|nao,|i mean|sorry,|no wait|"
-SORRY += r"actually|or rather|make that|oops|scratch that|no,|아니라?|말고)"
+SORRY = HINTS.sorry
 REPLACED = re.compile(rf"{UNIT}[\s,.…-]*\b{SORRY}(?:[\s,]+{SORRY})?{FILLER}{{1,5}}")
-RULED_OUT = re.compile(
-    rf"{UNIT}(?:,? e nao|, nao|,? em vez d\w+|,? (?:and )?not|,? instead of|,? rather than) {FILLER}{{0,3}}"
-)
+RULED_OUT = re.compile(rf"{UNIT}{HINTS.rather_than} {FILLER}{{0,3}}")
 AFTERTHOUGHT = re.compile(rf"[,.;…-] ?{SORRY}(?:[\s,]+\w+)?{FILLER}{{1,4}}$")
 PLAUSIBLE, TAKEN_BACK, LONGEST_GAP = -3.0, -12.0, 40
 

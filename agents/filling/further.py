@@ -6,15 +6,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
-from despachante.agents.calibration import Calibration, Signs, weigh
+from despachante.agents.calibration import Calibration, Features, weigh
 from despachante.agents.filling.assignment import CHOICES, Slot, clash, same_value, sigmoid
 from despachante.agents.filling.candidate import Candidate
+from despachante.languages import HINTS
 from despachante.models.work import give_way
 
 WORTH_WEIGHING = -6.0
 MOST_WEIGHED = 400  # each is compared with all the others
-JOINED = re.compile(r"\W*(,|\b(and|e)\b|[와과랑]|하고)( \w{1,5}){0,2}\W*")
-AND = re.compile(r"\b(and|e|also|then|também|depois)\b|[;와과랑]|그리고|[.?] ", re.IGNORECASE)
+JOINED = re.compile(rf"\W*(,|\b{HINTS.last_item}\b|{HINTS.joining_particle})( \w{{1,5}}){{0,2}}\W*")
+AND = re.compile(rf"{HINTS.further}|;|[.?] ", re.IGNORECASE)
 
 
 def take_further(slots: Sequence[Slot], text: str, calibration: Calibration) -> None:
@@ -26,13 +27,13 @@ def take_further(slots: Sequence[Slot], text: str, calibration: Calibration) -> 
     for slot, candidate in waiting:
         give_way()
         if _is_free(candidate, slot, filled) and not any(map(candidate.overlaps, _refused(slot))):
-            signs = _signs(candidate, slot, [one for other, one in waiting if other is not slot], text)
-            odds = weigh(calibration.item if slot.requirement.many else calibration.call, signs)
-            slot.further.append(replace(candidate, score=odds, signs=signs))
-            if odds > 0:
+            features = _features(candidate, slot, [one for other, one in waiting if other is not slot], text)
+            logit = weigh(calibration.item if slot.requirement.many else calibration.call, features)
+            slot.further.append(replace(candidate, score=logit, features=features))
+            if logit > 0:
                 slot.taken.append(candidate)
             if slot.requirement.many or not any(same_value(candidate, own) for own in slot.taken[:1]):
-                slot.certainty *= sigmoid(abs(odds))
+                slot.certainty *= sigmoid(abs(logit))
     for slot in slots:
         slot.taken.sort(key=lambda candidate: candidate.start)
 
@@ -49,7 +50,7 @@ def _is_free(candidate: Candidate, slot: Slot, slots: Sequence[Slot]) -> bool:
     return not any(clash(slot, candidate, other, pick) for other in slots if other is not slot for pick in other.taken)
 
 
-def _signs(candidate: Candidate, slot: Slot, elsewhere: Sequence[Candidate], text: str) -> Signs:
+def _features(candidate: Candidate, slot: Slot, elsewhere: Sequence[Candidate], text: str) -> Features:
     first = slot.taken[0]
     nearest = min(slot.taken, key=lambda own: abs(own.start - candidate.start))
     between = text[min(nearest.end, candidate.end) : max(nearest.start, candidate.start)]
@@ -73,4 +74,4 @@ def _signs(candidate: Candidate, slot: Slot, elsewhere: Sequence[Candidate], tex
 
 def _own(candidate: Candidate) -> float:
     """The reader's own log-odds, which allow for several answers."""
-    return candidate.signs.get("score", candidate.signs.get("choice", candidate.score))
+    return candidate.features.get("score", candidate.features.get("choice", candidate.score))

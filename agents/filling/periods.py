@@ -2,13 +2,11 @@
 
 import re
 
+from despachante.languages import HINTS
 from despachante.tools.tool import Requirement, Tool, words
 from despachante.values import fold
 
-END = re.compile(r"\b(fim|final|ate|termino|termina|ultim[oa]|end|ending|until|last)\b|^to\b|\bto$|종료|끝|마지막|까지")
-START = re.compile(
-    r"\b(inicio|inicial|desde|partir|comeca\w*|comeco|primeir[oa]|start|starting|begin|from|since)\b|시작|부터"
-)
+END, START = re.compile(HINTS.end), re.compile(HINTS.start)
 
 
 def is_end(requirement: Requirement) -> bool:

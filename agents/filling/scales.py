@@ -7,11 +7,10 @@ from dataclasses import replace
 from despachante.agents.calls import Problem
 from despachante.agents.command import Command
 from despachante.agents.filling.candidate import Candidate
+from despachante.languages import CUES
 from despachante.tools.schemas.units import is_currency
 from despachante.tools.tool import Requirement, Tool, words
 from despachante.values import Match, convert, detect_language, fold, unit_named
-
-HOME_CURRENCY = {"pt": "BRL", "en": "USD", "ko": "KRW"}
 
 
 def scaled(requirement: Requirement, candidate: Candidate, command: Command) -> Candidate:
@@ -36,7 +35,7 @@ def scaled(requirement: Requirement, candidate: Candidate, command: Command) -> 
 def _home_currency(requirement: Requirement, command: Command) -> str:
     """That of the tool's language, unless it is English, in which anyone may write an API."""
     written = detect_language(requirement.question)
-    return HOME_CURRENCY[written if written and written != "en" else command.language]
+    return CUES[written if written and written != "en" else command.language].currency
 
 
 def _depends_on_a_unit(requirement: Requirement, match: Match) -> bool:

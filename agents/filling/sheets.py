@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from despachante.agents.command import Command
 from despachante.models.inputs.reading import Question, Sheet
-from despachante.models.search.embedder import Embedder
 from despachante.models.search.router import Entry
 from despachante.tools.tool import Option, Requirement, Tool, words
 from despachante.values import fold
@@ -56,18 +55,10 @@ def embedded(tool: Tool) -> list[str]:
     return [*entry(tool).views, *(meaning(option) for one in tool.requirements for option in one.options)]
 
 
-def offers_for(requirement: Requirement, command: Command, embedder: Embedder) -> list[Offer]:
+def offers_for(requirement: Requirement, command: Command) -> list[Offer]:
     if requirement.type == "boolean":
         return [Offer(Option(True)), Offer(Option(False))]
-    if requirement.type != "enum":
-        return []
-    offers = [Offer(option, mentions(option, command)) for option in requirement.options]
-    if len(offers) <= MOST_OPTIONS:
-        return offers
-    vectors = embedder.embed_catalog([meaning(offer.option) for offer in offers])
-    nearness = (vectors @ embedder.embed_command(command.text).T).max(1)
-    ranked = sorted(zip(offers, nearness, strict=True), key=lambda pair: (not pair[0].mentions, -pair[1]))
-    return [offer for offer, _ in ranked[:MOST_OPTIONS]]
+    return [Offer(option, mentions(option, command)) for option in requirement.options if requirement.type == "enum"]
 
 
 def mentions(option: Option, command: Command) -> tuple[tuple[int, int], ...]:

@@ -9,23 +9,21 @@ from functools import lru_cache
 
 import numpy as np
 
-from despachante.agents.calibration import Calibration, Signs, weigh
+from despachante.agents.calibration import Calibration, Features, weigh
 from despachante.agents.command import Command
 from despachante.agents.filling.assignment import CHOICES, Slot
 from despachante.agents.filling.candidate import Candidate
-from despachante.agents.filling.candidates import NUMBERS
 from despachante.agents.filling.periods import END, START, is_end
+from despachante.languages import HINTS
 from despachante.tools.schemas.units import is_currency
 from despachante.tools.tool import Requirement, words
-from despachante.values import KINDS, convert, fold
+from despachante.values import KINDS, MISTAKABLE, NUMBERS, convert, fold
 
-# Unlike a date or a CPF, which seldom belongs elsewhere.
-MISTAKABLE = {*NUMBERS, "text", "object", "uf", "country", "language", "currency"}
 CHOICE_REQUIRED, CHOICE_OPTIONAL = 1.0, 0.0
 UNCLAIMED = -6.0
 NEARBY = 80  # characters
-NAME = re.compile(r"[A-ZÀ-Ý][\w-]*( (d[aeo]s? |of )?[A-ZÀ-Ý][\w-]*)*")
-AN_IDENTIFIER = re.compile(r"\b(numero|codigo|matricula|protocolo|placa|number|id)\b|번호")
+NAME = re.compile(rf"[A-ZÀ-Ý][\w-]*( ({HINTS.name_particle} )?[A-ZÀ-Ý][\w-]*)*")
+AN_IDENTIFIER = re.compile(HINTS.identifier)
 QUOTED = re.compile(r"""(?<!\w)['"“‘]([^'"“”‘’]+)['"”’](?!\w)""")
 
 
@@ -71,13 +69,13 @@ def weigh_slots(slots: Sequence[Slot], command: Command, calibration: Calibratio
     for slot in spanned:
         typed = slot.requirement.type in KINDS
         weights = calibration.typed if typed else calibration.text
-        slot.signs = _slot_signs(slot)
-        slot.leaning = weigh(weights, slot.signs)
+        slot.features = _slot_features(slot)
+        slot.leaning = weigh(weights, slot.features)
         candidates = []
         for one in slot.candidates:
-            signs = _shared_signs(one, slot, field)
-            signs |= _typed_signs(one, slot, field) if typed else _text_signs(one, slot.requirement, field)
-            candidates.append(replace(one, score=weigh(weights, signs), signs=signs))
+            features = _shared_features(one, slot, field)
+            features |= _typed_features(one, slot, field) if typed else _text_features(one, slot.requirement, field)
+            candidates.append(replace(one, score=weigh(weights, features), features=features))
         weighed.append(sorted(candidates, key=lambda candidate: -candidate.score))
     for slot, candidates in zip(spanned, weighed, strict=True):
         slot.candidates = candidates
@@ -85,7 +83,7 @@ def weigh_slots(slots: Sequence[Slot], command: Command, calibration: Calibratio
         slot.leaning = CHOICE_REQUIRED if slot.requirement.required else CHOICE_OPTIONAL
 
 
-def _slot_signs(slot: Slot) -> Signs:
+def _slot_features(slot: Slot) -> Features:
     required, distinct = slot.requirement.required, slot.requirement.type not in MISTAKABLE
     return {
         "required" if required else "optional": 1.0,
@@ -100,7 +98,7 @@ def _family(requirement: Requirement) -> str:
     return "number" if requirement.type in NUMBERS else requirement.type
 
 
-def _shared_signs(candidate: Candidate, slot: Slot, field: _Field) -> Signs:
+def _shared_features(candidate: Candidate, slot: Slot, field: _Field) -> Features:
     rival = field.rival(candidate, slot)
     before = re.findall(r"\w+", field.before(candidate))[-2:]
     after = re.findall(r"\w+", field.after(candidate))[:1]
@@ -114,7 +112,7 @@ def _shared_signs(candidate: Candidate, slot: Slot, field: _Field) -> Signs:
     }
 
 
-def _typed_signs(candidate: Candidate, slot: Slot, field: _Field) -> Signs:
+def _typed_features(candidate: Candidate, slot: Slot, field: _Field) -> Features:
     match, requirement = candidate.match, slot.requirement
     if match is None:
         return {"unreadable": 1.0}
@@ -141,7 +139,7 @@ def _typed_signs(candidate: Candidate, slot: Slot, field: _Field) -> Signs:
     }
 
 
-def _text_signs(candidate: Candidate, requirement: Requirement, field: _Field) -> Signs:
+def _text_features(candidate: Candidate, requirement: Requirement, field: _Field) -> Features:
     start, end, text = candidate.start, candidate.end, field.command.text
     said = text[start:end].split()
     names, quoted = field.names, field.quotes
@@ -162,4 +160,4 @@ def _text_signs(candidate: Candidate, requirement: Requirement, field: _Field) -
 
 @lru_cache(1024)
 def _stems(text: str) -> set[str]:
-    return {word[:5] for word in re.findall(r"\w{2,}", fold(text))} - {"de", "da", "do", "of", "em", "in", "to"}
+    return {word[:5] for word in re.findall(r"\w{2,}", fold(text)) if not re.fullmatch(HINTS.function_word, word)}

@@ -3,36 +3,40 @@
 import math
 from collections.abc import Sequence
 
-from despachante.agents.calibration import Calibration, Signs, weigh
+from despachante.agents.calibration import Calibration, Features, weigh
 from despachante.agents.calls import Call, Doubt
 from despachante.agents.filling.assignment import sigmoid
+from despachante.agents.interpreting.choose import Route
+from despachante.agents.interpreting.clauses import doubt_shared_writes
 from despachante.agents.interpreting.leftovers import leftovers, untaken_names
-from despachante.agents.interpreting.route import Route
 
 CLOSE_SECOND = 0.25
 LONG = 700  # characters; the confidence was fitted on shorter commands
 
 
-def judge(routes: Sequence[Route], calls: Sequence[Call], calibration: Calibration) -> Signs:
-    """Sets the calls' confidence and adds their doubts; gives the signs that it weighed."""
+def judge(routes: Sequence[Route], calls: Sequence[Call], unserved: list[str], calibration: Calibration) -> Features:
+    """Sets the calls' confidence and adds their doubts; gives the features that it weighed."""
+    for route in routes:
+        doubt_shared_writes(route.resolution)
+    calls[0].doubts += [Doubt("part", text) for text in unserved]
     slots = [slot for route in routes for slot in route.resolution.slots]
     unused = [text for route in routes for text in leftovers(route.resolution)]
-    signs = {
-        "which": min(_odds(route.contenders[0].probability) for route in routes),
-        "whether": min(_odds(route.served) for route in routes),
-        "values": _odds(math.prod(slot.certainty for slot in slots)),
+    features = {
+        "which": min(_logit(route.contenders[0].probability) for route in routes),
+        "whether": min(_logit(route.served) for route in routes),
+        "values": _logit(math.prod(slot.certainty for slot in slots)),
         "texts": math.log1p(sum(len(str(one.value).split()) for slot in slots for one in slot.taken if not one.match)),
         "names": math.log1p(sum(untaken_names(route.resolution) for route in routes)),
         "unused": float(bool(unused)),
         "several": float(len(calls) > 1),
         "unbroken": min(-max([-7.0, *route.breaks.values()]) for route in routes),
-        "glance": min(min(route.contenders[0].signs.get("glance", 0.0), 5.0) for route in routes),
-        "keyword": min(route.contenders[0].signs.get("keyword", 0.0) for route in routes),
+        "glance": min(min(route.contenders[0].glance, 5.0) for route in routes),
+        "keyword": min(route.contenders[0].features.get("keyword", 0.0) for route in routes),
         "bare": float(not slots),
-        "guessed": math.log1p(sum(_is_guess(one.signs) for slot in slots for one in slot.taken)),
+        "guessed": math.log1p(sum(_is_guess(one.features) for slot in slots for one in slot.taken)),
         "missing": float(any(call.missing for call in calls)),
     }
-    confidence = sigmoid(weigh(calibration.right, signs))
+    confidence = sigmoid(weigh(calibration.right, features))
     doubts = [Doubt("unused", text) for text in unused[:3]]
     doubts += [
         Doubt("tool", c.tool.name) for route in routes for c in route.contenders[1:] if c.probability > CLOSE_SECOND
@@ -44,14 +48,14 @@ def judge(routes: Sequence[Route], calls: Sequence[Call], calibration: Calibrati
         call.confidence = round(confidence, 3)
         if confidence < calibration.ready:
             call.doubts.append(Doubt("low"))
-    return signs
+    return features
 
 
-def _is_guess(signs: Signs) -> bool:
+def _is_guess(features: Features) -> bool:
     """A choice that the command doesn't spell out."""
-    return "choice" in signs and not signs.get("named") and not signs.get("with its name")
+    return "choice" in features and not features.get("named") and not features.get("with its name")
 
 
-def _odds(probability: float) -> float:
+def _logit(probability: float) -> float:
     probability = min(max(probability, 0.001), 0.999)
     return math.log(probability / (1 - probability))

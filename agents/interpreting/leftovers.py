@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from despachante.agents.command import Command
 from despachante.agents.filling.candidate import Candidate
-from despachante.agents.interpreting.resolve import Resolution
+from despachante.agents.interpreting.fill import Resolution
 from despachante.languages import PHRASEBOOKS
 from despachante.values import fold
 

@@ -9,21 +9,19 @@ from typing import Literal
 from despachante.agents.command import Command
 from despachante.agents.filling.assignment import Slot
 from despachante.agents.filling.candidate import Candidate
-from despachante.agents.filling.candidates import NUMBERS, checked
+from despachante.agents.filling.candidates import checked
 from despachante.agents.filling.periods import START, is_end
-from despachante.languages import CUES
+from despachante.languages import CUES, HINTS
 from despachante.tools.tool import Requirement, words
-from despachante.values import fold
+from despachante.values import MOMENTS, NUMBERS, fold
 
 Side = Literal["lower", "upper"]
-MOMENTS = {"date", "time", "datetime"}
 PLAUSIBLE = -2.0  # log-odds
-LEAST = re.compile(r"\b(min|minim\w+|acima|depois|apos|after|above|earliest|lowest)\b|최소|최저|이상|이후")
-MOST = re.compile(r"\b(max|maxim\w+|abaixo|antes|before|below|latest|highest)\b|최대|최고|이하|이전")
+LEAST, MOST = re.compile(HINTS.least), re.compile(HINTS.most)
 
 
 def respect_bounds(slots: Sequence[Slot], command: Command) -> None:
-    bounded = [slot for slot in slots if slot.requirement.type in MOMENTS | NUMBERS]
+    bounded = [slot for slot in slots if slot.requirement.type in (*MOMENTS, *NUMBERS)]
     said = [(slot, slot.taken[0]) for slot in bounded if len(slot.taken) == 1 and slot.taken[0].match]
     stated = [(slot, one, cue) for slot, one in said if (cue := _cue(one, command))]
     misplaced = [(slot, one, side) for slot, one, (side, _) in stated if side_of(slot.requirement) not in (None, side)]
@@ -96,5 +94,5 @@ def _beyond(requirement: Requirement, one: Candidate, side: Side, command: Comma
 
 def is_open_ended(candidate: Candidate, command: Command) -> bool:
     """ "Until March" says nothing of a start, nor "since March" of an end."""
-    deadline = re.search(r"\b(by|through)( the)? $", command.folded[: candidate.start])
+    deadline = re.search(rf"\b{HINTS.deadline} $", command.folded[: candidate.start])
     return bool(deadline or _cue(candidate, command))

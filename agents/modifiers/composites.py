@@ -7,11 +7,11 @@ from dataclasses import replace
 from despachante.agents.command import Command
 from despachante.agents.filling.assignment import Slot
 from despachante.agents.filling.candidate import Candidate
-from despachante.agents.filling.candidates import NUMBERS, span_candidates
+from despachante.agents.filling.candidates import span_candidates
 from despachante.languages import LANGUAGES
 from despachante.models.inputs.reading import Span
 from despachante.tools.tool import Tool, words
-from despachante.values import fold
+from despachante.values import NUMBERS, fold
 
 
 def compute_composites(tool: Tool, slots: Sequence[Slot], command: Command) -> None:

@@ -63,7 +63,7 @@ def _exclude(slot: Slot, cue: Span, zone: Span, command: Command) -> bool:
     out = named or [one.value for one in inside]
     kept = [one for one in slot.taken if one not in inside and one.value not in out]
     rest = [option.value for option in options if option.value not in out]
-    if kept and (not options or any(one.signs.get("named") for one in kept)):
+    if kept and (not options or any(one.features.get("named") for one in kept)):
         # "This week, except Friday" can't be said with the week alone.
         slot.taken = [replace(one, doubtful=one.doubtful or not options) for one in kept]
     elif rest and (requirement.many or len(rest) == 1):
@@ -88,4 +88,4 @@ def _denied(slot: Slot, one: Candidate, command: Command) -> bool:
     before, after = command.folded[max(one.start - 24, 0) : one.start], command.folded[one.end : one.end + 12]
     own = fold(" ".join(label(o) for o in slot.requirement.options if o.value == one.value))
     denial = re.search(rf"(?:{leading})[ -]$", before) or re.match(trailing, after)
-    return bool(denial and one.signs.get("named") and not re.search(rf"(?:{leading})\b|{trailing}", own))
+    return bool(denial and one.features.get("named") and not re.search(rf"(?:{leading})\b|{trailing}", own))

@@ -15,9 +15,9 @@ from despachante.agents.filling.candidates import checked
 from despachante.agents.filling.periods import partner
 from despachante.languages import CUES
 from despachante.tools.tool import Requirement, Tool
+from despachante.values import CALENDAR
 
 MOST_STEPS = 31
-CALENDAR = ("month", "year", "date")
 Taken = dict[str, list[Candidate]]
 
 

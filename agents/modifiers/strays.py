@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from despachante.agents.filling.assignment import Slot
+from despachante.values import DISTINCT
 
-DISTINCT = ("date", "time", "datetime", "uf", "cep", "cpf", "cnpj", "email")
 PLAUSIBLE = -6.0  # log-odds
 
 

@@ -1,9 +1,10 @@
-"""English words that change what the values beside them mean."""
+"""English words that the agent looks for in commands and in tools."""
 
-from despachante.languages.grammar.cues import Cues
+from despachante.languages.grammar.cues import Cues, Hints, Phrasing
 from despachante.languages.grammar.text import NEVER
 
 CUES = Cues(
+    currency="USD",
     through=r"(?:to|through|thru|until|till|-)(?: the)?",
     between=r"\bbetween(?: \w+){0,2}",
     also=r"and|or|nor",
@@ -26,4 +27,31 @@ CUES = Cues(
     denying=(r"\b(?:without|not|non)", NEVER),
     asks_exclusions=r"\b(?:except|exclu|ignor|avoid|skip|omit|remov|without)",
     clause=r"[,;.] (?!and )|,? (?=and )",
+)
+HINTS = Hints(
+    start=r"\b(?:start|starting|begin|from|since)\b",
+    end=r"\b(?:final|end|ending|until|last)\b|^to\b|\bto$",
+    least=r"\b(?:min|minim\w+|after|above|earliest|lowest)\b",
+    most=r"\b(?:max|maxim\w+|before|below|latest|highest)\b",
+    identifier=r"\b(?:number|id)\b",
+    catch_all=r"others?|misc\w*",
+    generic_name=r"id|code|num|number|key",
+    two_parts=r"city, (?:state|country)",
+    code=r"iso|iata|ticker|(?:currency|country|language|airport) code",
+    sorry=r"i mean|sorry,|no wait|actually|or rather|make that|oops|scratch that|no,",
+    rather_than=r",? (?:and )?not|,? instead of|,? rather than",
+    deadline=r"(?:by|through)(?: the)?",
+    with_or_without=r"with|without",
+    denial=r"without|no|not|don't",
+    last_item=r"and",
+    further=r"\b(?:and|also|then)\b",
+    name_particle=r"of",
+    function_word=r"of|in|to",
+)
+PHRASING = Phrasing(
+    connectives="and|and|and then|Also,|Then,|and also|After that,|Additionally,|Finally,|",
+    corrections="I mean|sorry,|no wait,|actually|or rather|make that|oops,|scratch that,",
+    last_item=" and ",
+    exclusions=", not | instead of | rather than ",
+    with_without="with|without",
 )

@@ -1,9 +1,10 @@
-"""Korean words that change what the values beside them mean."""
+"""Korean words that the agent looks for in commands and in tools."""
 
-from despachante.languages.grammar.cues import Cues
+from despachante.languages.grammar.cues import Cues, Hints, Phrasing
 from despachante.languages.grammar.text import NEVER
 
 CUES = Cues(
+    currency="KRW",
     through=r"[월년일번]? ?(?:부터|에서|~|-)",
     between=NEVER,
     also=r"와|과|이?랑|하고|및",
@@ -15,4 +16,22 @@ CUES = Cues(
     denying=(NEVER, r"[이가]? ?(?:없이|아닌)"),
     asks_exclusions=r"제외|빼|뺄",
     clause=r"[,;.] |(?<=고) | (?=그리고 )",
+)
+HINTS = Hints(
+    start=r"시작|부터",
+    end=r"종료|끝|마지막|까지",
+    least=r"최소|최저|이상|이후",
+    most=r"최대|최고|이하|이전",
+    identifier=r"번호",
+    catch_all=r"기타",
+    sorry=r"아니라?|말고",
+    joining_particle=r"[와과랑]|하고",
+    further=r"[와과랑]|그리고",
+    syllable=r"[가-힣]",
+)
+PHRASING = Phrasing(
+    connectives="그리고|그리고|그 다음에|또|아 그리고|",
+    corrections="아니|아 아니다|말고|아니라",
+    last_item=", ",
+    pauses=" ",
 )

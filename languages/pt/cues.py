@@ -1,9 +1,10 @@
-"""Portuguese words that change what the values beside them mean."""
+"""Portuguese words that the agent looks for in commands and in tools."""
 
-from despachante.languages.grammar.cues import Cues
+from despachante.languages.grammar.cues import Cues, Hints, Phrasing
 from despachante.languages.grammar.text import NEVER
 
 CUES = Cues(
+    currency="BRL",
     through=r"(?:a|ao|as|ate|-)(?: (?:o|a|as))?",
     between=r"\bentre(?: \w+){0,2}",
     also=r"e|ou|nem",
@@ -28,4 +29,30 @@ CUES = Cues(
     denying=(r"\b(?:sem|nao(?: (?:est|sej|for|sao)\w*)?)", NEVER),
     asks_exclusions=r"\b(?:exce[tc]|exclu|ignor|evit|tirar|remov|retir|sem\b|fora\b)",
     clause=r"[,;.] (?!e )|,? (?=e (?:depois |tambem )?)",
+)
+HINTS = Hints(
+    start=r"\b(?:inicio|inicial|desde|partir|comeca\w*|comeco|primeir[oa])\b",
+    end=r"\b(?:fim|final|ate|termino|termina|ultim[oa])\b",
+    least=r"\b(?:min|minim\w+|acima|depois|apos)\b",
+    most=r"\b(?:max|maxim\w+|abaixo|antes)\b",
+    identifier=r"\b(?:numero|codigo|matricula|protocolo|placa)\b",
+    catch_all=r"outr[oa]s?|divers[oa]s|demais",
+    generic_name=r"codigo|cod|numero|chave",
+    two_parts=r"cidade, (?:uf|estado)",
+    code=r"sigla",
+    sorry=r"digo|alias|ou melhor|quer dizer|ops|minto|na verdade|desculpa|perdao|errei|nao,",
+    rather_than=r",? e nao|, nao|,? em vez d\w+",
+    with_or_without=r"com|c/|sem",
+    denial=r"sem|nao|nem",
+    last_item=r"e",
+    further=r"\b(?:e|também|depois)\b",
+    name_particle=r"d[aeo]s?",
+    function_word=r"de|da|do|em",
+)
+PHRASING = Phrasing(
+    connectives="e|e|e depois|e também|aproveita e|depois|Em seguida,|Além disso,|ah, e||",
+    corrections="digo,|aliás,|ou melhor,|quer dizer,|ops,|não,|na verdade|errei, é|minto,|perdão,",
+    last_item=" e ",
+    exclusions=", não | e não | em vez de | (não ",
+    with_without="com|sem",
 )

@@ -6,10 +6,10 @@ from typing import Any
 
 from despachante.agents.command import Command
 from despachante.agents.filling.assignment import CHOICES, Slot
+from despachante.agents.filling.building import build_call
 from despachante.agents.filling.candidate import Candidate
 from despachante.agents.filling.candidates import span_candidates
 from despachante.agents.filling.grouping import group
-from despachante.agents.interpreting.resolve import build_call
 from despachante.models.inputs.reading import Span
 from despachante.tools.schemas.schema import tool_from_schema
 from despachante.tools.tool import Tool

@@ -5,28 +5,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from random import Random
 
+from despachante.languages import PHRASINGS
 from despachante.tools.tool import words
 from despachante.training.markup import Domain, Example, Part, Piece, Slot
-
-CORRECTIONS = {
-    "pt": [
-        "digo,",
-        "aliás,",
-        "ou melhor,",
-        "quer dizer,",
-        "ops,",
-        "não,",
-        "na verdade",
-        "errei, é",
-        "minto,",
-        "perdão,",
-    ],
-    "en": ["I mean", "sorry,", "no wait,", "actually", "or rather", "make that", "oops,", "scratch that,"],
-    "ko": ["아니", "아 아니다", "말고", "아니라"],
-}
-EXCLUSIONS = {"pt": [", não ", " e não ", " em vez de ", " (não "], "en": [", not ", " instead of ", " rather than "]}
-AND = {"pt": " e ", "en": " and ", "ko": ", "}
-WITH = {"pt": ("com", "sem"), "en": ("with", "without")}
 
 
 class Additions:
@@ -69,20 +50,20 @@ class Additions:
             at, other = found
             first = self._other(part, many=True)
             third = [first[1], Piece(", ")] if first and first[0] == at and first[1] != other else []
-            part.pieces[at:at] = [*third, other, Piece(AND[language])]
+            part.pieces[at:at] = [*third, other, Piece(PHRASINGS[language].last_item)]
 
     def _correct(self, part: Part, language: str) -> None:
         if found := self._other(part, many=False):
             at, other = found
             after = part.pieces[at + 1].text if at + 1 < len(part.pieces) else "."
-            if language in EXCLUSIONS and after[:1] in ",.?" and self._random.random() < 0.4:
-                cue = self._random.choice(EXCLUSIONS[language])
+            if (phrasing := PHRASINGS[language]).exclusions and after[:1] in ",.?" and self._random.random() < 0.4:
+                cue = self._random.choice(phrasing.exclusions.split("|"))
                 part.pieces.insert(at + 1, Piece(f"{cue}{other.text}{')' * ('(' in cue)}"))
             else:
                 before = "".join(piece.text for piece in part.pieces[:at]).split()[-1:]
                 again = [word for word in before if word.isalpha() and len(word) < 5 and self._random.random() < 0.5]
-                pause = " " if language == "ko" else self._random.choice([", ", ", ", " ", "... "])
-                cue = " ".join([self._random.choice(CORRECTIONS[language]), *again])
+                pause = self._random.choice(phrasing.pauses.split("|"))
+                cue = " ".join([self._random.choice(phrasing.corrections.split("|")), *again])
                 part.pieces.insert(at, Piece(f"{other.text}{pause}{cue} "))
 
     def _label(self, part: Part, language: str) -> None:
@@ -96,9 +77,10 @@ class Additions:
             if self._random.random() < 0.25:
                 continue
             value, label = self._random.choice(self._values[id(slot)]), self._name(slot)
-            if slot.type == "boolean" and language in WITH and len(label.split()) < 3 and self._random.random() < 0.6:
+            both = PHRASINGS[language].with_without
+            if slot.type == "boolean" and both and len(label.split()) < 3 and self._random.random() < 0.6:
                 denied = self._random.random() < 0.35
-                value = Piece(f"{WITH[language][denied]} {label}", ((slot.name, str(not denied).lower()),))
+                value = Piece(f"{both.split('|')[denied]} {label}", ((slot.name, str(not denied).lower()),))
             bare = slot.type == "boolean" or (slot.options and " " in value.text)
             part.pieces += [Piece(between if bare else f"{between}{label}{colon}"), value]
 

@@ -9,15 +9,11 @@ from pathlib import Path
 from random import Random
 from string import ascii_lowercase
 
+from despachante.languages import PHRASINGS
 from despachante.training.markup import Domain, Example, Form, Piece
 
 REMARKS = (Path(__file__).parents[1] / "corpus" / "remarks.txt").read_text("utf-8").splitlines()
 SHARED_TYPES = {"person", "city", "code", "date", "time", "money", "month", "year", "email", "phone", "uf"}
-CONNECTIVES = {
-    "pt": ["e", "e", "e depois", "e também", "aproveita e", "depois", "Em seguida,", "Além disso,", "ah, e", "", ""],
-    "en": ["and", "and", "and then", "Also,", "Then,", "and also", "After that,", "Additionally,", "Finally,", ""],
-    "ko": ["그리고", "그리고", "그 다음에", "또", "아 그리고", ""],
-}
 
 
 class Variation:
@@ -59,7 +55,7 @@ class Variation:
         return replace(example, parts=parts)
 
     def join(self, first: Example, second: Example, language: str) -> Example:
-        connective = self._random.choice(CONNECTIVES[language])
+        connective = self._random.choice(PHRASINGS[language].connectives.split("|"))
         *before, last = first.parts[-1].pieces
         opening, *after = second.parts[0].pieces
         if not last.answers:

@@ -1,4 +1,4 @@
-"""An end that is said as a length: "às 15h, por uma hora", "10 dias a partir de 1º de junho"."""
+"""The half of a period that wasn't said apart: "last month" is a start and an end, and "for an hour" gives an end."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,9 +8,10 @@ from despachante.agents.command import Command
 from despachante.agents.filling.assignment import Slot
 from despachante.agents.filling.candidate import Candidate
 from despachante.agents.filling.candidates import checked
-from despachante.agents.filling.periods import partner
+from despachante.agents.filling.periods import START, is_end, partner
+from despachante.agents.modifiers.bounds import is_open_ended
 from despachante.tools.tool import Tool
-from despachante.values import Match, convert
+from despachante.values import Match, convert, fold
 
 
 def complete_by_duration(tool: Tool, slots: Sequence[Slot], command: Command) -> None:
@@ -48,3 +49,38 @@ def _end(kind: str, start: str, length: timedelta) -> str | None:
         return (datetime.fromisoformat(start) + length).isoformat()
     end = datetime.fromisoformat(f"2000-01-01T{start}") + length
     return end.time().isoformat() if end.date() == date(2000, 1, 1) else None
+
+
+def complete_periods(tool: Tool, slots: Sequence[Slot], command: Command) -> None:
+    """Where the reader gave "last month" to one of a pair, the other gets it too."""
+    by_name = {slot.requirement.name: slot for slot in slots}
+    for first in (slot for slot in slots if slot.requirement.type != "time"):
+        if other := partner(tool, first.requirement):
+            second = by_name[other.name]
+            for giver, taker in ((first, second), (second, first)):
+                if not taker.taken and not _one_sided(giver, taker, command):
+                    same = [c for pick in giver.taken for c in taker.candidates if c.match and c.overlaps(pick)]
+                    taker.taken = [candidate for candidate in same if _completes(candidate, taker, command)]
+                    taker.certainty = giver.certainty if taker.taken else taker.certainty
+
+
+def _completes(candidate: Candidate, taker: Slot, command: Command) -> bool:
+    assert candidate.match
+    if taker.requirement.type in ("month", "year") or candidate.match.last is not None:
+        return True
+    # "Yesterday's sales" is a whole period; a day to come is more often only its start.
+    past = str(candidate.match.value)[:10] <= command.now.date().isoformat()
+    return past and taker.requirement.required and candidate.score > 0 and not _since(candidate, command)
+
+
+def _since(candidate: Candidate, command: Command) -> bool:
+    return bool(START.search(" ".join(fold(command.text[: candidate.start]).split()[-3:])))
+
+
+def _one_sided(giver: Slot, taker: Slot, command: Command) -> bool:
+    """ "Until March" says nothing of a start."""
+    if giver.requirement.type in ("month", "year"):
+        return False
+    return any(is_open_ended(one, command) for one in giver.taken) and not (
+        is_end(taker.requirement) and taker.requirement.required
+    )

@@ -1,0 +1,81 @@
+"""From the reader's answers for one tool to that tool's calls."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from despachante.agents.calibration import Calibration
+from despachante.agents.calls import Call
+from despachante.agents.command import Command
+from despachante.agents.filling.alternatives import alternatives
+from despachante.agents.filling.assignment import CHOICES, Slot, assign
+from despachante.agents.filling.building import build_call
+from despachante.agents.filling.candidates import span_candidates
+from despachante.agents.filling.choices import choice_candidates
+from despachante.agents.filling.corrections import corrected
+from despachante.agents.filling.further import take_further
+from despachante.agents.filling.grouping import group
+from despachante.agents.filling.periods import partner
+from despachante.agents.filling.weighing import weigh_slots
+from despachante.agents.interpreting.models import Answers
+from despachante.agents.modifiers.bounds import respect_bounds
+from despachante.agents.modifiers.composites import compute_composites
+from despachante.agents.modifiers.ends import complete_by_duration, complete_periods
+from despachante.agents.modifiers.exclusions import apply_exclusions
+from despachante.agents.modifiers.ranges import fill_ranges, take_other_ends
+from despachante.agents.modifiers.strays import offer_strays
+from despachante.models.inputs.reading import Reading
+from despachante.models.work import give_way
+from despachante.tools.tool import Tool
+
+SOLE_VALUE = 20.0  # log-odds towards an answer
+
+
+@dataclass
+class Resolution:
+    tool: Tool
+    command: Command
+    reading: Reading
+    slots: list[Slot]
+    calls: list[Call]
+    ignored: list[str]  # exclusions that no requirement could honour
+
+
+def fill(answers: Answers, calibration: Calibration, leanings: Mapping[str, float] | None = None) -> Resolution:
+    """`leanings` replaces the usual lean towards an answer, for the requirements that it names."""
+    command, tool, slots = answers.command, answers.tool, []
+    asked = zip(tool.requirements, answers.offers, answers.reading.answers, answers.nearness, strict=True)
+    for requirement, offers, answer, nearness in asked:
+        if requirement.type in CHOICES:
+            candidates = choice_candidates(requirement, offers, answer, nearness, command, calibration)
+        else:
+            candidates = span_candidates(requirement, answer.spans, command)
+        slots.append(Slot(requirement, corrected(candidates, command.text)))
+        give_way()
+    weigh_slots(slots, command, calibration)
+    for slot in slots:
+        slot.leaning = (leanings or {}).get(slot.requirement.name, slot.leaning)
+    assign(slots, [(one, end) for one in tool.requirements if one.type != "month" and (end := partner(tool, one))])
+    take_further(slots, command.text, calibration)
+
+    compute_composites(tool, slots, command)
+    respect_bounds(slots, command)
+    complete_periods(tool, slots, command)
+    complete_by_duration(tool, slots, command)
+    offer_strays(slots)
+    take_other_ends(slots, command)
+    ignored = apply_exclusions(slots, command)
+
+    calls: list[Call] = []
+    for call in (build_call(tool, taken, command) for taken in fill_ranges(tool, group(slots), command)):
+        if all((call.values, call.problems) != (other.values, other.problems) for other in calls):
+            calls.append(call)
+    if len(calls) == 1:
+        calls[0].alternatives = alternatives(slots, command)
+    return Resolution(tool, command, answers.reading, slots, calls, ignored)
+
+
+def sole_value(resolution: Resolution) -> dict[str, float]:
+    """The leanings for a command that is nothing but the one value asked for."""
+    slots, length = resolution.slots, len(resolution.command.text)
+    sole = len(slots) == 1 and any(one.match and one.end - one.start > 0.6 * length for one in slots[0].candidates)
+    return {slots[0].requirement.name: SOLE_VALUE} if sole else {}

@@ -1,0 +1,76 @@
+"""What the pipeline asks of the router and the reader."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cachetools import LRUCache
+
+from despachante.agents.calibration import Calibration
+from despachante.agents.command import Command
+from despachante.agents.filling.choices import evidence_phrases
+from despachante.agents.filling.sheets import MOST_OPTIONS, Offer, embedded, entry, meaning, offers_for, sheet
+from despachante.models.inputs.reading import Reader, Reading
+from despachante.models.search.embedder import Embedder, Progress, Vectors
+from despachante.models.search.router import Hit, Router
+from despachante.tools.tool import Requirement, Tool
+from despachante.tools.toolbox import Toolbox
+
+SHORT_LIST = 8
+
+
+@dataclass(frozen=True)
+class Answers:
+    """All that the models say of one command for one tool."""
+
+    command: Command
+    tool: Tool
+    reading: Reading
+    offers: list[list[Offer]]  # for each requirement, the options that were put to the reader
+    nearness: list[list[float]]  # and how near each of them is to the words that the reader marked
+
+
+class Models:
+    def __init__(self, embedder: Embedder, reader: Reader, calibration: Calibration) -> None:
+        self.calibration, self.judges_fit = calibration, reader.judges_fit
+        self._embedder, self._reader = embedder, reader
+        self._routers: LRUCache[str, Router] = LRUCache(32)
+
+    def index(self, tools: Sequence[Tool], progress: Progress) -> None:
+        self._embedder.keep([text for tool in tools for text in embedded(tool)], progress)
+        self._router(tools)
+
+    def search(self, command: Command, tools: Sequence[Tool]) -> list[Hit]:
+        return self._router(tools).search(command.text, SHORT_LIST)
+
+    def glance(self, command: Command, tools: Sequence[Tool]) -> list[float]:
+        """How well each tool fits, by its description alone."""
+        return [reading.fit or 0.0 for reading in self._reader.read(command.text, [sheet(tool) for tool in tools])]
+
+    def read(self, command: Command, tool: Tool) -> Answers:
+        offers = [self._offers(requirement, command) for requirement in tool.requirements]
+        [reading] = self._reader.read(command.text, [sheet(tool, offers)])
+        nearness = []
+        for requirement, offered, answer in zip(tool.requirements, offers, reading.answers, strict=True):
+            # The embedder knows more words than the reader has been taught: a locksmith is a "chaveiro".
+            phrases = evidence_phrases(answer, command.text) if requirement.type == "enum" and offered else []
+            nearness.append(self._nearness(offered, self._embedder.embed_phrases(phrases)) if phrases else [])
+        return Answers(command, tool, reading, offers, nearness)
+
+    def _offers(self, requirement: Requirement, command: Command) -> list[Offer]:
+        """Of a long list of options, those that the command names or comes nearest to."""
+        offers = offers_for(requirement, command)
+        if len(offers) <= MOST_OPTIONS:
+            return offers
+        nearness = self._nearness(offers, self._embedder.embed_command(command.text))
+        ranked = sorted(zip(offers, nearness, strict=True), key=lambda pair: (not pair[0].mentions, -pair[1]))
+        return [offer for offer, _ in ranked[:MOST_OPTIONS]]
+
+    def _nearness(self, offers: Sequence[Offer], said: Vectors) -> list[float]:
+        labels = self._embedder.embed_catalog([meaning(offer.option) for offer in offers])
+        return [float(one) for one in (labels @ said.T).max(1)]
+
+    def _router(self, tools: Sequence[Tool]) -> Router:
+        key = Toolbox.of(tools).fingerprint
+        if key not in self._routers:
+            self._routers[key] = Router(self._embedder, [entry(tool) for tool in tools])
+        return self._routers[key]
