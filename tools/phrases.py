@@ -3,31 +3,12 @@
 import re
 from dataclasses import dataclass
 
+from despachante.languages import LANGUAGES, in_any
 from despachante.values import fold
+from despachante.values.cues import ANY
 
-COUNT = re.compile(r"\b(?:quant[oa]s|how many|how long|number of (?!the month)|numero de \w+s\b)|몇 ?(?:개월|년)|개월")
-_LEAD_IN = re.compile(
-    r"^(?:(?:the|an?|your|please|specify|specifies|enter|provide|optional|required|is|was|list of"
-    r"|filters?(?: \w+){0,2} by"
-    r"|o|os|as|e|sao|foi|sera|seus?|suas?|um|uma|nov[oa]|informe|digite|indique|opcional|lista de|filtrar? por) )+"
-)
-# Words that only wrap the noun: "número do CPF", "email address".
-_WRAPPERS = re.compile(
-    r"\b(?:numero|num|nr|nome|endereco|codigo|sigla)s? (?:d[eoa]s? )?"
-    r"(?=(?:cpf|cnpj|cep|uf|email|telefone|celular|mes)\b)"
-    r"|(?<=email) address\b|(?:(?<=phone)|(?<=cpf)|(?<=cnpj)|(?<=month)) (?:number|name)\b"
-    r"|\b(?:name|number) of the (?=month\b)"
-)
-_CONNECTIVE = re.compile(
-    r" (?:of|for|to|in|on|at|by|per|as|from|with|that|which|when|where|whose|you|the|is|are|was|should"
-    r"|will|used|using|representing"
-    r"|de|do|da|dos|das|para|em|no|na|por|com|que|a|o) "
-)
-_QUESTION_WORD = re.compile(
-    r"(?:(?<!\b[oa] )(?<!\b[dn][oa] )\bqua(?:l|is)|^(?:(?:a|em|de|para|ate|desde|a partir de) )?que"
-    r"|^(?:(?:for|in|on|at|from|to|until) )?(?:which|what)) (.*)"
-)
-_KOREAN_ENDING = re.compile(r"(?:[은는이가을를]?(?: (?:입력|알려|무엇|언제|얼마|어떻게).*)?|입니다|인가요)$")
+COUNT = re.compile(ANY.count)
+_SCRIPT = in_any(LANGUAGES, lambda language: language.script)
 
 
 @dataclass(frozen=True)
@@ -37,21 +18,15 @@ class Phrase:
 
 
 def main_phrase(text: str) -> Phrase:
-    text = re.sub(r"\([^()]*\)|'s\b", " ", text[:500].lower()).replace("e-mail", "email")
-    clause = next(
-        (
-            part
-            for part in re.split(r"[.,;:?!\n]| - |(?<!qual)(?<!que)(?<!quando)(?<!quanto)(?<!quem) é ", text)
-            if part.strip() not in ("", "optional")
-        ),
-        "",
-    )
+    text = re.sub(rf"\([^()]*\)|{ANY.aside}", " ", text[:500].lower()).replace("e-mail", "email")
+    clauses = map(str.strip, re.split(rf"[.,;:?!\n]| - |{ANY.clause_end}", text))
+    clause = next((one for one in clauses if one and not re.fullmatch(ANY.remark, one)), "")
     clause = " ".join(re.findall(r"\w+", clause.replace("/", " or ")))
-    if re.search("[가-힣]", clause):
-        return Phrase(clause, tuple(_KOREAN_ENDING.sub("", clause).split()))
+    if re.search(_SCRIPT, clause):
+        return Phrase(clause, tuple(re.sub(f"{ANY.ending}$", "", clause).split()))
     clause = fold(clause)
     # "Emitidas em qual data?" asks for what follows the question word.
-    if asked := _QUESTION_WORD.search(clause):
+    if asked := re.search(f"{ANY.question_word} (.*)", clause):
         clause = asked[1]
-    noun = _WRAPPERS.sub("", _LEAD_IN.sub("", clause))
-    return Phrase(clause, tuple(_CONNECTIVE.split(noun + " ")[0].split()))
+    noun = re.sub(ANY.wrapper, "", re.sub(f"^(?:{ANY.lead_in} )+", "", clause))
+    return Phrase(clause, tuple(re.split(f" {ANY.connective} ", noun + " ")[0].split()))

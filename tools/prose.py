@@ -4,19 +4,17 @@ import html
 import re
 from typing import Any
 
+import regex
 from markdown_it import MarkdownIt
+
+from despachante.values.cues import ANY
 
 _MARKDOWN = MarkdownIt("commonmark").enable("table")
 _NOT_PROSE = re.compile(r"<(pre|table|script|style)\b.*?</\1>", re.DOTALL)
 _HEADING = re.compile(r"<h[1-6]>.*?</h[1-6]>", re.DOTALL)
 _BREAK = re.compile(r"</?(?:p|li|br|div|ul|ol|h[1-6])\b[^>]*>")
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\b[Ee]x)(?<!\bSra)(?<!\b[DS]r)\.\s+(?![^(]*\))|(?<=[?!])\s+")
-_FILLER = re.compile(
-    r"^(?:(?:(?:este |esse )?endpoint )?(?:utilizado |usado )para |endpoint (?:para|que) |trata-se d[eoa]s? (?:uma? )?"
-    r"|(?:o campo \S+ (?:opcional, )?|campo que )(?:determina|indica|representa) (?:uma? |[oa]s? )?"
-    r"|filtro (?:pel[oa]s?|por) |this (?:endpoint|operation|method|api) (?:is used to |will |allows you to )?)+",
-    re.IGNORECASE,
-)
+_SENTENCE_END = regex.compile(rf"\.(?<!\b{ANY.abbreviation}\.)\s+(?![^(]*\))|(?<=[?!])\s+")
+_FILLER = re.compile(f"^{ANY.filler}+", re.IGNORECASE)
 
 
 def paragraphs(text: Any) -> list[str]:

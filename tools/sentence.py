@@ -5,6 +5,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from babel.numbers import get_decimal_symbol
+
 from despachante.tools.errors import CatalogError
 from despachante.values import written_in
 
@@ -25,7 +27,7 @@ def check_template(template: str) -> None:
 def fill(template: str, reply: Any, arguments: Mapping[str, Any]) -> str | None:
     """The sentence, or None when a field is missing. A line with `[*]` repeats for the items of that list."""
     roots = [reply, dict(arguments), {"reply": reply, "arguments": dict(arguments)}]
-    point = "," if written_in(_FIELD.sub("", template)) == "pt" else "."
+    point = get_decimal_symbol(written_in(_FIELD.sub("", template)))
     lines: list[str] = []
     for line in template.splitlines():
         repeats = any("[*]" in field for field in _FIELD.findall(line))

@@ -18,7 +18,7 @@ from despachante.values.kinds import (
     find,
     register,
 )
-from despachante.values.unit_names import unit_named
+from despachante.values.names import unit_named
 
 __all__ = [
     "CALENDAR", "CLOCKED", "CODES", "DISTINCT", "KINDS", "MISTAKABLE", "MOMENTS", "NUMBERS", "TYPES", "UNITS",

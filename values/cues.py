@@ -2,36 +2,48 @@
 
 import re
 import unicodedata
+from dataclasses import fields
 from functools import cache
-from typing import Literal
+from operator import methodcaller
+from typing import Any, Literal
 
-from despachante.languages import LANGUAGES, language_of
+from despachante.languages import LANGUAGES, each, in_any, language_of
+from despachante.languages.grammar.fields import FieldWords
 from despachante.languages.grammar.text import Text, either, pattern
 from despachante.languages.grammar.units import MONEY
 
-_PORTUGUESE = re.compile(r"[ãõçáíóúâêô]|\b(?:qual|quais|quando|de|do|da|dos|das|para|um|uma|em|os|que|com|por|ou|o)\b")
-_ENGLISH = re.compile(r"\b(?:the|of|for|to|and|which|what|is|in|with|from|by|an|or|on)\b")
-_PORTUGUESE_LETTERS = re.compile("[ãõçáéíóúâêôà]")
-_ENDINGS = {"pt": ("cao", "coes", "agem", "mento", "dade", "ario", "orio"), "en": ("tion", "ing", "ment", "ly", "ght")}
+FIELDS: dict[str, FieldWords] = each("fields", "FIELDS")
+DEFAULT = "en"  # of a tool's words, where they show no other language
+
+
+def _joined(name: str) -> Any:
+    parts = {code: getattr(words, name) for code, words in FIELDS.items()}
+    if isinstance(parts[DEFAULT], str):
+        return in_any(parts, str)
+    return {key: in_any(parts, methodcaller("get", key)) for table in parts.values() for key in table}
+
+
+# A tool's words mix languages, so most are read with the patterns of all at once.
+ANY = FieldWords(**{one.name: _joined(one.name) for one in fields(FieldWords) if one.name != "noun_first"})
 
 
 def detect_language(text: str) -> str | None:
-    """ "pt", "en" or "ko"; None when the text gives no sign."""
+    """The code of a command's language; None when the text gives no sign."""
     composed = unicodedata.normalize("NFC", text).lower()
     words = re.findall(r"(?<![\w@./-])[a-z]+(?![\w@]|\.\w)", Text.of(text).plain, re.ASCII)
     scores = {
-        code: sum(2 if word in LANGUAGES[code].common else word.endswith(endings) for word in words)
-        for code, endings in _ENDINGS.items()
+        code: sum(2 if word in language.common else word.endswith(language.endings) for word in words)
+        + sum(bool(pattern(language.letters).search(word)) for word in composed.split())
+        + 3 * len(re.findall(f"(?:{language.script})+", composed))
+        for code, language in LANGUAGES.items()
     }
-    scores["pt"] += sum(bool(_PORTUGUESE_LETTERS.search(word)) for word in composed.split())
-    scores["ko"] = 3 * len(re.findall("[가-힣]+", composed))
     best, second = sorted(scores, key=lambda code: -scores[code])[:2]
     return best if scores[best] > scores[second] else None
 
 
 def written_in(text: str) -> str:
-    """The language of a tool's own words. English, unless another shows more."""
-    return "pt" if len(_PORTUGUESE.findall(text.lower())) > len(_ENGLISH.findall(text.lower())) else "en"
+    """The code of the language of a tool's own words."""
+    return max((DEFAULT, *LANGUAGES), key=lambda code: len(re.findall(LANGUAGES[code].prose, text.lower())))
 
 
 def tense(text: str, language: str) -> Literal["future", "past"] | None:

@@ -1,5 +1,6 @@
 """The types of value. One registration says how to find one, spell it and ask for it; its words are in languages/."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Set
 from dataclasses import dataclass
 from functools import lru_cache
@@ -7,7 +8,8 @@ from typing import Any, Literal
 
 from despachante.languages import language_of
 from despachante.languages.grammar.match import Context, Match
-from despachante.languages.grammar.text import Text, pattern
+from despachante.languages.grammar.text import NEVER, Text, pattern
+from despachante.values.cues import DEFAULT
 from despachante.values.documents.identifiers import find_ceps, find_cnpjs, find_cpfs, find_emails, find_phones
 from despachante.values.documents.standards import find_countries, find_currencies, find_languages
 from despachante.values.documents.states import STATES, find_states
@@ -122,11 +124,7 @@ def find(kind: str, text: str, context: Context) -> list[Match]:
 
 @lru_cache(maxsize=8)  # one command is searched once for each requirement
 def _reading(text: str, language: str) -> Reading:
-    folded = Text.of(text)
-    if (
-        language.startswith("ko")
-        and pattern("[a-z]{3}").search(folded.plain)
-        and not pattern("[가-힣]").search(folded.plain)
-    ):
-        language = "en"  # an English reply in a Korean conversation
-    return Reading(folded, language_of(language))
+    folded, own = Text.of(text), language_of(language)
+    if own.script != NEVER and pattern("[a-z]{3}").search(folded.plain) and not re.search(own.script, folded.plain):
+        own = language_of(DEFAULT)  # an English reply in a Korean conversation
+    return Reading(folded, own)

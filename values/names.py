@@ -1,4 +1,4 @@
-"""Countries, languages and currencies: from a name to its ISO code. Babel's tables are read on first use."""
+"""Countries, languages, currencies and units: from a name to its code. Babel's tables are read on first use."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -9,13 +9,17 @@ from babel import Locale
 from babel.core import get_global
 from babel.numbers import get_currency_name
 
+from despachante.languages import LANGUAGES
 from despachante.languages.grammar.language import NameWords
-from despachante.languages.grammar.text import Text, fold
+from despachante.languages.grammar.text import SYLLABLES, Text, fold, pattern
+from despachante.languages.grammar.units import CURRENCY_SIGNS, MONEY, UNITS, currency_of_sign
 
 Standard = Literal["country", "language", "currency"]
 _LONGEST = 48  # characters in a name
 # CLDR lists these regions, and ISO 3166 has no such country.
 _NOT_COUNTRIES = {"AC", "CP", "CQ", "DG", "EA", "EU", "EZ", "IC", "QO", "TA", "UN", "XA", "XB", "ZZ"}
+# Clear after "unit:", though not after a number in a command.
+_SHORT = {"k": "kelvin", "c": "celsius", "f": "fahrenheit", "d": "day", "in": "inch", "t": "tonne", "pct": "percent"}
 
 
 @cache
@@ -44,6 +48,25 @@ def name_at(text: Text, at: int, standard: Standard, words: NameWords) -> tuple[
     return None
 
 
+def unit_named(text: str) -> str | None:
+    """One of `UNITS`, or a currency's ISO code. None for an unknown name, or one that several currencies share."""
+    name = Text.of(text.replace("_", " ")).plain.strip()
+    if name in UNITS or name in _SHORT:
+        return _SHORT.get(name, name)
+    for language in LANGUAGES.values():
+        unit = language.numbers.units.get(name) or language.names.units.get(name)
+        if unit and unit != MONEY:
+            return unit
+    if name.upper() in codes("currency"):
+        return name.upper()
+    if pattern(CURRENCY_SIGNS).fullmatch(name):
+        return None if name in ("$", "¥") else currency_of_sign(name, "USD")
+    for words in (language.names for language in LANGUAGES.values()):
+        if code := names("currency", words).get(name.replace("-", " ")):
+            return None if name in words.ambiguous else code
+    return None
+
+
 def _official(standard: Standard, words: NameWords) -> Iterator[tuple[str, str]]:
     locale = Locale(words.locale)
     listed = {"country": locale.territories, "language": locale.languages, "currency": locale.currencies}[standard]
@@ -57,4 +80,4 @@ def _spellings(name: str) -> Iterable[str]:
     plain = re.sub(r" ?\(.*?\)|,.*| sar china", "", fold(name))  # "Mianmar (Birmânia)", "Macau, RAE da China"
     plain = re.sub(r" ?- ?", " ", plain)
     spelled_out = plain.replace("&", "and").replace("st. ", "saint ")
-    return {plain, spelled_out, re.sub(r"(?<=[가-힣]) ", "", plain)}
+    return {plain, spelled_out, re.sub(rf"(?<=[{SYLLABLES}]) ", "", plain)}

@@ -8,9 +8,11 @@ from functools import cache
 from typing import Any
 
 from babel.core import get_global
+from babel.dates import get_month_names
 
+from despachante.languages import LANGUAGES
 from despachante.languages.grammar.text import fold, folded
-from despachante.values.cues import written_in
+from despachante.values.cues import ANY, written_in
 from despachante.values.time.layouts import Layout, find_layout
 
 STYLES = ("alpha-3", "lowercase", "uppercase")
@@ -25,23 +27,9 @@ _LAYOUTS = {
     "time": ["HH:MM", "HHMM"],
     "datetime": ["YYYY-MM-DDTHH:MM:SS", "YYYY-MM-DDTHH:MM:SSZ", "YYYY-MM-DD HH:MM:SS", "YYYY-MM-DD HH:MM"],
 }
-_MONTH_BY_NAME = re.compile(r"\b(?:name|nome|extenso|jan(?:uary|eiro)?|february|fevereiro|march|marco|april|abril)\b")
-_EXAMPLES = re.compile(
-    r"(?:\b(?:e\.g|ex|exemplo|example|such as|like|como|defaults?(?: is| to)?|padr[aã]o(?: é)?)\b|예)\W{1,4}([\w-]+)",
-    re.IGNORECASE,
-)
+_EXAMPLES = re.compile(rf"(?:{ANY.example}|{ANY.default})\W{{1,4}}([\w-]+)", re.IGNORECASE)
 _RUN_OF_CODES = re.compile(r"\b[A-Z]{2,3}(?:, [A-Z]{2,3}\b)+")
-ALPHA_3 = re.compile(r"alpha-? ?3|alfa-? ?3|\biso ?3\b|\b(?:3|three|tres)[ -](?:letter|letras)")
 _WITHDRAWN = {"BUR", "DDR", "FXX", "TMP", "YMD", "ZAR"}  # CLDR maps these to a country that has another code today
-_PORTUGUESE = "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro"
-_ENGLISH = "January February March April May June July August September October November December"
-_MONTHS = {"pt": _PORTUGUESE.split(), "en": _ENGLISH.split(), "ko": [f"{number}월" for number in range(1, 13)]}
-_MONTH_NUMBERS = {
-    fold(spelling): number
-    for names in _MONTHS.values()
-    for number, name in enumerate(names, 1)
-    for spelling in (name, name[:3], str(number), f"{number:02}")
-}
 
 
 @dataclass(frozen=True)
@@ -84,7 +72,13 @@ def spell_money(value: Any, field: Field) -> list[Any]:
 
 def month_number(spelling: Any) -> int | None:
     """4 for `abril`, `Apr`, `04` or 4."""
-    return _MONTH_NUMBERS.get(fold(str(spelling)).strip())
+    return _month_numbers().get(fold(str(spelling)).strip())
+
+
+@cache
+def _month_numbers() -> dict[str, int]:
+    names = (month for code in LANGUAGES for month in get_month_names(locale=code).items())
+    return {fold(one): number for number, name in names for one in (name, name[:3], str(number), f"{number:02}")}
 
 
 def spell_month(value: Any, field: Field) -> list[Any]:
@@ -93,10 +87,10 @@ def spell_month(value: Any, field: Field) -> list[Any]:
         raise ValueError(value)
     if field.options or field.json != "string":
         return [option for option in field.options if month_number(option) == number] or [number]
-    name = _MONTHS[written_in(field.question)][number - 1]
+    name = get_month_names(locale=written_in(field.question))[number]
     digits = [f"{number:02}", number] if re.search(r"\b(?:MM|01)\b", field.question) else [number, f"{number:02}"]
     names = [name, name.capitalize(), name.lower(), name[:3], name[:3].upper()]
-    return [*names, *digits] if _MONTH_BY_NAME.search(fold(field.question)) else [*digits, *names]
+    return [*names, *digits] if re.search(rf"\b{ANY.month_by_name}\b", fold(field.question)) else [*digits, *names]
 
 
 def spell_moment(value: Any, field: Field) -> list[Any]:
@@ -114,11 +108,13 @@ def spell_moment(value: Any, field: Field) -> list[Any]:
 def code_style(kind: str, description: str, schema: Mapping[str, Any]) -> list[str]:
     """Those of `STYLES` that the words or the examples ask for."""
     text, examples = folded(f"{schema.get('x-spelling', '')} {description}"), code_examples(description, schema)
-    long = not re.search(r"alpha-? ?2", text) and (ALPHA_3.search(text) or any(len(one) == 3 for one in examples))
+    long = not re.search(r"alpha-? ?2", text) and (
+        re.search(ANY.alpha_3, text) or any(len(one) == 3 for one in examples)
+    )
     style = ["alpha-3"] if kind == "country" and long else []
-    if re.search(r"lower-? ?case|minuscul|소문자", text) or (examples and all(map(str.islower, examples))):
+    if re.search(ANY.lowercase, text) or (examples and all(map(str.islower, examples))):
         return [*style, "lowercase"]
-    if re.search(r"upper-? ?case|maiuscul|대문자", text) or (examples and all(map(str.isupper, examples))):
+    if re.search(ANY.uppercase, text) or (examples and all(map(str.isupper, examples))):
         return [*style, "uppercase"]
     return style
 

@@ -139,6 +139,7 @@ _NUMBERS = NumberWords(
     dictated=rf"\b(?:(?:double|triple) {_DIGIT}|oh)\b",
     digit_marks=r",? (?:dot|dash|hyphen|slash) ",
     of=r" of (?:an? )?",
+    of_whole=r" of\b",
 )
 
 _MONTH_NAMES = numbered("january february march april may june july august september october november december")
@@ -276,6 +277,7 @@ _DATES = DateWords(
     ),
     born=(r"\b(?:born|birth\w*|dob)\b\W{1,3}(?:(?:date|is|on|in|the) ){0,3}", NEVER),
     in_month=r"(?:st|nd|rd|th)?(?: of)? ",
+    after_month=r" (?:\d{4}|\d\d?(?:st|nd|rd|th)?)\b",
     next_is_next_week=True,
 )
 
@@ -353,6 +355,8 @@ LANGUAGE = Language(
     dates=_DATES,
     times=_TIMES,
     common={*_COMMON.split(), *_MONTH_NAMES},
+    endings=("tion", "ing", "ment", "ly", "ght"),
+    prose=r"\b(?:the|of|for|to|and|which|what|is|in|with|from|by|an|or|on)\b",
     future=r"\b(?:will|(?:re)?schedule|book|reserv(?:e|ation)|remind(?:er)?|due|deadline|upcoming|next|forecast|plan"
     r"|appointment|depart(?:ure|ing)?|arriv(?:al|ing)|return(?:ing)?|check[ -]?(?:in|out)|expir\w+|deliver|postpone)\b",
     past=r"\b(?:was|were|did|had|ago|since|last|past|history|historical|born|birth\w*|dob|issued|paid|spent|sold|bought"

@@ -65,6 +65,7 @@ class NumberWords:
     under: str = NEVER  # as `over`, with the denominator first
     of: str = NEVER  # between a number and its unit: "um milhão de reais"
     unit_before: str = NEVER  # has a `unit` group: "섭씨 30도"
+    of_whole: str = NEVER  # after a fraction: "dois quartos do bolo"
     nths: str = NEVER  # turns a cardinal into a denominator: "avos"
 
     @cached_property
@@ -99,6 +100,9 @@ class DateWords:
     steps: Sequence[str]  # a period or day next to a date: "o ano anterior a". See durations.py for their groups
     born: tuple[str, str]  # cues before and after a date of birth
     in_month: str = NEVER  # between a day and its month
+    after_month: str = NEVER  # a year, or a day that follows its month
+    counter: str = NEVER  # after a day's or a year's number...
+    month_counter: str = NEVER  # ...and after a month's
     starting: str = NEVER  # as `later`, but the other date is a value too: "15 dias a partir de 10/07"
     since: str = NEVER  # the gap between any duration and the date that it counts from
     nth_holidays: Mapping[str, tuple[int, int, int]] = field(default_factory=dict)  # month, weekday, which one
@@ -152,3 +156,7 @@ class Language:
     future: str
     past: str
     asks_unit: str  # what stands before or after the unit in a question; has a {unit} slot
+    endings: tuple[str, ...] = ()  # of other words that give the language away
+    letters: str = NEVER  # that do so, in text that is not folded
+    script: str = NEVER  # a letter of a script of its own
+    prose: str = NEVER  # what gives it away in a tool's words, in lower case

@@ -134,6 +134,7 @@ class Text:
 
 
 NEVER = "(?!)"
+SYLLABLES = "가-힣"  # letters beyond a to z, for a character class: particles attach to them with no space
 
 
 @lru_cache(maxsize=1024)

@@ -162,6 +162,8 @@ _DATES = DateWords(
     ),
     day_first=False,
     months=_MONTHS,
+    counter="[일년]",
+    month_counter="월",
     weekdays=_WEEKDAYS,
     days=_DAYS,
     shifts=_SHIFTS,
@@ -226,6 +228,7 @@ LANGUAGE = Language(
     dates=_DATES,
     times=_TIMES,
     common=frozenset(),  # the script gives it away
+    script="[가-힣]",
     future=r"예약|예정|마감|만기|기한|알림|알람|잡아|출발|도착|체크인|체크아웃|예보|일정|다음|거야|겠",
     past=r"[했었았였됐냈샀왔갔]|지난|내역|이력|기록|생년|[년일]생|출생|생일|태어|발행|지출|보고서",
     asks_unit=r"(?:몇 ?|\(|단위:? ?){unit}" + ENDS + r"|(?<![가-힣\d]){unit} ?(?:단위|수(?![가-힣]))",

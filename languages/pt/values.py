@@ -165,6 +165,7 @@ _NUMBERS = NumberWords(
     dictated=r"\bmeia\b(?![ -](?:hora|noite|duzia))",
     digit_marks=r",? (?:ponto|traco|hifen|barra|digito) ",
     of=r" de ",
+    of_whole=r" d[oa]s?\b",
     nths=r" avos?\b",
 )
 
@@ -338,6 +339,7 @@ _DATES = DateWords(
     ),
     born=(r"\b(?:nasc\w*|dn)\b\W{1,3}(?:(?:e|em|no|dia|de|ano) ){0,3}", NEVER),
     in_month=r"[oº]? de ",
+    after_month=r" (?:de )?\d{4}\b",
 )
 
 _DAYPARTS = table(
@@ -401,6 +403,9 @@ LANGUAGE = Language(
     dates=_DATES,
     times=_TIMES,
     common={*_COMMON.split(), *_MONTH_NAMES},
+    endings=("cao", "coes", "agem", "mento", "dade", "ario", "orio"),
+    letters="[ãõçáéíóúâêôà]",
+    prose=r"[ãõçáíóúâêô]|\b(?:qual|quais|quando|de|do|da|dos|das|para|um|uma|em|os|que|com|por|ou|o)\b",
     future=r"\b(?:agend(?:ar|e|a|amento)|(?:re)?mar(?:car|que|ca)|reagend\w+|reserv(?:ar|e|a)|venc(?:e|em|er|era|imento)"
     r"|prazo|previs\w+|lembr(?:ar|e|a|ete)|program(?:ar|e)|entreg(?:ar|a)|validade|adi(?:ar|e|a)|prorrog\w+|sera|serao"
     r"|vai|vou|vamos|ida|volta|partida|check-?in|check-?out|ferias|proxim[oa]s?)\b",

@@ -8,6 +8,7 @@ from despachante.agents.dialogue.agent import Agent
 from despachante.tools.catalogs.catalog import load_catalog
 from despachante.tools.errors import CatalogError
 from despachante.values import CALENDAR, DISTINCT, KINDS, MOMENTS, NUMBERS, TYPES, ValueType, register
+from despachante.values.cues import FIELDS
 from despachante.values.spelling import masked
 from tests.sketches import NOW, arguments, ask, tool
 
@@ -21,7 +22,8 @@ def find_plates(reading, context):
 
 
 @pytest.fixture
-def plate():
+def plate(monkeypatch):
+    monkeypatch.setitem(FIELDS["pt"].nouns, "plate", "placa")
     register(ValueType("plate", find_plates, masked("###-####"), {"distinct"}, shape=(f"(?i){PLATE}", "ABC1D23")))
     yield
     del TYPES["plate"]
@@ -35,11 +37,12 @@ def catalog(tmp_path, **keys):
 
 
 def test_a_new_type_goes_from_a_schema_or_a_catalog_to_a_call(plate, interpreter, tmp_path):
-    declared = tool("multas", "Lista as multas de um veículo", placa=ask("Qual a placa?", format="plate"))
-    for one, sent in ((declared, "BRA2E19"), (catalog(tmp_path, pattern=DASHED), "BRA-2E19")):
+    declared = tool("multas", "Lista as multas de um veículo", carro=ask("De qual carro?", format="plate"))
+    named = tool("multas", "Lista as multas de um veículo", placa=ask("Qual a placa do veículo?"))
+    for one, sent in ((declared, "BRA2E19"), (named, "BRA2E19"), (catalog(tmp_path, pattern=DASHED), "BRA-2E19")):
         assert one.requirements[0].type == "plate"
         reply = Agent(interpreter, []).interpret(Message("liste as multas da placa bra 2e19", now=NOW), [one])
-        assert arguments(reply) == [{"placa": sent}]
+        assert arguments(reply) == [{one.requirements[0].name: sent}]
 
 
 def test_a_catalog_is_held_to_a_new_type(plate, tmp_path):

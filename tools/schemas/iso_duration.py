@@ -4,17 +4,19 @@ import re
 from datetime import UTC, datetime
 from fractions import Fraction
 
+from despachante.languages import FIRST, LANGUAGES
 from despachante.values import Context, convert, detect_language, find, fold, unit_named
+from despachante.values.cues import ANY
 
-_JOINING = re.compile(r"(?:[\s,.]|\b(?:and|e|for|por|durante)\b|동안|간)*")
-_WORD = re.compile(r"\s*([^\W\d]+?)(?:\b|(?=동안)|(?<!시)(?=간))")
+_JOINING = re.compile(rf"(?:[\s,.]|{ANY.lasting})*")
+_WORD = re.compile(rf"\s*([^\W\d]+?)(?:\b|(?={ANY.lasting}))")
 _MONTHS = ("month", "quarter", "semester", "year")
 _DAYS = ("day", "week")
 
 
 def iso_duration(text: str) -> str | None:
     """None unless the whole text is one length of time."""
-    languages = dict.fromkeys([detect_language(text) or "pt", "pt", "en", "ko"])
+    languages = dict.fromkeys([detect_language(text) or FIRST, *LANGUAGES])
     return next(filter(None, (_read(text, language) for language in languages)), None)
 
 

@@ -5,21 +5,23 @@ import re
 from itertools import pairwise
 from typing import Any
 
+from despachante.languages.grammar.text import SYLLABLES
 from despachante.tools.phrases import COUNT, main_phrase
 from despachante.tools.schemas.normalize import Schema, json_type
 from despachante.tools.schemas.units import infer_unit
 from despachante.values import folded
+from despachante.values.cues import ANY
 
 _LONGEST = 4000
 _CODE = r"(?P<code>-?\d{1,9}|[A-Z][A-Z_]{0,19}\d?)"
-_LABEL = r"(?P<label>[^\W\d](?:[^=:()]{1,60}?|(?<=[가-힣])))"
+_LABEL = rf"(?P<label>[^\W\d](?:[^=:()]{{1,60}}?|(?<=[{SYLLABLES}])))"
 _SIGN = r"(?:(?<=\d) ?[-–—:] ?| ?(?:[=|→]|=>|->) ?|: | [-–—:] )"  # letters need a space: not HH:MM or URL-encoded
 _START = r"(?:^|(?<=[:(.]))\s*"
 _END = r"\s*(?=$|[()]|\.(?: |$)|…|\.\.\.)"
 _LAYOUTS = [
     re.compile(rf"(?:^|(?<=[\s:(])){_CODE}{_SIGN}{_LABEL}{_END}"),
-    re.compile(rf"{_START}(?:(?:como|e\.g\.|ex\.|such as|like|por exemplo) )?{_LABEL} ?= ?{_CODE}(?: etc)?{_END}"),
-    re.compile(rf"{_START}(?:[Uu]se )?{_CODE} (?:for|para) {_LABEL}{_END}"),
+    re.compile(rf"{_START}(?:{ANY.such_as} )?{_LABEL} ?= ?{_CODE}(?: {ANY.etc})?{_END}"),
+    re.compile(rf"{_START}(?:{ANY.use} )?{_CODE} {ANY.stands_for} {_LABEL}{_END}"),
     re.compile(rf"{_START}{_CODE} \({_LABEL}\){_END}"),
     re.compile(rf"{_START}`{_CODE}` {_LABEL}{_END}"),
 ]
@@ -27,12 +29,10 @@ _NUMBERED = re.compile(rf"^{_CODE}[.)]? {_LABEL}{_END}")  # with no `enum`, thes
 _SIGN_OF_A_CODE = re.compile(r"\d+|[A-Z_]\b")
 _MOST_ENTRIES = 200
 _LIKE_AN_ENTRY = re.compile(r"(?<![\w.-])(\d+)`? ?[-–—=:] ?[^\W\d]")
-_BETWEEN = re.compile(r"[\n;,]| (?:ou|or|e|and|/|\|) (?=`?-?\d|`?[A-Z]+`? ?[-=:(]|[^\s=]+(?: [^\s=]+)? ?= ?\d)")
-_NO_CODE = re.compile(r"(?:m[ií]n|m[aá]x)(?:im\w+)?|default|padrão|limite?|step|ex|e\.g", re.IGNORECASE)
-_SOME_OF = re.compile(
-    r"\b(?:como|e\.g|ex|exemplos?|examples?|such as|like|including|incluindo|etc|entre outros|among others"
-    r"|and so on)\b(?! (?:segue|abaixo))|\.\.\.|…|(?<![가-힣])(?:예|예시|예를|등)(?![가-힣])(?![,)]|$)"
-)
+_NEXT_ENTRY = r"`?-?\d|`?[A-Z]+`? ?[-=:(]|[^\s=]+(?: [^\s=]+)? ?= ?\d"
+_BETWEEN = re.compile(rf"[\n;,]| (?:{ANY.conjunction}|/|\|) (?={_NEXT_ENTRY})")
+_NO_CODE = re.compile(ANY.not_label, re.IGNORECASE)
+_SOME_OF = re.compile(rf"{ANY.some_of}|\.\.\.|…")
 
 
 def with_legend(schema: Schema, description: str) -> Schema:
@@ -79,8 +79,8 @@ def _legend(text: str, layouts: list[re.Pattern[str]]) -> dict[str, list[str]]:
     best: dict[str, list[str]] = {}
     for layout in layouts:
         found = (layout.search(part if "`" in layout.pattern else part.replace("`", "")) for part in parts)
-        entries = [(one["code"], re.sub(r" (?:etc|등)$", "", one["label"].strip("` "))) for one in found if one]
-        names = {code: [label] for code, label in entries if not _NO_CODE.fullmatch(label)}  # "(min=1, max=100)"
+        entries = [(one["code"], re.sub(f" {ANY.etc}$", "", one["label"].strip("` "))) for one in found if one]
+        names = {code: [label] for code, label in entries if not _NO_CODE.fullmatch(label)}
         best = names if len(names) > max(len(best), 1) else best
     return best
 

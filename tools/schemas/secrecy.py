@@ -7,23 +7,10 @@ from despachante.tools.phrases import main_phrase
 from despachante.tools.schemas.normalize import Schema, json_type
 from despachante.tools.tool import words
 from despachante.values import folded
+from despachante.values.cues import ANY
 
-_SECRET = re.compile(
-    r"\b(?:\w*(?:password|passwd|senha)(?<!resenha)(?<!desenha)|pwd|pass ?(?:phrase|code)|secret|segredo|pin"
-    r"|cv[vc]|t?otp|(?:access|auth|api|refresh)?token|(?:api|private|access|signing|encryption) ?key"
-    r"|chave (?:d[ea] )?(?:api|privada|secreta)|security code|codigo (?:de )?seguranca)s?\d?\b"
-    r"|비밀 ?번호|비번|패스워드|암호(?![화가-힣])|보안 ?코드|인증 ?번호|토큰"
-)
-# A field that speaks of a secret, or that only shares its word.
-_ABOUT = re.compile(
-    r"\b(?:type|tipo|length|tamanho|id|name|nome|policy|politica|count|ttl|url|expir\w+|validade|symbol|address(?:es)?"
-    r"|max|min|num|limit|limite|quantidade|total)\b|길이|개수"
-)
-_CURSOR = re.compile(r"\b(?:page|pagina|paginacao|pagination|next|continuation|cursor|sync|skip|delta)\b")
-_ALSO_A_NUMBER = re.compile(r"senha|token|토큰")  # a ticket in a queue, a count of a model's tokens
-_OPENS_SOMETHING = re.compile(
-    r"\b(?:cartao|acesso|conta|login|digitos|nova|digit|digits|authentication|autenticacao)\b"
-)
+_SECRET, _ABOUT, _ALSO_A_NUMBER = map(re.compile, (ANY.secret, ANY.about_secret, ANY.also_number))
+_CURSOR, _OPENS_SOMETHING = re.compile(rf"\b{ANY.cursor}\b"), re.compile(rf"\b{ANY.opens}\b")
 
 
 def is_secret(path: Sequence[str], question: str, schema: Schema) -> bool:

@@ -3,47 +3,28 @@
 import re
 from collections.abc import Iterable
 
+from despachante.languages.grammar.units import CURRENCY_CODES
 from despachante.tools.phrases import COUNT, main_phrase
 from despachante.tools.prose import sentences
 from despachante.tools.schemas.normalize import Schema, json_type
 from despachante.tools.tool import words
 from despachante.values import NUMBERS, fold, folded, unit_asked, unit_named
+from despachante.values.cues import ANY
 
 NO_UNIT = "none"  # what a catalog writes to keep one from being inferred
 
 _SHORT_SENTENCE = 3  # words; "Em centavos." is about the field, while a longer one may be about anything
 _MOST_SENTENCES = 20
 _NUMBER = r"\d{1,9}(?:[.,]\d{1,9})?"
-_DECLARES = re.compile(
-    r"(?<![a-z])(?:in|em|as an?|como|(?:units?|unidade(?: de medida)?)(?::| is| e)"
-    r"|(?:number|numero|quantidade) (?:of|de))"
-    r" (?!the |an? )[^.,;]+|\([^()\d]{1,20}\)|(?<!\S)\S+ ?단위\S*|단위\S* \S+"
-)
-_UNIT_LABEL = re.compile(r"^(?:as an?|como|units?|unidade(?: de medida)?)(?::| is| e)? ")
-_PERCENT = re.compile(
-    r"(?<![\d\s])\s*%|^\s*%|\b(?:per ?cent(?:ages?|uais|ual|agem|s)?|porcent(?:agem|agens|ual|o)|por cento|pct)\b"
-    r"|퍼센트|백분율"
-)
-_OR_PERCENT = re.compile(r"\b(?:ou|or) (?:\w+ ){0,2}(?:p[eo]rcent|%)|(?:p[eo]rcent\w*|%) (?:ou|or)\b")
-_FRACTION = re.compile(r"\b(?:as a|in|em|como(?: uma)?) (?:decimal )?(?:fraction|fracao)\b|\bdecimal fraction\b")
-_DECIMAL = re.compile(r"\bdecima(?:l|is|ls)\b(?! places)(?<!casas decimais)|소수(?!점)")
-_A_SHARE = re.compile(r"\b(?:rate|yield|taxa|aliquota)\b|[율률]")
-_EXAMPLE = re.compile(rf"(?:\b(?:e\.g|ex|exemplo|example|like|such as|como)\b|예)\W{{1,4}}({_NUMBER})(?![\d.,]* ?%)")
-_OTHER_THAN_SHARE = re.compile(
-    r"\b(?:age|idade|limite?|size|count|offset|quantidade|quantity|temp\w*)\b|나이|개수|온도"
-)
-_CURRENCY = re.compile(r"(?:\b(?:in|em) |\()(?:(?:us|u\.s\.|brazilian|korean) )?([a-z]*[$€£₩]|[a-z]+\b|원)|(원) ?단위")
-_CENTS = re.compile(
-    r"(?:\b(?:in|em) (?:\w+ )?|\()(?:cents|centavos)\b"
-    r"|(?<!and )(?<!\be )(?<!sem )(?<!no )(?<!without )\b(?:cents|centavos)$"
-    r"|\b(?:smallest|minor) (?:currency unit|units? of (?:the )?currency)"
-)
-_SCALED = re.compile(r"\b(?:thousands|millions|billions|milhares|milhoes|bilhoes)\b|[천만억] ?원")
+_DECLARES = re.compile(rf"\([^()\d]{{1,20}}\)|{ANY.declares}")
+_PERCENT = re.compile(rf"(?<![\d\s])\s*%|^\s*%|{ANY.percent}")
+_EXAMPLE = re.compile(rf"{ANY.example}\W{{1,4}}({_NUMBER})(?![\d.,]* ?%)")
+_CENTS = re.compile(ANY.cents)
 
 
 def _range_to(top: str) -> re.Pattern[str]:
-    end = rf"{top}(?:[.,]0{{1,2}})?(?![.,]?\d| ?(?:mil|bi|thousand))"
-    return re.compile(rf"(?<![\d.,-])0(?:[.,]0+)? ?%? ?(?:a|e|ate|to|and|-|–|~|\.\.|, |에서|부터) ?{end}")
+    end = rf"{top}(?:[.,]0{{1,2}})?(?![.,]?\d| ?{ANY.thousand})"
+    return re.compile(rf"(?<![\d.,-])0(?:[.,]0+)? ?%? ?(?:{ANY.to}|-|–|~|\.\.|, ) ?{end}")
 
 
 _UP_TO_ONE, _UP_TO_HUNDRED = _range_to("1(?! ?%)"), _range_to("100")
@@ -76,14 +57,14 @@ def infer_unit(name: str, description: str, schema: Schema, kind: str) -> str:
     if currencies or kind == "money":  # "in dollars and cents", "price for all nights"
         measures = {unit for part in telling for said in _DECLARES.findall(part) if (unit := _measure_in(said))}
     found = shares | measures | currencies
-    if not found and kind != "money" and not _OTHER_THAN_SHARE.search(f"{name} {first}"):
+    if not found and kind != "money" and not re.search(ANY.not_share, f"{name} {first}"):
         found = set() if COUNT.search(main_phrase(first).text) else _by_range(text, schema)
-    return found.pop() if len(found) == 1 and not _SCALED.search(" ".join(telling)) else ""
+    return found.pop() if len(found) == 1 and not re.search(ANY.scaled, " ".join(telling)) else ""
 
 
 def _declarations(sentence: str) -> list[str]:
     parts = [sentence] if len(sentence.split()) <= _SHORT_SENTENCE else _DECLARES.findall(sentence)
-    return [_UNIT_LABEL.sub("in ", part) for part in parts]
+    return [re.sub(f"^{ANY.unit_label} ", "in ", part) for part in parts]  # a form that `unit_asked` knows
 
 
 def _measure_in(declaration: str) -> str | None:
@@ -94,24 +75,12 @@ def _measure_in(declaration: str) -> str | None:
 def _currency(word: str) -> str | None:
     unit = unit_named(word) or ""
     # Many codes are words too: "in all", "in try", "(top)".
-    common = word != unit.lower() or unit in (
-        "BRL",
-        "USD",
-        "EUR",
-        "GBP",
-        "JPY",
-        "KRW",
-        "CNY",
-        "CAD",
-        "AUD",
-        "CHF",
-        "INR",
-    )
-    return unit if is_currency(unit) and common and word != "real" else None
+    common = word != unit.lower() or re.fullmatch(CURRENCY_CODES, word)
+    return unit if is_currency(unit) and common and not re.fullmatch(ANY.not_currency, word) else None
 
 
 def _currencies(parts: Iterable[str]) -> set[str]:
-    said = (found[1] or found[2] for part in parts for found in _CURRENCY.finditer(part))
+    said = (found[found.lastindex or 0] for part in parts for found in re.finditer(ANY.in_currency, part))
     return {code for word in said if (code := _currency(word))}
 
 
@@ -124,8 +93,8 @@ def _shares(telling: list[str], text: str, schema: Schema) -> set[str]:
     said = " . ".join(telling)
     small = any(0 < one < 1 for one in (*given, *map(_number, _EXAMPLE.findall(text))))
     found = {"percent"} if _PERCENT.search(said) else set()
-    decimal = _DECIMAL.search(text) and not ranges and (small or found or _A_SHARE.search(said))
-    if _FRACTION.search(text) or decimal or (found and small and not ranges) or _OR_PERCENT.search(said):
+    decimal = re.search(ANY.decimal, text) and not ranges and (small or found or re.search(ANY.share, said))
+    if re.search(ANY.fraction, text) or decimal or (found and small and not ranges) or re.search(ANY.or_percent, said):
         found.add("fraction")
     return found | ranges if found else found
 

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from stdnum.br import cnpj, cpf
 
 from despachante.languages.grammar.match import Context, Match
-from despachante.languages.grammar.text import Text, pattern
+from despachante.languages.grammar.text import SYLLABLES, Text, pattern
 from despachante.values.reading import Reading
 
 _ALONE, _END = r"(?<![\w/])(?<!\d[.,-])", r"(?![\w/]|[.,-]\d)"
-_LETTER = r"[^\W가-힣]"
+_LETTER = rf"[^\W{SYLLABLES}]"
 _EMAIL = re.compile(
     rf"(?<![a-z0-9_.+%-]){_LETTER}(?:{_LETTER}|[.+%'-]){{0,63}}@(?:[a-z0-9-]{{1,63}}\.){{1,8}}[a-z]{{2,24}}(?![a-z0-9])"
 )

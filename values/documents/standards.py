@@ -8,12 +8,12 @@ from babel.core import get_global
 from despachante.languages import LANGUAGES
 from despachante.languages.grammar.language import Language, NameWords
 from despachante.languages.grammar.match import Context, Match
-from despachante.languages.grammar.text import Text, longest, pattern
+from despachante.languages.grammar.text import SYLLABLES, Text, longest, pattern
 from despachante.languages.grammar.units import CURRENCY_CODES, CURRENCY_SIGNS, currency_of_sign
 from despachante.values.names import Standard, codes, name_at, names
 from despachante.values.reading import Reading
 
-_WORD_START = pattern(r"(?<![a-z@가-힣])(?<![a-z]\.)[a-z가-힣]")
+_WORD_START = pattern(rf"(?<![a-z@{SYLLABLES}])(?<![a-z]\.)[a-z{SYLLABLES}]")
 _CODE = pattern(r"(?<![a-z@/_-])(?<![a-z]\.)[a-z]{2,3}(?![a-z@$'_-]|\.[a-z])")
 _PAIR = pattern(rf"\b({CURRENCY_CODES})[/-]?({CURRENCY_CODES})\b")
 _TAG = pattern(r"(?<![\w-])([a-z]{2})([-_])([a-z]{2}|han[st]|419)(?![\w-])")

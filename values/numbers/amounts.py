@@ -10,7 +10,7 @@ from babel.numbers import get_currency_precision
 from despachante.languages.grammar.language import Language, NumberWords
 from despachante.languages.grammar.match import Match
 from despachante.languages.grammar.numeral import Numeral
-from despachante.languages.grammar.text import Text, either, pattern
+from despachante.languages.grammar.text import SYLLABLES, Text, either, pattern
 from despachante.languages.grammar.units import (
     CENT,
     CURRENCY_CODES,
@@ -25,7 +25,7 @@ from despachante.values.numbers.arithmetic import apply
 
 # The unit left unsaid in "1h30", "3 reais e 50" and "1 metro e 80".
 _SMALLER = {"hour": "minute", "minute": "second", MONEY: CENT, "m": "cm"}
-_PLURAL_OR_SYMBOL = r".*(?:s|[^aeiouy ]{3}|[가-힣])"  # "pontos", "usdt"; Korean marks no plural
+_PLURAL_OR_SYMBOL = rf".*(?:s|[^aeiouy ]{{3}}|[{SYLLABLES}])"  # "pontos", "usdt"; Korean marks no plural
 
 
 def amounts(text: Text, language: Language, numbers: list[Numeral]) -> list[Numeral]:
@@ -102,7 +102,7 @@ def _with_unit(text: Text, language: Language, number: Numeral) -> Numeral:
 
 def _currency_after(text: Text, language: Language, at: int) -> tuple[str, int] | None:
     """The code and the end of "reais" or "de dólares canadenses"."""
-    gap = text.after(rf"(?:{language.numbers.of}|[ -])?(?=[a-z가-힣])", at)
+    gap = text.after(rf"(?:{language.numbers.of}|[ -])?(?=[a-z{SYLLABLES}])", at)
     found = gap and name_at(text, gap.end(), "currency", language.names)
     return (names("currency", language.names)[found[0]], found[1]) if found else None
 
@@ -136,7 +136,7 @@ def _closes_amount(text: Text, start: int, end: int) -> bool:
 def _with_amount_words(text: Text, words: NumberWords, numbers: list[Numeral]) -> list[Numeral]:
     """Adds "quinzena" and "semestre", times the number before them."""
     by_end = {number.end: number for number in numbers}
-    for word in pattern(rf"(?<![a-z가-힣])({either(words.amounts)}){words.unit_end}").finditer(text.plain):
+    for word in pattern(rf"(?<![a-z{SYLLABLES}])({either(words.amounts)}){words.unit_end}").finditer(text.plain):
         size, unit = words.amounts[word[1]]
         count = by_end.get(word.start() - 1)
         if count and text.plain[count.end] == " " and not count.unit:

@@ -95,7 +95,7 @@ def _is_denominator(text: Text, words: NumberWords, numerals: list[Numeral], at:
         rf"{words.times}(?:{CURRENCY_SIGNS} ?)?", bottom.end, numerals[at + 2].start
     )
     alone = not at and top.start < 12 and text.is_all(top.start, bottom.end)
-    return bool(scaled or alone or text.after(rf"{words.unit}| (?:of|d[oa]s?)\b", bottom.end))
+    return bool(scaled or alone or text.after(f"{words.unit}|{words.of_whole}", bottom.end))
 
 
 def _is_slashed(text: Text, top: Numeral, bottom: Numeral) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import pairwise
 
+from despachante.languages import LANGUAGES, in_any
 from despachante.languages.grammar.match import Context, Match
 from despachante.languages.grammar.text import pattern
 from despachante.values.reading import Reading
@@ -12,7 +13,9 @@ from despachante.values.time.placing import Placed, Viewpoint, place
 
 Dated = tuple[Phrase, Placed | None]
 _STRAY = r"[ /]\d\d?(?:\.\d\d?)?[ .!?]*$"
-_REPLY = pattern(r" ?(\d\d?)[º일월년]?[ .!\n]*")
+_COUNTER = in_any(LANGUAGES, lambda one: one.dates.counter)
+_MONTH_COUNTER = in_any(LANGUAGES, lambda one: one.dates.month_counter)
+_REPLY = pattern(rf" ?(\d\d?)(?:º|{_COUNTER}|(?P<month>{_MONTH_COUNTER}))?[ .!\n]*")
 
 
 def dated(reading: Reading, context: Context) -> list[Dated]:
@@ -61,7 +64,7 @@ def find_months(reading: Reading, context: Context) -> list[Match]:
 
 def find_years(reading: Reading, context: Context) -> list[Match]:
     text, matches = reading.in_digits, []
-    if (reply := _REPLY.fullmatch(text.plain)) and len(reply[1]) == 2 and "월" not in reply[0]:
+    if (reply := _REPLY.fullmatch(text.plain)) and len(reply[1]) == 2 and not reply["month"]:
         full, guessed = full_year(reply[1], context)
         return [text.match(*reply.span(1), full, doubtful=guessed)]
     for phrase, placed in dated(reading, context):

@@ -4,10 +4,12 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-_YEAR = r"(?:YYYY|AAAA|YY|AA)"
+from despachante.values.cues import ANY
+
+_YEAR, _FULL_YEAR = f"(?:{ANY.year_letter * 2}){{1,2}}", ANY.year_letter * 4
 _DATE = (
     rf"{_YEAR}[-/.]?MM[-/.]?DD|(?:DD[-/.]?MM|MM[-/.]?DD)[-/.]?{_YEAR}"
-    rf"|(?:YYYY|AAAA)[-/.]?MM|MM[-/.]?(?:YYYY|AAAA)|MM[-/]{_YEAR}"
+    rf"|{_FULL_YEAR}[-/.]?MM|MM[-/.]?{_FULL_YEAR}|MM[-/]{_YEAR}"
 )
 _TIME = r"HH(?:24)?[:h]?M[MI](?::?SS)?(?: ?AM/PM)?"
 _LAYOUT = re.compile(
@@ -33,25 +35,22 @@ class Layout:
 
     def read(self, text: str) -> datetime:
         """The inverse of `write`. Raises `ValueError` for text in another layout."""
-        day = {"YYYY": "%Y", "AAAA": "%Y", "YY": "%y", "AA": "%y", "MM": "%m", "DD": "%d"}
-        hour = "%I" if "AM/PM" in self.time.upper() else "%H"
-        clock = {"AM/PM": "%p", "HH24": hour, "HH": hour, "MM": "%M", "MI": "%M", "SS": "%S"}
-        zone = "%z" if text.endswith("Z") else ""
         if self.date.isalpha() and not self.time:
             text = text.zfill(len(self.date))  # sent as an integer, 01042023 lost its zero
-        return datetime.strptime(text, _fill(self.date, day) + self.gap + _fill(self.time, clock) + zone)
+        return datetime.strptime(text, self._directives() + ("%z" if text.endswith("Z") else ""))
 
     def write(self, moment: datetime) -> str:
         # A moment with no offset gets no `Z`: that would shift it by the user's offset.
-        zone = "Z" if self.utc and moment.tzinfo else ""
-        if zone:
-            moment = moment.astimezone(UTC)
-        year = f"{moment.year:04}"
-        day = {"YYYY": year, "AAAA": year, "YY": year[2:], "AA": year[2:], "MM": f"{moment:%m}", "DD": f"{moment:%d}"}
-        hour = f"{moment:%I}" if "AM/PM" in self.time.upper() else f"{moment:%H}"
-        half = "AM" if moment.hour < 12 else "PM"
-        clock = {"AM/PM": half, "HH24": hour, "HH": hour, "MM": f"{moment:%M}", "MI": f"{moment:%M}"}
-        return _fill(self.date, day) + self.gap + _fill(self.time, clock | {"SS": f"{moment:%S}"}) + zone
+        moment, zone = (moment.astimezone(UTC), "Z") if self.utc and moment.tzinfo else (moment, "")
+        # These two directives differ between platforms and locales.
+        fixed = self._directives().replace("%Y", f"{moment.year:04}").replace("%p", "AM" if moment.hour < 12 else "PM")
+        return moment.strftime(fixed) + zone
+
+    def _directives(self) -> str:
+        date = re.sub(ANY.year_letter, "Y", self.date.upper())
+        hour = "%I" if "AM/PM" in self.time.upper() else "%H"
+        clock = {"AM/PM": "%p", "HH24": hour, "HH": hour, "MM": "%M", "MI": "%M", "SS": "%S"}
+        return _fill(date, {"YYYY": "%Y", "YY": "%y", "MM": "%m", "DD": "%d"}) + self.gap + _fill(self.time, clock)
 
 
 def find_layout(text: str) -> Layout | None:

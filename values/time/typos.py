@@ -18,9 +18,8 @@ def misspelt_months(text: Text, words: DateWords) -> Iterator[tuple[int, int, st
         name = next((near[key] for key in _keys(word[0]) if key in near), None)
         if not name or word[0] in words.months or word[0][0] != name[0]:
             continue
-        dated = text.before(rf"\b\d\d?{words.in_month}", word.start()) or text.after(r" (?:de )?\d{4}\b", word.end())
-        day_follows = not words.day_first and text.after(r" \d\d?(?:st|nd|rd|th)?\b", word.end())
-        if len(name) >= _UNMISTAKABLE or dated or day_follows or text.is_all(*word.span()):
+        dated = text.before(rf"\b\d\d?{words.in_month}", word.start()) or text.after(words.after_month, word.end())
+        if len(name) >= _UNMISTAKABLE or dated or text.is_all(*word.span()):
             yield word.start(), word.end(), name
 
 
