@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from despachante.models.files.hub import ModelError
+from despachante.models import ModelError
 
 FILE = "calibration.json"
 Features = dict[str, float]

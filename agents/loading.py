@@ -13,14 +13,17 @@ from despachante.tools.results import Limits
 from despachante.tools.tool import Tool
 
 
-def load_interpreter(settings: Settings) -> Interpreter:
+def load_interpreter(settings: Settings, creates_files: bool = True) -> Interpreter:
     for model in (source(settings.embedder), reader_source(settings.reader)):
         locate(model)  # a missing model is reported before the other takes its time
-    return Interpreter(load_embedder(settings), load_reader(settings), load_calibration(settings.reader))
+    embedder = load_embedder(settings, creates_files)
+    return Interpreter(embedder, load_reader(settings), load_calibration(settings.reader))
 
 
-def load_agent(settings: Settings, catalog: Sequence[Tool], progress: Progress) -> Agent:
-    interpreter = load_interpreter(settings)
+def load_agent(
+    settings: Settings, catalog: Sequence[Tool], progress: Progress = lambda *_: None, creates_files: bool = True
+) -> Agent:
+    interpreter = load_interpreter(settings, creates_files)
     interpreter.index(catalog, progress)
     limits = Limits(settings.timeout_seconds, settings.max_reply_bytes)
     return Agent(interpreter, catalog, limits, settings.locale, timezone=settings.timezone)

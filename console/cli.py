@@ -11,7 +11,7 @@ from despachante.console.exits import Exit
 from despachante.console.output.terminal import prepare_streams, tell
 from despachante.console.registry import SUBCOMMANDS, TALK, Subcommand
 from despachante.console.version import VERSION
-from despachante.models.files.hub import ModelError
+from despachante.models import ModelError
 from despachante.settings import LOCALE, Settings, SettingsError, load_settings
 from despachante.tools.errors import CatalogError
 

@@ -55,7 +55,7 @@ Place = Annotated[str, BeforeValidator(_from_home)]  # a path, or else a hub nam
 Located = Annotated[Path, BeforeValidator(_from_home)]
 
 
-class Settings(BaseModel):
+class Settings(BaseModel, extra="forbid"):
     catalog: list[Located] = []  # none: the demo
     embedder: Place = EMBEDDER
     reader: Place = str(READER)

@@ -10,8 +10,9 @@ from despachante.models.search.vectors import VectorFile
 from despachante.settings import Settings
 
 
-def load_embedder(settings: Settings) -> Embedder:
-    kept = VectorFile(settings.data_file("vectors.db"))
+def load_embedder(settings: Settings, creates_files: bool = True) -> Embedder:
+    on_disk = creates_files or (settings.data_dir / "vectors.db").is_file()
+    kept = VectorFile(settings.data_file("vectors.db") if on_disk else None)
     if settings.runtime == "onnx" and (folder := exported("embedder", settings.embedder)):
         return Embedder(OnnxEncoder(folder, settings.threads), kept)
     from despachante.models.runtimes.torch_runtime import TorchEncoder

@@ -26,6 +26,6 @@ def open_catalog(settings: Settings) -> Iterator[list[Tool]]:
         try:
             url = stack.enter_context(running_demo(database))
         except (OSError, sqlite3.Error) as error:
-            cure = "Delete it, and it is made again."
+            cure = "Delete it and it is made again, or set DESPACHANTE_DATA_DIR."
             raise SettingsError(f"The demo can't start on {database} ({error}). {cure}") from error
         yield load_catalog([DEMO_CATALOG], {"DEMO_URL": url})

@@ -63,7 +63,7 @@ def demo_url(tmp_path_factory: pytest.TempPathFactory) -> Iterator[str]:
 def shared_models(interpreter: Interpreter) -> Iterator[None]:
     """A console or service started in this process gets the `interpreter` in place of a second copy of the models."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("despachante.agents.loading.load_interpreter", lambda settings: interpreter)
+        patch.setattr("despachante.agents.loading.load_interpreter", lambda *_: interpreter)
         yield
 
 

@@ -9,7 +9,8 @@ from random import Random
 import torch
 
 from despachante.agents.calibration import FILE
-from despachante.models.files.hub import ModelError, is_one_pass, locate, reader_source
+from despachante.models import ModelError
+from despachante.models.files.hub import is_one_pass, locate, reader_source
 from despachante.models.inputs.layout import Typesetter
 from despachante.models.inputs.tokenizer import load_tokenizer
 from despachante.models.readers.network import load_weights, save_weights

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from despachante.console.exits import Exit
 from despachante.console.output.terminal import tell
+from despachante.models import ModelError
 from despachante.models.files.bundle import load_bundle, write_bundle
 from despachante.models.files.exported import export_all
-from despachante.models.files.hub import ModelError, Source, locate, pull, reader_source, source
+from despachante.models.files.hub import Source, locate, pull, reader_source, source
 from despachante.settings import Settings
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from despachante.agents.filling.sheets import entry
-from despachante.models.files.hub import ModelError, locate, source
+from despachante.models import ModelError
+from despachante.models.files.hub import locate, source
 from despachante.models.loading import load_embedder
 from despachante.models.search.router import Router
 from despachante.settings import Settings

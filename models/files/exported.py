@@ -14,8 +14,9 @@ from typing import Literal
 from filelock import FileLock
 from huggingface_hub import constants
 
+from despachante.models import ModelError
 from despachante.models.files.checksums import sha256
-from despachante.models.files.hub import READER_WEIGHTS, ModelError, is_one_pass, locate, reader_source, source
+from despachante.models.files.hub import READER_WEIGHTS, is_one_pass, locate, reader_source, source
 from despachante.models.inputs import tokenizer
 from despachante.settings import EMBEDDER, Settings
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from huggingface_hub import HfApi, RepoFile, try_to_load_from_cache
 from safetensors import SafetensorError, safe_open
 
+from despachante.models import ModelError
 from despachante.models.files.cache import MODEL_WEIGHTS, publish, staging
 from despachante.models.files.checksums import ENCODER as ENCODER
 from despachante.models.files.checksums import PINNED, REVISIONS, damaged
@@ -16,10 +17,6 @@ READER_FORMAT, READER_WEIGHTS = 1, "reader.safetensors"
 SMALL_FILES = ["*.json", "*.txt", "*.model", "[0-9]_*/*"]  # what a model needs beside its weights
 # A clone has no `despachante` script, and a wheel has no scripts/.
 PROGRAM = "scripts/run" if (Path(__file__).parents[3] / "scripts" / "run").is_file() else "despachante"
-
-
-class ModelError(Exception):
-    """A model is missing or can't be used."""
 
 
 @dataclass(frozen=True)

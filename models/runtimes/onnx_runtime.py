@@ -12,8 +12,8 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
+from despachante.models import ModelError
 from despachante.models.files.exported import GRAPH, WORDS
-from despachante.models.files.hub import ModelError
 from despachante.models.inputs.layout import Layout, batch
 from despachante.models.inputs.tokenizer import END, START, load_tokenizer
 from despachante.models.search.embedder import Vectors

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from sentence_transformers import SentenceTransformer
 from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 
-from despachante.models.files.hub import ModelError, locate, reader_source, source
+from despachante.models import ModelError
+from despachante.models.files.hub import locate, reader_source, source
 from despachante.models.inputs.layout import Layout, batch
 from despachante.models.inputs.tokenizer import load_tokenizer
 from despachante.models.readers.network import load_weights

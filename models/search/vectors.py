@@ -19,9 +19,8 @@ logger = logging.getLogger(__name__)
 class VectorFile:
     """Only a cache: where it can't be used, the work is done again."""
 
-    def __init__(self, path: Path, most: int = MOST_VECTORS) -> None:
+    def __init__(self, path: Path | None, most: int = MOST_VECTORS) -> None:
         self._path, self._most = path, most
-        self._usable = True
 
     def get(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
         found: dict[bytes, bytes] = {}
@@ -50,9 +49,9 @@ class VectorFile:
 
     def _open(self) -> sqlite3.Connection:
         try:
-            if self._usable:
+            if self._path:
                 self._path.parent.mkdir(parents=True, exist_ok=True)
-            database = sqlite3.connect(self._path if self._usable else ":memory:", timeout=30)
+            database = sqlite3.connect(self._path or ":memory:", timeout=30)
             database.executescript(SCHEMA)
         except (OSError, sqlite3.Error) as error:
             self._give_up(error)
@@ -60,10 +59,10 @@ class VectorFile:
         return database
 
     def _give_up(self, error: Exception) -> None:
-        self._usable = False
         logger.warning(
             "%s can't be used (%s), so each start embeds the catalog. It is safe to delete.", self._path, error
         )
+        self._path = None
 
 
 def _day() -> int:

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 
 from despachante.agents.dialogue.agent import Agent
 from despachante.agents.loading import load_agent
-from despachante.models.files.hub import ModelError
+from despachante.models import ModelError
 from despachante.models.search.embedder import A_COMMIT
 from despachante.service.catalog import open_catalog
 from despachante.service.observing.metrics import Metrics

@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 from huggingface_hub import constants
 
+from despachante.models import ModelError
 from despachante.models.files.exported import FILES, GRAPH, SEAL, export_folder, export_name, exported, writing
-from despachante.models.files.hub import READER_WEIGHTS, ModelError
+from despachante.models.files.hub import READER_WEIGHTS
 from despachante.models.inputs.reading import Question, Sheet
 from despachante.models.loading import load_embedder, load_reader
 from despachante.models.runtimes.onnx_runtime import OnnxScorer

@@ -5,7 +5,8 @@ import pytest
 from despachante.agents.conversation import Message
 from despachante.agents.dialogue.agent import Agent
 from despachante.agents.loading import load_interpreter
-from despachante.models.files.hub import ModelError, pull, source
+from despachante.models import ModelError
+from despachante.models.files.hub import pull, source
 from despachante.models.inputs.reading import Question, Sheet
 from despachante.models.loading import load_reader
 from despachante.settings import EMBEDDER, READER, load_settings

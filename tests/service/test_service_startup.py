@@ -6,7 +6,7 @@ import pytest
 
 def test_alive_at_once_and_ready_after_loading(serving, interpreter, monkeypatch):
     loaded = threading.Event()
-    monkeypatch.setattr("despachante.agents.loading.load_interpreter", lambda settings: loaded.wait(60) and interpreter)
+    monkeypatch.setattr("despachante.agents.loading.load_interpreter", lambda *_: loaded.wait(60) and interpreter)
     with serving(wait=False) as client:
         alive = client.get("/").json()
         assert (alive["status"], alive["demo"]) == ("alive", True)
@@ -31,6 +31,6 @@ def test_a_failure_to_load_is_reported(serving, settings, cause):
 
 
 def test_an_unexpected_failure_does_not_load_for_ever(serving, monkeypatch):
-    monkeypatch.setattr("despachante.agents.loading.load_interpreter", lambda settings: 1 / 0)
+    monkeypatch.setattr("despachante.agents.loading.load_interpreter", lambda *_: 1 / 0)
     with serving() as client:
         assert "ZeroDivisionError" in client.get("/ready").json()["detail"]

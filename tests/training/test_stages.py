@@ -12,7 +12,8 @@ import pytest
 import torch
 from transformers import AutoModel, BertConfig
 
-from despachante.models.files.hub import ENCODER, ModelError, Source, locate, reader_source, source
+from despachante.models import ModelError
+from despachante.models.files.hub import ENCODER, Source, locate, reader_source, source
 from despachante.models.inputs.layout import Typesetter
 from despachante.models.inputs.tokenizer import FILE, WORDS_AND_MARKS, Tokenizer, load_tokenizer
 from despachante.models.readers.network import Network, load_weights
