@@ -31,32 +31,10 @@ from despachante.training.examples.public_cases import people_cases
 from despachante.values import KINDS, detect_language
 
 WHICH = ("vector", "keyword", "glance", "fit", "missing", "answered", "unused")
-WHETHER: tuple[str, ...] = (
-    "bias",
-    "vector",
-    "keyword",
-    "glance",
-    "fit",
-    "incomplete",
-    "answered",
-    "unused",
-    "bare",
-    "catalog",
-)
-WHETHER += ("lag", "nearest glance")
-RIGHT: tuple[str, ...] = (
-    "bias",
-    "which",
-    "whether",
-    "values",
-    "texts",
-    "names",
-    "unused",
-    "several",
-    "unbroken",
-    "missing",
-)
-RIGHT += ("glance", "keyword", "bare", "guessed")
+WHETHER: tuple[str, ...] = ("bias", "vector", "keyword", "glance", "fit", "incomplete", "answered", "unused", "bare")
+WHETHER += ("catalog", "lag", "nearest glance")
+RIGHT: tuple[str, ...] = ("bias", "which", "whether", "values", "texts", "names", "unused", "several", "unbroken")
+RIGHT += ("missing", "glance", "keyword", "bare", "guessed")
 FIRM = 4.0  # how closely a fit on few cases keeps to the one on all
 PRIOR = Calibration()
 WRONG_READY = 0.015  # half of what is aimed at, since the threshold is picked on the same cases
