@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../docs/catalog.schema.json
 # The demo company's tools. docs/catalog.md describes the format.
 format: 1
 

@@ -19,7 +19,7 @@ from despachante.tools.catalogs.lint import flaws, unset_variables
 from despachante.tools.catalogs.sample import sample, written
 from despachante.tools.errors import CatalogError
 from despachante.tools.formats.source import Catalog, Overrides, Skipped
-from despachante.tools.formats.yaml.entry import Entry, suggest
+from despachante.tools.formats.yaml.scalars import suggest, unset
 from despachante.tools.transports.http import endpoint_of
 
 Action = Callable[[Namespace, Settings], Exit]
@@ -67,7 +67,7 @@ def _import(arguments: Namespace, settings: Settings) -> Exit:
     tell(count(len(conversion.tools), settings.locale))
     _tell_left_out(conversion.skipped)
     _tell_changing_gets(conversion.changing_gets)
-    _tell_unset(list(Entry(conversion.systems, environment()).unset()))
+    _tell_unset(list(unset(conversion.systems, environment())))
     return Exit.OK
 
 

@@ -14,8 +14,9 @@ from despachante.tools.formats.openapi.format import Conversion, convert
 from despachante.tools.formats.openapi.names import slug
 from despachante.tools.formats.openapi.spec import Spec
 from despachante.tools.formats.openapi.systems import literal
+from despachante.tools.formats.parsing import scalar_text
 from despachante.tools.formats.source import Overrides, Source
-from despachante.tools.formats.yaml.entry import Entry, scalar_text
+from despachante.tools.formats.yaml.scalars import within
 from despachante.tools.formats.yaml.systems import parse_base_url
 from despachante.tools.results import Limits
 from despachante.tools.transports.reply import one_line
@@ -41,7 +42,8 @@ def import_spec(location: str, overrides: Overrides, name: str = "") -> Conversi
     remote = location.startswith(("http://", "https://"))
     try:
         if overrides.base_url and "${" not in overrides.base_url:
-            parse_base_url(Entry(overrides.base_url, {}, field="base_url"))
+            with within("base_url"):
+                parse_base_url(overrides.base_url.strip())
         source = _fetch(location, overrides) if remote else open_source(Path(location), {}, overrides)
         return convert(replace(source, path=source.path.with_stem(name)) if name else source)
     except CatalogError as error:
@@ -59,7 +61,7 @@ def dump(document: dict[str, Any]) -> str:
 
 
 def _fetch(url: str, overrides: Overrides) -> Source:
-    address = parse_base_url(Entry(url, {}))
+    address = parse_base_url(url.strip())
     if address.userinfo:
         raise CatalogError("the address holds a password", "Save the file, and import that.")
     result = send(Request("GET", url, target=url, text_reply=True), _FETCH_LIMITS)

@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from despachante.tools.formats.wording import worded
 from despachante.tools.schemas.schema import annotated_item
 from despachante.tools.schemas.units import read_unit
 from despachante.tools.tool import Requirement, Tool, words
 from despachante.values import fold
 
-_EMPTY_WORDS = {"id", "q", "x", "y", "n", "arg", "args", "param", "value", "input", "data", "body", "string", "todo"}
+_VAGUE = re.compile(worded("vague"))
 _LONGEST_QUESTION = 200
 
 
@@ -46,4 +47,4 @@ def _says_nothing(requirement: Requirement) -> bool:
         return False
     if words(requirement.question) == words(requirement.name):
         said = [word for word in said if len(word) > 3 or not word.isascii()]
-    return all(word in _EMPTY_WORDS for word in said)
+    return all(map(_VAGUE.fullmatch, said))

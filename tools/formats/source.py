@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from despachante.tools.errors import CatalogError
-from despachante.tools.formats.yaml.entry import Entry, as_parsed, parse, typed
+from despachante.tools.formats.parsing import as_parsed, parse, typed
 from despachante.tools.tool import Tool
 
 
@@ -28,11 +28,18 @@ class Skipped:
     reason: str
 
 
+@dataclass(frozen=True)
+class Included:
+    file: str
+    overrides: Overrides
+    take: Callable[["Catalog"], "Catalog"]  # the tools that are wanted of it, as they are wanted
+
+
 @dataclass
 class Catalog:
     tools: list[Tool] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
-    includes: list[tuple[Entry, Overrides]] = field(default_factory=list)  # files still to be read
+    includes: list[Included] = field(default_factory=list)  # files still to be read
     origins: dict[str, Path] = field(default_factory=dict)  # by tool name, the file that was asked for
 
 

@@ -10,8 +10,9 @@ from despachante.tools.catalogs.catalog import read_catalog
 from despachante.tools.catalogs.importing import import_spec, to_yaml
 from despachante.tools.errors import CatalogError
 from despachante.tools.formats.openapi.format import convert, load_openapi
+from despachante.tools.formats.parsing import parse
 from despachante.tools.formats.source import Overrides, Source
-from despachante.tools.formats.yaml.format import load_yaml
+from despachante.tools.formats.yaml.format import load_document
 from despachante.tools.results import Limits
 from despachante.tools.schemas.arguments import nest, spell
 from despachante.tools.transports.run import run
@@ -209,7 +210,9 @@ def test_a_spec_cannot_name_the_users_variables(load):
 
 def test_tags_and_base_url(save):
     path = str(save("shop.json", SHOP))
-    [tool] = load_yaml(to_yaml(import_spec(path, Overrides("http://own.invalid/x", ("notes",)))).encode(), {})
+    [tool] = load_document(
+        parse(to_yaml(import_spec(path, Overrides("http://own.invalid/x", ("notes",)))).encode()), {}
+    ).tools
     assert build_request(tool, {}).url == "http://own.invalid/x/notes"
     with pytest.raises(CatalogError, match="Did you mean 'Orders'"):
         import_spec(path, Overrides(tags=("order",)))
@@ -238,7 +241,9 @@ def test_public_specs_load_whole_and_as_imported(name, served, left_out):
         pytest.skip(f"{name} is public data, which the repository does not hold")
     catalog = read_catalog([PUBLIC / name], {})
     assert (len(catalog.tools), len(catalog.skipped)) == (served, left_out)
-    assert load_yaml(to_yaml(import_spec(str(PUBLIC / name), Overrides())).encode(), {}) == catalog.tools
+    assert (
+        load_document(parse(to_yaml(import_spec(str(PUBLIC / name), Overrides())).encode()), {}).tools == catalog.tools
+    )
 
 
 @settings(derandomize=True, deadline=None, max_examples=120)
@@ -249,4 +254,4 @@ def test_a_damaged_spec_is_refused_clearly_or_imports_as_it_loads(damaged, data)
     with suppress(CatalogError):
         catalog = load_openapi(source)
     if catalog:
-        assert load_yaml(to_yaml(convert(source)).encode(), {}) == catalog.tools
+        assert load_document(parse(to_yaml(convert(source)).encode()), {}).tools == catalog.tools

@@ -134,3 +134,24 @@ def test_an_include_takes_names_on_one_line(save, load):
     save("t.json", [{"name": name} for name in "abc"])
     tools = load("c.yaml", "include:\n- file: t.json\n  only: a, c\n  roles: vendas, rh").tools
     assert [(tool.name, tool.roles) for tool in tools] == [("a", ("vendas", "rh")), ("c", ("vendas", "rh"))]
+
+
+def test_an_empty_only_makes_no_write_a_read(save, load):
+    save("api.json", {"openapi": "3.0.0", "paths": {"/x": {"delete": {}}}})
+    with pytest.raises(CatalogError, match="no confirmation"):
+        load("c.yaml", "include: [{file: api.json, effect: read, only: []}]")
+
+
+@pytest.mark.parametrize(
+    ("requirements", "message"),
+    [
+        ("{a: {fields: " * 41 + "{b: }" + "}}" * 41, "nest too deep"),
+        ("{a: {from_caller: }}", "a.from_caller.*missing or empty"),
+        ("{a: {fields: {b: {step: x}}}}", "requirements.a.fields.b.step.*not a number"),
+        ("{a: {fields: {b: }, type: text}}", "a.type.*unknown key"),
+        (r'{"a\ud800": {step: x}}', "not a number"),
+    ],
+)
+def test_odd_requirements_are_explained(load, requirements, message):
+    with pytest.raises(CatalogError, match=f"tool 't'.*{message}"):
+        load("c.yaml", f"tools: [{{name: t, description: d, requirements: {requirements}}}]")

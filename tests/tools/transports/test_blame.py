@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from despachante.service.catalog import DEMO_CATALOG
 from despachante.tools.catalogs.catalog import load_catalog
-from despachante.tools.formats.yaml.format import load_yaml
+from despachante.tools.formats.parsing import parse
+from despachante.tools.formats.yaml.format import load_document
 from despachante.tools.results import Limits, ToolResult
 from despachante.tools.schemas.arguments import other_spellings
 from despachante.tools.transports.blame import blame
@@ -27,7 +28,7 @@ tools:
       payee: {fields: {name: {}}}
       valor: {fields: {original: {type: money, sent_as: text}}}
 """
-[TOOL] = load_yaml(CATALOG, {"URL": "http://127.0.0.1"})  # never called
+[TOOL] = load_document(parse(CATALOG), {"URL": "http://127.0.0.1"}).tools  # never called
 
 
 @pytest.mark.parametrize(
@@ -52,7 +53,7 @@ tools:
     ],
 )
 def test_the_requirement_that_a_refusal_names(stand_in, body, name):
-    [tool] = load_yaml(CATALOG, {"URL": stand_in((400, body)).url})
+    [tool] = load_document(parse(CATALOG), {"URL": stand_in((400, body)).url}).tools
     values = {"city": "Xique-Xique"}
     found = blame(tool, run(tool, values, Limits()), values)
     assert (found and found.requirement.name) == name
@@ -61,7 +62,7 @@ def test_the_requirement_that_a_refusal_names(stand_in, body, name):
 
 @pytest.mark.parametrize("status", [401, 404, 409, 500])
 def test_other_failures_blame_no_value(stand_in, status):
-    [tool] = load_yaml(CATALOG, {"URL": stand_in((status, {"message": "month is wrong"})).url})
+    [tool] = load_document(parse(CATALOG), {"URL": stand_in((status, {"message": "month is wrong"})).url}).tools
     assert blame(tool, run(tool, {}, Limits())) is None
 
 

@@ -12,7 +12,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from despachante.tools.formats.yaml.format import load_yaml
+from despachante.tools.formats.parsing import parse
+from despachante.tools.formats.yaml.format import load_document
 from despachante.tools.results import Limits
 from despachante.tools.transports.attempts import seconds_asked
 from despachante.tools.transports.run import preview, run
@@ -26,7 +27,7 @@ OAUTH = {"type": "oauth2", "token_url": "/token", "client_id": "shop", "client_s
 def tool_on(url, method="GET", system=None, **keys):
     tool = {"name": "t", "description": "d", "request": f"{method} /a", "requirements": {"n": {"type": "integer"}}}
     document = {"systems": {"s": {"base_url": url} | (system or {})}, "tools": [tool | keys]}
-    return load_yaml(json.dumps(document).encode(), {"SECRET": SECRET})[0]
+    return load_document(parse(json.dumps(document).encode()), {"SECRET": SECRET}).tools[0]
 
 
 def token(value, seconds=3600):
@@ -222,7 +223,9 @@ def test_a_mock_answers_in_place_of_the_system(stand_in):
 
 
 def test_a_tool_with_no_endpoint_only_shows_its_call():
-    [tool] = load_yaml(b"tools: [{name: pay, description: d, sentence: Paid, requirements: {to: {}}}]", {})
+    [tool] = load_document(
+        parse(b"tools: [{name: pay, description: d, sentence: Paid, requirements: {to: {}}}]"), {}
+    ).tools
     result = run(tool, {"to": "João"}, QUICK)
     assert (result.simulated, result.sent, result.data, result.sentence) == (True, False, None, None)
     assert preview(tool, {"to": "João"}) == 'pay(to="João")'

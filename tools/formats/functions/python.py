@@ -13,12 +13,13 @@ from pydantic import PydanticUndefinedAnnotation, PydanticUserError, TypeAdapter
 from despachante.tools.errors import CatalogError
 from despachante.tools.formats.functions.python_module import import_file
 from despachante.tools.formats.source import Catalog, Skipped, Source
+from despachante.tools.formats.wording import worded
 from despachante.tools.prose import first_sentence
 from despachante.tools.schemas.schema import tool_from_schema
 from despachante.tools.tool import Tool, words
 from despachante.tools.transports.functions import Function
 
-_SECRET_NAME = re.compile(r"(?:^|_)(?:API)?(?:KEY|TOKEN|SECRET|PASSWORD|SENHA|CHAVE)$", re.IGNORECASE)
+_SECRET_NAME = re.compile(f"(?:^|_)(?:API)?{worded('secret')}$", re.IGNORECASE)
 _SHORTEST_SECRET = 6
 
 

@@ -7,15 +7,9 @@ from despachante.tools.errors import CatalogError
 from despachante.tools.formats.openapi.names import slug
 from despachante.tools.formats.openapi.spec import Node, mapping, sequence
 from despachante.tools.formats.openapi.systems import literal
-from despachante.tools.formats.yaml.entry import Entry, as_parsed
-from despachante.tools.formats.yaml.requirements import (
-    BOUNDS,
-    COUNTS,
-    LENGTHS,
-    PLAIN_FORMATS,
-    SENT_AS,
-    load_requirement,
-)
+from despachante.tools.formats.parsing import as_parsed
+from despachante.tools.formats.yaml.models import SENT_AS, Requirement
+from despachante.tools.formats.yaml.requirements import BOUNDS, COUNTS, LENGTHS, PLAIN_FORMATS, load_requirement
 from despachante.tools.prose import first_sentence, paragraphs, shorten
 from despachante.tools.schemas.legends import with_legend
 from despachante.tools.schemas.normalize import Schema, json_type
@@ -63,7 +57,7 @@ def requirement(path: tuple[str, ...], schema: Schema, context: str, *, required
     # The system fills in an optional value itself, and sending its default could overwrite what is stored.
     if required and needed and schema.get("default") is not None:
         with suppress(CatalogError):  # a default that breaks its own rules is asked for
-            load_requirement(path, Entry(as_parsed(entry | {"default": schema["default"]}), {}))
+            load_requirement(path, Requirement.read(as_parsed(entry | {"default": schema["default"]}), {}), {})
             entry = {key: value for key, value in entry.items() if key != "required"} | {"default": schema["default"]}
     return entry
 

@@ -4,14 +4,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from despachante.tools.errors import CatalogError
-from despachante.tools.formats.effects import change_named
 from despachante.tools.formats.openapi.names import describe_all, name_all, slug
 from despachante.tools.formats.openapi.request import request_keys
 from despachante.tools.formats.openapi.spec import Node, Operation, Spec, mapping, sequence
 from despachante.tools.formats.openapi.systems import literal, system_for
+from despachante.tools.formats.parsing import as_parsed
 from despachante.tools.formats.source import Catalog, Skipped, Source
-from despachante.tools.formats.yaml.entry import as_parsed, suggest
+from despachante.tools.formats.wording import names_a_change
 from despachante.tools.formats.yaml.format import load_document
+from despachante.tools.formats.yaml.scalars import suggest
 from despachante.tools.prose import first_sentence
 from despachante.values import fold
 
@@ -61,7 +62,7 @@ def convert(source: Source) -> Conversion:
             )
             keys = request_keys(spec, operation, description, _credentials(system))
             prose = [first_sentence(operation.node.get(key)) for key in ("summary", "description")]
-            if operation.method == "GET" and change_named(name, operation.path, [description, *prose]):
+            if operation.method == "GET" and names_a_change(name, operation.path, [description, *prose]):
                 keys = {"effect": "write"} | keys
             tool = literal({"name": name, "description": description} | keys | ({"scopes": scopes} if scopes else {}))
             # One odd operation must not keep the others from loading.

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import takewhile
 
 from despachante.tools.formats.openapi.spec import Operation
+from despachante.tools.formats.wording import WORDING, worded
 from despachante.tools.prose import first_sentence, shorten
 from despachante.tools.tool import words
 from despachante.tools.transports.request import PLACEHOLDER
@@ -14,11 +15,7 @@ from despachante.values import fold, written_in
 _MOST_LETTERS = 64  # OpenAI's limit on a name
 _MOST_WORDS = 6
 _LONGEST_DESCRIPTION = 160
-_SMALL_WORDS = re.compile(r"[oa]s?|d[eoa]s?|uma?|que|acerca|the|an|of")
-_VERBS = {
-    True: {"GET": "consultar", "POST": "criar", "PUT": "atualizar", "PATCH": "alterar", "DELETE": "excluir"},
-    False: {"GET": "get", "POST": "create", "PUT": "update", "PATCH": "change", "DELETE": "delete"},
-}
+_SMALL_WORDS, _DANGLING = re.compile(worded("small")), re.compile(worded("dangling"))
 
 
 def slug(text: str) -> str:
@@ -26,7 +23,7 @@ def slug(text: str) -> str:
 
 
 def name_all(operations: Sequence[Operation]) -> list[str]:
-    portuguese = written_in(" ".join(str(one.node.get("summary", "")) for one in operations)) == "pt"
+    wording = WORDING[written_in(" ".join(str(one.node.get("summary", "")) for one in operations))]
     folders = [one.path.strip("/").split("/")[:-1] for one in operations]
     shared = len(list(takewhile(lambda steps: len(set(steps)) == 1, zip(*folders, strict=False))))  # such as /api/v1
 
@@ -35,10 +32,10 @@ def name_all(operations: Sequence[Operation]) -> list[str]:
 
     def by(one: Operation) -> str:
         slots = PLACEHOLDER.findall(one.path)
-        return f"{'por' if portuguese else 'by'}_{slug(slots[-1])}" if slots else ""
+        return f"{wording.by}_{slug(slots[-1])}" if slots else ""
 
     def verb(one: Operation) -> str:
-        return _VERBS[portuguese].get(one.method, one.method.lower())
+        return wording.verbs.get(one.method, one.method.lower())
 
     def first_choice(one: Operation) -> str:
         given, summary = _identifier(one), slug(first_sentence(one.node.get("summary"))).split("_")
@@ -64,7 +61,7 @@ def describe_all(operations: Sequence[Operation], names: Sequence[str]) -> list[
 
 
 def _head(summary: list[str]) -> str:
-    dangling = summary[:_MOST_WORDS][-1] in ("com", "sem", "por", "para", "em", "with", "by", "for", "to", "in")
+    dangling = bool(_DANGLING.fullmatch(summary[:_MOST_WORDS][-1]))
     return "_".join(summary[: _MOST_WORDS + dangling])
 
 

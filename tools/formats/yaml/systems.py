@@ -1,134 +1,180 @@
-"""The systems of a YAML catalog, and the endpoint that each tool calls on one."""
+"""The systems of a YAML catalog with their credentials, and the endpoint that each tool calls on one."""
 
 import re
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
-from typing import cast, get_args
-from urllib.parse import parse_qsl
+from typing import Any
+from urllib.parse import parse_qsl, urljoin, urlsplit
 
 import httpx
 
-from despachante.tools.formats.yaml.auth import basic, with_auth
-from despachante.tools.formats.yaml.entry import VARIABLE, Entry, suggest
+from despachante.tools.errors import CatalogError
+from despachante.tools.formats.yaml import models
+from despachante.tools.formats.yaml.scalars import VARIABLE, Environment, mapping, names, suggest, text, unset, within
 from despachante.tools.tool import Requirement
 from despachante.tools.transports.http import Endpoint
-from despachante.tools.transports.request import HEADER_NAME, HEADER_VALUE, PLACEHOLDER, RESERVED_HEADERS, Encoding
+from despachante.tools.transports.oauth import OAuth, basic
+from despachante.tools.transports.request import HEADER_NAME, HEADER_VALUE, PLACEHOLDER, RESERVED_HEADERS
 
 _REQUEST = re.compile(r"(GET|POST|PUT|PATCH|DELETE)\s+(/[^\s?#]*)(?:\?([^\s#]*))?", re.IGNORECASE)
+_NOT_A_HEADER = ("not a header that can be set", "Use letters, digits and hyphens, as in X-Api-Key.")
 
 
-def is_off(entry: Entry) -> bool:
-    return _when_unset(entry) == "off" and bool(entry.unset())
-
-
-def _when_unset(entry: Entry) -> str:
-    return entry["when_unset"].choice(("error", "off", "refuse")) if entry["when_unset"] else "error"
-
-
-def load_system(entry: Entry) -> Endpoint:
-    """What a system's tools share, as an endpoint with no method or path yet."""
-    entry.allow(("base_url", "headers", "auth", "when_unset"))
-    if _when_unset(entry) != "error" and (unset := entry.unset()):
+def load_system(written: Any, environment: Environment) -> tuple[Endpoint, bool]:
+    """What a system's tools share, as an endpoint with no method or path yet, and whether they are off."""
+    if missing := unset(written := mapping(written), environment):
         # Nothing is sent, so the address serves only to show the call.
-        known = {"base_url": "http://unset.invalid" if entry["base_url"].unset() else entry["base_url"].value}
-        return replace(load_system(replace(entry, value=known)), unset=unset)
-    url = parse_base_url(entry["base_url"])
-    headers = {name: _header(name, value) for name, value in entry["headers"].fields().items()}
+        address = "http://unset.invalid" if unset(written.get("base_url"), environment) else written.get("base_url")
+        bare = models.System.read(written | {"base_url": address, "headers": None, "auth": None}, environment)
+        if bare.when_unset != "error":
+            return replace(_shared(bare, environment), unset=missing), bare.when_unset == "off"
+    return _shared(models.System.read(written, environment), environment), False
+
+
+def _shared(declared: models.System, environment: Environment) -> Endpoint:
+    with within("base_url"):
+        url = parse_base_url(text(declared.base_url, environment))
+    headers = {name: _header(name, value, environment) for name, value in declared.headers.items()}
     query = tuple(url.params.multi_items())
-    secrets = [value for _, value in query]
-    secrets += [secret for header in entry["headers"].fields().values() for secret in _variables(header, header.value)]
     # A variable up to the host is an address; one further on may be a key.
-    secrets += _variables(entry, re.sub(r"^(\w+://)?[^/?]*", "", entry["base_url"].value))
+    written = [*declared.headers.values(), re.sub(r"^(\w+://)?[^/?]*", "", declared.base_url)]
+    secrets = [value for _, value in query] + [secret for one in written for secret in _variables(one, environment)]
     if url.userinfo:
         headers.setdefault("Authorization", basic(url.username, url.password))
         secrets += [url.password or url.username, basic(url.username, url.password).removeprefix("Basic ")]
     bare = url.copy_with(username=None, password=None, query=None, fragment=None)
     system = Endpoint("", str(bare).rstrip("/"), "", headers, query, tuple(filter(None, secrets)))
-    for auth in entry["auth"].each():
-        system = with_auth(system, auth)
-    if system.forwards_token and (system.oauth or "authorization" in map(str.lower, system.headers)):
-        raise entry["auth"].error("the caller's token would replace the system's own", "Keep one Authorization.")
+    with within("auth"):
+        for auth in declared.auth:
+            system = _with_auth(system, auth)
+        if system.forwards_token and (system.oauth or "authorization" in map(str.lower, system.headers)):
+            raise CatalogError("the caller's token would replace the system's own", "Keep one Authorization.")
     return system
 
 
-def load_endpoint(tool: Entry, systems: dict[str, Endpoint]) -> Endpoint | None:
-    request, named = tool["request"], tool["system"]
-    if not request and not named:
-        return None
-    found = _REQUEST.fullmatch(request.text()) if request else None
-    if not found:
-        raise request.error("expected a method and a path", "Write it like `request: GET /orders/{id}`.")
-    name = next(iter(systems)) if not named and len(systems) == 1 else named.text() if named else ""
+def _with_auth(system: Endpoint, auth: models.Auth) -> Endpoint:
+    match auth:
+        case models.Caller():
+            return replace(system, forwards_token=True)
+        case models.OAuth2():
+            url = _token_url(system.base_url, auth.token_url)
+            oauth = OAuth(url, auth.client_id, auth.client_secret, auth.scopes, in_body=auth.location == "body")
+            return replace(system, oauth=oauth, secrets=(*system.secrets, auth.client_secret))
+        case models.Bearer():
+            return _with_header(system, "Authorization", f"Bearer {auth.token}", auth.token)
+        case models.Basic():
+            header = basic(auth.username, auth.password)
+            secrets = header.removeprefix("Basic "), auth.password or auth.username
+            return _with_header(system, "Authorization", header, *secrets)
+        case models.ApiKey(location="query"):
+            return replace(system, query=(*system.query, (auth.name, auth.key)), secrets=(*system.secrets, auth.key))
+        case models.ApiKey(location="cookie"):
+            cookies = "; ".join(filter(None, [system.headers.get("Cookie"), f"{auth.name}={auth.key}"]))
+            return _with_header(system, "Cookie", cookies, auth.key)
+    return _with_header(system, auth.name, auth.key, auth.key)
+
+
+def _with_header(system: Endpoint, name: str, value: str, *secrets: str) -> Endpoint:
+    if not HEADER_NAME.fullmatch(name) or name.lower() in RESERVED_HEADERS:
+        raise CatalogError(*_NOT_A_HEADER, field="name")
+    if not HEADER_VALUE.fullmatch(value):
+        raise CatalogError("the credential holds a line break or a character that headers can't carry", "Remove it.")
+    return replace(system, headers=system.headers | {name: value}, secrets=(*system.secrets, *secrets))
+
+
+def _token_url(base_url: str, written: str) -> str:
+    with suppress(ValueError):
+        url = urlsplit(urljoin(base_url + "/", written))
+        if url.scheme in ("http", "https") and url.hostname and not url.username:
+            return url.geturl()
+    cure = "Write a full address, or a path such as /oauth/token."
+    raise CatalogError("not an HTTP address", cure, field="token_url")
+
+
+def system_name(tool: models.Tool, systems: Collection[str]) -> str:
+    name = next(iter(systems)) if tool.system is None and len(systems) == 1 else tool.system or ""
     if name not in systems:
         problem = f"no system is named {name!r}" if name else "the request needs a system"
-        raise named.error(problem, suggest(name, systems) if systems else "Define it under `systems`.")
-    if PLACEHOLDER.search(found[3] or ""):
-        raise request.error("the query holds a {placeholder}", "Remove it and give the requirement `in: query`.")
-    system = systems[name]
-    query = (*system.query, *parse_qsl(found[3] or "", keep_blank_values=True))
-    secrets = (*system.secrets, *_variables(request, request.value))
+        raise CatalogError(problem, suggest(name, systems) if systems else "Define it under `systems`.", field="system")
+    return name
+
+
+def load_endpoint(tool: models.Tool, systems: dict[str, Endpoint], environment: Environment) -> Endpoint:
+    with within("request"):
+        if tool.request is None or not (found := _REQUEST.fullmatch(text(tool.request, environment))):
+            raise CatalogError("expected a method and a path", "Write it like `request: GET /orders/{id}`.")
+        if PLACEHOLDER.search(found[3] or ""):
+            raise CatalogError("the query holds a {placeholder}", "Remove it and give the requirement `in: query`.")
+    system = systems[system_name(tool, systems)]
+    with within("scopes"):
+        oauth = system.oauth and replace(system.oauth, scopes=names(tool.scopes, environment) or system.oauth.scopes)
     return replace(
         system,
         method=found[1].upper(),
         path=found[2],
-        query=query,
-        secrets=secrets,
-        encoding=cast(Encoding, tool["body"].choice(get_args(Encoding))) if tool["body"] else "json",
-        text_reply=bool(tool["reply"]) and tool["reply"].choice(("json", "text")) == "text",
-        oauth=system.oauth and replace(system.oauth, scopes=tool["scopes"].names() or system.oauth.scopes),
+        query=(*system.query, *parse_qsl(found[3] or "", keep_blank_values=True)),
+        secrets=(*system.secrets, *_variables(tool.request, environment)),
+        encoding=tool.body,
+        text_reply=tool.reply == "text",
+        oauth=oauth,
     )
 
 
-def place(requirements: list[Requirement], endpoint: Endpoint, tool: Entry) -> list[Requirement]:
+def place(requirements: list[Requirement], endpoint: Endpoint) -> list[Requirement]:
     """Give path requirements their location, and refuse any that has nowhere to go."""
-    slots, names = PLACEHOLDER.findall(endpoint.path), [requirement.name for requirement in requirements]
-    for slot in (slot for slot in slots if slot not in names):
-        raise tool["request"].error(f"{{{slot}}} names no requirement", f"Add a requirement named {slot!r}.")
-    entries = tool["requirements"]
-    placed = [_place(one, one.name in slots, endpoint, entries[(one.path or (one.name,))[0]]) for one in requirements]
+    slots, known = PLACEHOLDER.findall(endpoint.path), [requirement.name for requirement in requirements]
+    for slot in (slot for slot in slots if slot not in known):
+        raise CatalogError(f"{{{slot}}} names no requirement", f"Add a requirement named {slot!r}.", field="request")
+    placed = [_place(one, one.name in slots, endpoint) for one in requirements]
     usual = "query" if endpoint.method in ("GET", "DELETE") else "body"
     in_body = {(one.path or (one.name,))[0]: one.location for one in placed if "body" in (one.location or usual)}
     if "whole_body" in in_body.values() and (len(in_body) > 1 or endpoint.encoding != "json"):
-        raise entries.error("`in: whole_body` is for the only value of a JSON body", "Use `in: body`.")
+        problem = "`in: whole_body` is for the only value of a JSON body"
+        raise CatalogError(problem, "Use `in: body`.", field="requirements")
     return placed
 
 
-def _place(requirement: Requirement, in_path: bool, endpoint: Endpoint, entry: Entry) -> Requirement:
+def _place(requirement: Requirement, in_path: bool, endpoint: Endpoint) -> Requirement:
     name, location = requirement.name, requirement.location
     if in_path and location in (None, "path"):
         asked = "default" not in requirement.schema and not requirement.from_caller
         return replace(requirement, location="path", required=asked)
+    field = f"requirements.{(requirement.path or (name,))[0]}"
     if in_path or location == "path":
-        raise entry["in"].error("`in` and the request's path disagree", f"Use {{{name}}} in the path with `in: path`.")
+        cure = f"Use {{{name}}} in the path with `in: path`."
+        raise CatalogError("`in` and the request's path disagree", cure, field=f"{field}.in")
     name = requirement.sent_name or name
     taken = RESERVED_HEADERS | {header.lower() for header in endpoint.headers}
     if location == "header" and (not HEADER_NAME.fullmatch(name) or name.lower() in taken):
-        raise entry.error("a command can't set a header of this name", "Rename the requirement.")
+        raise CatalogError("a command can't set a header of this name", "Rename the requirement.", field=field)
     if name in dict(endpoint.query) and location in (None, "query"):
-        raise entry.error("the request's query already sets this name", "Remove one of the two.")
+        raise CatalogError("the request's query already sets this name", "Remove one of the two.", field=field)
     return requirement
 
 
-def parse_base_url(entry: Entry) -> httpx.URL:
+def parse_base_url(address: str) -> httpx.URL:
+    with suppress(httpx.InvalidURL, ValueError):
+        url = httpx.URL(address)
+        if (
+            url.scheme in ("http", "https")
+            and url.host
+            and 0 < (url.port or 80) < 65536
+            and not re.search(r"\s", address)
+        ):
+            return url
     # The value is not quoted back, as it may hold a password.
-    error = entry.error("not an HTTP address", "Write it like https://erp.example.com/api.")
-    text = entry.text()
-    try:
-        url = httpx.URL(text)
-        usable = url.scheme in ("http", "https") and url.host and 0 < (url.port or 80) < 65536
-    except (httpx.InvalidURL, ValueError):
-        raise error from None
-    if not usable or re.search(r"\s", text):
-        raise error
-    return url
+    raise CatalogError("not an HTTP address", "Write it like https://erp.example.com/api.")
 
 
-def _header(name: str, entry: Entry) -> str:
-    if not HEADER_NAME.fullmatch(name) or name.lower() in ("content-length", "transfer-encoding"):
-        raise entry.error("not a header that can be set", "Use letters, digits and hyphens, as in X-Api-Key.")
-    if not HEADER_VALUE.fullmatch(entry.text()):
-        raise entry.error("the value holds a line break or a character that headers can't carry", "Remove it.")
-    return entry.text()
+def _header(name: str, written: str, environment: Environment) -> str:
+    with within("headers", name):
+        if not HEADER_NAME.fullmatch(name) or name.lower() in ("content-length", "transfer-encoding"):
+            raise CatalogError(*_NOT_A_HEADER)
+        if not HEADER_VALUE.fullmatch(value := text(written, environment)):
+            raise CatalogError("the value holds a line break or a character that headers can't carry", "Remove it.")
+    return value
 
 
-def _variables(entry: Entry, text: str) -> list[str]:
-    return [value for name, _ in VARIABLE.findall(text) if (value := entry.environment.get(name, "").strip())]
+def _variables(written: str, environment: Environment) -> list[str]:
+    return [value for name, _ in VARIABLE.findall(written) if (value := environment.get(name, "").strip())]

@@ -1,0 +1,27 @@
+"""The English of catalogs and API descriptions."""
+
+from despachante.languages.grammar.catalogs import Wording
+
+_ACTION = (
+    "delete|remove|cancel|create|add|approve|reject|activate|deactivate|enable|disable|send|resend|reset|revoke"
+    "|unblock|unlock|unsubscribe|subscribe|confirm|destroy|purge|modify|restart|reboot|logout|publish|submit|suspend"
+    "|terminate|renew|reopen|restore|insert|assign|save|pay"
+)
+_ALSO_A_NOUN = "update|edit|change|set|transfer|refund|block|lock|close|start|stop|clear|archive|mark|trigger"
+_NOUN = r"history|status|list|logs?|details?|info\w*|reasons?|polic\w+|requests?|fees?|dates?|of|ons?"
+
+WORDING = Wording(
+    flags={"true": True, "yes": True, "false": False, "no": False},
+    secret="key|token|secret|password",
+    vague="id|q|x|y|n|args?|param|value|input|data|body|string|todo",
+    reads=r"get|list|find|search|fetch|show|check|can\b|is\b",
+    action=_ACTION,
+    opens_name=f"{_ACTION}|update|edit|set",
+    makes_noun=_NOUN,
+    lead=r"allows? (?:you )?to|\w+ and",
+    opens_prose=rf"(?:(?:{_ACTION})s?|update)(?! (?:{_NOUN})\b)|(?:{_ALSO_A_NOUN})s?(?= (?:an?|the|all|one)\b)",
+    verbs={"GET": "get", "POST": "create", "PUT": "update", "PATCH": "change", "DELETE": "delete"},
+    by="by",
+    small="the|an|of",
+    dangling="with|by|for|to|in",
+)

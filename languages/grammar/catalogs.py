@@ -1,0 +1,23 @@
+"""The words that catalogs and API descriptions are written in, as patterns over folded text."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Wording:
+    flags: dict[str, bool] = field(default_factory=dict)
+    secret: str = ""  # ends the name of a variable that holds one
+    vague: str = ""  # a word that, as a question, says nothing of what to look for
+    # Whether a GET changes something.
+    reads: str = ""  # starts the name or description of one that doesn't
+    action: str = ""  # a verb of change that can be nothing else
+    opens_name: str = ""  # a verb of change when it starts a name
+    makes_noun: str = ""  # after such a verb, makes a noun of it: "transfer history"
+    lead: str = ""  # what may come before the verb that starts a description
+    opens_prose: str = ""
+    ends_prose: str = ""
+    # Names for operations that have none.
+    verbs: dict[str, str] = field(default_factory=dict)  # by HTTP method
+    by: str = ""
+    small: str = ""  # left out of a name
+    dangling: str = ""  # can't end one

@@ -1,0 +1,30 @@
+"""The Portuguese of catalogs and API descriptions."""
+
+from despachante.languages.grammar.catalogs import Wording
+
+_STEMS_AR = (
+    "cancel|delet|apag|cri|cadastr|registr|adicion|atualiz|alter|edit|modific|aprov|reprov|rejeit|recus|aceit|confirm"
+    "|ativ|desativ|inativ|reativ|habilit|desabilit|envi|reenvi|dispar|estorn|reembols|pag|quit|encerr|finaliz|fech"
+    "|reinici|reset|revog|renov|agend|reagend|grav|salv|limp|arquiv|liber|autoriz|assin|vincul|desvincul|reprocess"
+    "|sincroniz|efetiv|fatur|inutiliz|deslig|marc|desmarc|public|desconect|restaur|zer"
+)
+_STEMS_ER_IR = "remov|exclu|inclu|inser|emit|transfer|suspend|devolv|reabr|redefin|conclu|atribu|mov"
+_INFINITIVE = rf"(?:{_STEMS_AR})ar|(?:{_STEMS_ER_IR})[ei]r|(?:des)?bloquear"
+# These are nouns and adjectives too: "Agenda do dia", "Marca do carro", `/fatura`.
+_PRESENT = rf"(?:{_STEMS_AR})a|(?:{_STEMS_ER_IR})[ei]|(?:des)?bloqueia"
+_ALSO_A_NOUN = r"agenda|marca|fatura|publica|ativa|inativa|paga|aceita|recusa|salva|limpa|fecha|inclui"
+_VERB = rf"{_INFINITIVE}|(?!(?:{_ALSO_A_NOUN})\b)(?:{_PRESENT})"
+
+WORDING = Wording(
+    flags={"sim": True, "nao": False},
+    secret="senha|chave",
+    reads="consulta|lista|busca|obte[mr]|retorna|verifica",
+    action=_INFINITIVE,
+    opens_name=_VERB,
+    lead=r"permite|\w+ e",
+    opens_prose=rf"{_VERB}|(?:{_ALSO_A_NOUN})(?= (?:[oa]s?|uma?)\b)(?<!inclui)|inclui(?= uma?\b)",
+    verbs={"GET": "consultar", "POST": "criar", "PUT": "atualizar", "PATCH": "alterar", "DELETE": "excluir"},
+    by="por",
+    small="[oa]s?|d[eoa]s?|uma?|que|acerca",
+    dangling="com|sem|por|para|em",
+)
