@@ -1,28 +1,42 @@
-"""Getting a request to its system: a read is tried a few times, a write only once."""
+"""Getting a call to its system: each attempt has a deadline, a read gets a few, and a write only one."""
 
+import threading
 import time
+from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
-from despachante.tools.redaction import redact
 from despachante.tools.results import Attempt, Limits, ToolResult
-from despachante.tools.transports.oauth import OAuth, access_token, forget
-from despachante.tools.transports.request import Request
-from despachante.tools.transports.send import send
 
 _PASSING = (429, 502, 503, 504)
 
 
-def deliver(request: Request, oauth: OAuth | None, limits: Limits, *, repeatable: bool) -> ToolResult:
+def within(seconds: float, work: Callable[[], ToolResult]) -> ToolResult:
+    """Raises `TimeoutError`, or what the work raises. A thread can't be stopped, so late work runs on."""
+    outcome: Future[ToolResult] = Future()
+
+    def settle() -> None:
+        try:
+            outcome.set_result(work())
+        except Exception as error:  # noqa: BLE001 - it belongs to the caller, not to a lost thread
+            outcome.set_exception(error)
+
+    threading.Thread(target=settle, name="tool-call", daemon=True).start()
+    return outcome.result(seconds)
+
+
+def deliver(send: Callable[[], ToolResult], limits: Limits, *, repeatable: bool, renews: bool = False) -> ToolResult:
+    """`renews`: after a 401, `send` fetches a new token."""
     attempts: list[Attempt] = []
     wait = 0.0
     while True:
         started = time.monotonic()
-        result = _send_authorized(request, oauth, limits) if oauth else send(request, limits)
+        result = send()
         attempts.append(Attempt(result.status, result.problem, round(time.monotonic() - started, 3), wait))
-        revoked = oauth is not None and result.sent and result.status == 401 and len(attempts) == 1
+        revoked = renews and result.sent and result.status == 401 and len(attempts) == 1
         if not repeatable or len(attempts) >= limits.read_attempts or not (revoked or _may_pass(result)):
             break
         wait = max(seconds_asked(result.retry_after), limits.backoff_seconds * 2 ** (len(attempts) - 1))
@@ -47,14 +61,3 @@ def seconds_asked(retry_after: str | None) -> float:
 def _may_pass(result: ToolResult) -> bool:
     no_token_server = result.problem == "no_token" and result.status is None
     return result.status in _PASSING or result.problem == "unreachable" or no_token_server
-
-
-def _send_authorized(request: Request, oauth: OAuth, limits: Limits) -> ToolResult:
-    token = access_token(oauth, limits)
-    if isinstance(token, ToolResult):
-        return token
-    headers = request.headers | {"authorization": f"Bearer {token}"}
-    result = send(replace(request, headers=headers, secrets=(*request.secrets, token)), limits)
-    if result.status == 401:
-        forget(oauth)
-    return replace(result, data=redact(result.data, [token]), text=redact(result.text, [token]))

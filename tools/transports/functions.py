@@ -3,20 +3,18 @@
 import asyncio
 import inspect
 import json
-import threading
-import time
 from collections.abc import Awaitable, Callable
-from concurrent.futures import Future
 from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic import ValidationError
 from pydantic_core import to_json
 
 from despachante.tools.redaction import redact
-from despachante.tools.results import Attempt, ToolResult
+from despachante.tools.results import ToolResult
 from despachante.tools.tool import Delivery, Transport
+from despachante.tools.transports.attempts import deliver, within
 from despachante.tools.transports.reply import one_line
 
 
@@ -26,17 +24,13 @@ class Function(Transport):
     secrets: tuple[str, ...] = field(default=(), repr=False)
 
     def send(self, delivery: Delivery) -> ToolResult:
-        outcome: Future[ToolResult] = Future()
-        started = time.monotonic()
-        # A thread can't be stopped: after the time-out the function runs on, and its outcome is unknown.
-        threading.Thread(
-            target=lambda: outcome.set_result(_call(self, delivery)), name="tool-function", daemon=True
-        ).start()
-        try:
-            result = outcome.result(delivery.limits.timeout_seconds)
-        except TimeoutError:
-            result = ToolResult(problem="timeout")
-        return replace(result, attempts=(Attempt(None, result.problem, round(time.monotonic() - started, 3)),))
+        def attempt() -> ToolResult:
+            try:
+                return within(delivery.limits.timeout_seconds, lambda: _call(self, delivery))
+            except TimeoutError:  # the function runs on, and its outcome is unknown
+                return ToolResult(problem="timeout")
+
+        return deliver(attempt, delivery.limits, repeatable=False)
 
 
 def _call(function: Function, delivery: Delivery) -> ToolResult:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, get_args
 from urllib.parse import urlsplit
 
@@ -13,8 +14,9 @@ from despachante.tools.schemas.schema import with_defaults
 from despachante.tools.tool import Delivery, Location, Requirement, Tool, Transport
 from despachante.tools.transports import request as write
 from despachante.tools.transports.attempts import deliver
-from despachante.tools.transports.oauth import OAuth
+from despachante.tools.transports.oauth import OAuth, send_authorized
 from despachante.tools.transports.request import PLACEHOLDER, Encoding, Request
+from despachante.tools.transports.send import send
 
 _MAX_URL = 60_000
 _BODILESS = ("GET", "DELETE")
@@ -38,7 +40,8 @@ class Endpoint(Transport):
         request, reads = self.request(delivery.tool, delivery.arguments), delivery.tool.effect == "read"
         key = {} if reads else {"idempotency-key": delivery.idempotency_key}
         request = replace(request, headers=key | request.headers, secrets=(*request.secrets, *delivery.secrets))
-        return deliver(request, self.oauth, delivery.limits, repeatable=reads)
+        attempt = partial(partial(send_authorized, self.oauth) if self.oauth else send, request, delivery.limits)
+        return deliver(attempt, delivery.limits, repeatable=reads, renews=self.oauth is not None)
 
     def preview(self, tool: Tool, arguments: Mapping[str, Any]) -> str:
         return f"{self.method} {self.request(tool, arguments).url}"

@@ -5,6 +5,7 @@ from base64 import b64encode
 from dataclasses import dataclass, field, replace
 from urllib.parse import quote_plus
 
+from despachante.tools.redaction import redact
 from despachante.tools.results import Limits, ToolResult
 from despachante.tools.transports.request import HEADER_VALUE, Request
 from despachante.tools.transports.send import send
@@ -31,12 +32,23 @@ def basic(username: str, password: str) -> str:
     return "Basic " + b64encode(f"{username}:{password}".encode()).decode()
 
 
-def access_token(oauth: OAuth, limits: Limits) -> str | ToolResult:
+def send_authorized(oauth: OAuth, request: Request, limits: Limits) -> ToolResult:
+    token = _access_token(oauth, limits)
+    if isinstance(token, ToolResult):
+        return token
+    headers = request.headers | {"authorization": f"Bearer {token}"}
+    result = send(replace(request, headers=headers, secrets=(*request.secrets, token)), limits)
+    if result.status == 401:
+        _tokens.pop(oauth, None)
+    return replace(result, data=redact(result.data, [token]), text=redact(result.text, [token]))
+
+
+def _access_token(oauth: OAuth, limits: Limits) -> str | ToolResult:
     """The token, or the result of a call that can't be sent without one."""
     token, expiry = _tokens.get(oauth, ("", 0.0))
     if token and time.monotonic() < expiry:
         return token
-    result = send(_request(oauth), limits)
+    result = send(_request(oauth), limits)  # an OAuth library would fetch it with no deadline or cap on its size
     if result.problem:
         return replace(result, data=None, problem="no_token", detail=result.detail or result.problem, sent=False)
     granted = result.data if isinstance(result.data, dict) else {}
@@ -46,10 +58,6 @@ def access_token(oauth: OAuth, limits: Limits) -> str | ToolResult:
     life = str(granted.get("expires_in"))
     _tokens[oauth] = token, time.monotonic() + _LIFE_USED * (float(life) if life.isdecimal() else _USUAL_SECONDS)
     return token
-
-
-def forget(oauth: OAuth) -> None:
-    _tokens.pop(oauth, None)
 
 
 def _request(oauth: OAuth) -> Request:

@@ -4,7 +4,6 @@ import socket
 import ssl
 import threading
 import zlib
-from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -14,6 +13,7 @@ from urllib.parse import urlencode
 import httpx
 
 from despachante.tools.results import Limits, ToolResult
+from despachante.tools.transports.attempts import within
 from despachante.tools.transports.reply import failure, read_reply
 from despachante.tools.transports.request import Request
 
@@ -25,27 +25,13 @@ def send(request: Request, limits: Limits) -> ToolResult:
     if request.unset:
         detail = f"Set {', '.join(request.unset)} in the environment or in .env."
         return ToolResult(problem="not_configured", detail=detail, sent=False)
-    # httpx's time-outs restart with every byte and don't cover name lookup, so a thread does the waiting.
-    outcome: Future[ToolResult] = Future()
     line = _Line()
-
-    def work() -> None:
-        try:
-            outcome.set_result(_exchange(request, limits, line))
-        except httpx.ConnectTimeout:
-            outcome.set_result(ToolResult(problem="unreachable"))
-        except httpx.TimeoutException:
-            outcome.set_result(ToolResult(problem="timeout"))
-        except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError):
-            outcome.set_result(ToolResult(problem="unreachable"))
-        except Exception as error:  # noqa: BLE001 - a fault of ours belongs to the caller, not to a lost thread
-            outcome.set_exception(error)
-
-    threading.Thread(target=work, name="tool-call", daemon=True).start()
-    try:
-        result = outcome.result(limits.timeout_seconds)
-    except TimeoutError:
+    try:  # httpx's time-outs restart with every byte, and don't cover name lookup
+        result = within(limits.timeout_seconds, lambda: _exchange(request, limits, line))
+    except (TimeoutError, httpx.ReadTimeout, httpx.WriteTimeout):
         result = ToolResult(problem="timeout" if line.connected else "unreachable")
+    except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError):
+        result = ToolResult(problem="unreachable")
     finally:
         line.hang_up()
     return replace(result, sent=line.sent)  # settled only once the line is cut
