@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import uuid4
 
-from despachante.agents.acting.cpfs import mask_cpfs
 from despachante.agents.calls import Call
 from despachante.agents.command import Command
 from despachante.agents.conversation import Caller, State
 from despachante.agents.replies.showing import request_line
 from despachante.store.audit import Record
-from despachante.tools.redaction import MASK, conceal
+from despachante.tools.redaction import MASK, conceal, map_json, mask_cpfs
 from despachante.tools.schemas.arguments import nest
 from despachante.tools.tool import Tool
 from despachante.tools.transports.masking import is_hidden, masked_with_defaults, secrets_among
@@ -43,7 +42,7 @@ def record(call: Call, tool: Tool, caller: Caller, state: State) -> Record:
     hidden = {one.name: one for one in tool.requirements if one.sensitive}
     shown = {one.name for one in tool.requirements if one.type == "cpf" and not one.sensitive}
     values = {
-        name: MASK if name in hidden else value if name in shown else _without_cpfs(value)
+        name: MASK if name in hidden else value if name in shown else map_json(_without_cpfs, value)
         for name, value in conceal(call.values, secrets_among(tool, call.values)).items()
     }
     said = [text for text in (state.command, *state.replies) if text]
@@ -61,8 +60,4 @@ def _without(words: Sequence[str], text: str) -> str:
 
 
 def _without_cpfs(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _without_cpfs(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_without_cpfs(item) for item in value]
     return value if (masked := mask_cpfs(str(value))) == str(value) else masked

@@ -2,9 +2,8 @@
 
 import re
 
-from despachante.agents.acting.cpfs import mask_cpfs
 from despachante.store.keys import PREFIX
-from despachante.tools.redaction import MASK
+from despachante.tools.redaction import MASK, mask_cpfs
 
 # A query goes whole: it may hold a command, and no log line knows which of its words are sensitive.
 _QUERY = re.compile(r"(?<=\S\?)[^\s=]*=\S*")

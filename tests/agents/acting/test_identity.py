@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 from pydantic_core import to_json
 from stdnum.br import cpf
 
-from despachante.agents.acting.cpfs import mask_cpfs
 from despachante.agents.command import CommandError
 from despachante.agents.conversation import Caller
 from despachante.store.audit import Audit
 from despachante.store.database import open_database
 from despachante.tools.errors import CatalogError
+from despachante.tools.redaction import mask_cpfs
 
 OK = (200, {"ok": True})
 ANA = Caller("jwt:ana", frozenset({"rh"}), {"hr": {"id": "1042"}}, "header.payload.signature")
