@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Engine, delete, insert, select, tuple_, update
 
-from despachante.store.database import transaction
+from despachante.store.database import execute
 from despachante.store.schema import audit
 
 PAGE = 1000
@@ -34,28 +34,20 @@ class Audit:
     clock: Callable[[], float] = time.time
 
     def begin(self, record: Record) -> None:
-        with transaction(self.engine) as connection:
-            connection.execute(insert(audit).values(**asdict(record), started=self.clock(), outcome="unknown"))
+        execute(self.engine, insert(audit).values(**asdict(record), started=self.clock(), outcome="unknown"))
 
     def complete(self, record_id: str, outcome: str, problem: str | None, http_status: int | None) -> None:
         ending = {"finished": self.clock(), "outcome": outcome, "problem": problem, "http_status": http_status}
-        with transaction(self.engine) as connection:
-            connection.execute(update(audit).where(audit.c.id == record_id).values(ending))
+        execute(self.engine, update(audit).where(audit.c.id == record_id).values(ending))
 
     def export(self, since: float = 0.0) -> Iterator[dict[str, Any]]:
         """The oldest first. Page by page, as a read left open on SQLite would hold up every write."""
         order = (audit.c.started, audit.c.id)
         after = (since, "")
-        while True:
-            with transaction(self.engine) as connection:
-                page = select(audit).where(tuple_(*order) > after).order_by(*order).limit(PAGE)
-                rows = connection.execute(page).mappings().all()
-            if not rows:
-                return
-            yield from map(dict, rows)
+        while rows := execute(self.engine, select(audit).where(tuple_(*order) > after).order_by(*order).limit(PAGE)):
             after = (rows[-1]["started"], rows[-1]["id"])
+            yield from rows
 
     def sweep(self) -> None:
         if self.retention_seconds is not None:
-            with transaction(self.engine) as connection:
-                connection.execute(delete(audit).where(audit.c.started < self.clock() - self.retention_seconds))
+            execute(self.engine, delete(audit).where(audit.c.started < self.clock() - self.retention_seconds))

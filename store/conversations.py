@@ -13,7 +13,7 @@ from typing import Any
 from cryptography.exceptions import InvalidTag
 from sqlalchemy import Engine, delete, insert, or_, select, update
 
-from despachante.store.database import StoreError, transaction
+from despachante.store.database import StoreError, execute, transaction
 from despachante.store.schema import conversations
 from despachante.store.sealing import digest, seal, unseal
 
@@ -56,8 +56,7 @@ class Conversations:
     def create(self, caller: str, state: str) -> str:
         key = secrets.token_urlsafe(24)
         row = {"digest": digest(key), "caller": caller, "sealed": seal(key, caller, state), "expires": self._expiry()}
-        with transaction(self.engine) as connection:
-            connection.execute(insert(conversations).values(row))
+        execute(self.engine, insert(conversations).values(row))
         return key
 
     def claim(self, key: str, caller: str) -> Claim:
@@ -103,14 +102,12 @@ class Conversations:
         self._change(claim, {"sealed": sealed, "holder": None, "held_until": None, "expires": self._expiry()})
 
     def sweep(self) -> None:
-        with transaction(self.engine) as connection:
-            connection.execute(delete(conversations).where(conversations.c.expires <= self.clock()))
+        execute(self.engine, delete(conversations).where(conversations.c.expires <= self.clock()))
 
     def _change(self, claim: Claim, values: dict[str, Any]) -> None:
         """Changes nothing once another turn has taken the conversation over."""
         held = (conversations.c.digest == digest(claim.key), conversations.c.holder == claim.holder)
-        with transaction(self.engine) as connection:
-            connection.execute(update(conversations).where(*held).values(values))
+        execute(self.engine, update(conversations).where(*held).values(values))
 
     def _lease(self) -> dict[str, float]:
         held_until = self.clock() + LEASE_SECONDS

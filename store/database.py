@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, Executable, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 
 FILE = "store.db"
@@ -61,6 +62,13 @@ def transaction(engine: Engine) -> Iterator[Connection]:
             yield connection
     except SQLAlchemyError as error:
         raise StoreError(f"The database failed ({_cause(error)}).") from error
+
+
+def execute(engine: Engine, statement: Executable) -> list[dict[str, Any]]:
+    """One statement in a transaction of its own, with the rows that it returns."""
+    with transaction(engine) as connection:
+        result = connection.execute(statement)
+        return [dict(row) for row in result.mappings()] if result.returns_rows else []
 
 
 def _postgresql(url: str) -> URL:

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, fields
 
 from sqlalchemy import Engine, delete, func, insert, select, update
 
-from despachante.store.database import transaction
+from despachante.store.database import execute, transaction
 from despachante.store.schema import api_keys
 
 PREFIX = "dsp_"
@@ -45,27 +45,22 @@ class Keys:
 
     def find(self, secret: str) -> Key | None:
         """None for a key that is unknown or revoked."""
-        with transaction(self.engine) as connection:
-            valid = _KEYS.where(api_keys.c.digest == _digest(secret), api_keys.c.revoked.is_(None))
-            row = connection.execute(valid).first()
-        return Key(*row) if row else None
+        rows = execute(self.engine, _KEYS.where(api_keys.c.digest == _digest(secret), api_keys.c.revoked.is_(None)))
+        return Key(**rows[0]) if rows else None
 
     def all(self) -> list[Key]:
-        with transaction(self.engine) as connection:
-            return [Key(*row) for row in connection.execute(_KEYS.order_by(api_keys.c.created))]
+        return [Key(**row) for row in execute(self.engine, _KEYS.order_by(api_keys.c.created))]
 
     def any(self) -> bool:
         """Revoked keys count, so that revoking the last one doesn't turn authentication off."""
-        with transaction(self.engine) as connection:
-            return connection.execute(_KEYS.limit(1)).first() is not None
+        return bool(execute(self.engine, _KEYS.limit(1)))
 
     def revoke(self, key_id: str) -> bool:
         """False if there is no such key."""
         moment = func.coalesce(api_keys.c.revoked, time.time())
+        revoking = update(api_keys).where(api_keys.c.id == key_id).values(revoked=moment)
         with transaction(self.engine) as connection:
-            return bool(
-                connection.execute(update(api_keys).where(api_keys.c.id == key_id).values(revoked=moment)).rowcount
-            )
+            return bool(connection.execute(revoking).rowcount)
 
     def try_writing(self) -> None:
         """Fails where a full disk or a read-only database would fail a turn. Nobody ever sees the row."""

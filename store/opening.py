@@ -1,15 +1,35 @@
 """The store that the settings describe."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from despachante.settings import Settings
+from despachante.settings import MARK, Settings
 from despachante.store.audit import Audit
 from despachante.store.conversations import Conversations
 from despachante.store.database import FILE, open_database
 from despachante.store.keys import Keys
-from despachante.store.mark import Mark
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Mark:
+    """That authentication has been on. It is a file, so that it outlives an emptied or replaced database."""
+
+    settings: Settings
+
+    def is_set(self) -> bool:
+        try:
+            return (self.settings.data_dir / MARK).exists()
+        except OSError:  # it may be there
+            return True
+
+    def set(self) -> None:
+        if not self.is_set() and not (path := self.settings.data_file(MARK)).exists():
+            cure = "Set DESPACHANTE_AUTHENTICATION=required."
+            logger.warning("%s can't be written, so an emptied database would turn authentication off. %s", path, cure)
 
 
 @dataclass(frozen=True)

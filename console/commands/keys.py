@@ -11,7 +11,7 @@ from despachante.console.output.terminal import tell
 from despachante.console.session.storage import console_store, iso
 from despachante.settings import Settings
 from despachante.store.keys import PREFIX, Key, Keys
-from despachante.store.mark import Mark
+from despachante.store.opening import Mark
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -111,6 +111,17 @@ class Chat:
         return turn
 
 
+def threads(turns: list[Turn]) -> list[list[Turn]]:
+    """Turns by the request that they serve: a command, with its answers, corrections and confirmation."""
+    found: list[list[Turn]] = []
+    for turn in turns:
+        if found and found[-1][-1].waiting and not (turn.message.typed and turn.command is not None):
+            found[-1].append(turn)
+        else:
+            found.append([turn])
+    return found
+
+
 def _as_on_the_card(shown: Json, edits: tuple[Json, ...], edited: Json) -> bool:
     """Whether the edited calls hold nothing that the user has not seen. If they do, they are shown again."""
     if not edited["pending"] or (edited["status"], len(edited["calls"])) != (shown["status"], len(shown["calls"])):

@@ -6,9 +6,8 @@ from copy import deepcopy
 from typing import Any
 
 from despachante.frontend.language import LANGUAGES, fold
-from despachante.frontend.state.chat import Turn
+from despachante.frontend.state.chat import Turn, threads
 from despachante.frontend.state.client import Json
-from despachante.frontend.state.threads import threads
 from despachante.frontend.widgets.fields import show_value
 from despachante.frontend.widgets.masking import has_secret
 

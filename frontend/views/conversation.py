@@ -6,9 +6,8 @@ from datetime import datetime, timedelta, timezone
 import streamlit as st
 
 from despachante.frontend.language import Language
-from despachante.frontend.state.chat import Chat, Message, Turn
+from despachante.frontend.state.chat import Chat, Message, Turn, threads
 from despachante.frontend.state.client import Client, Trouble
-from despachante.frontend.state.threads import threads
 from despachante.frontend.views.cards import Card, draw_values
 from despachante.frontend.views.results import draw_result
 from despachante.frontend.views.why import explain

@@ -4,7 +4,7 @@ from despachante.agents.conversation import Caller
 from despachante.service.access.tokens import BadCredential, Tokens
 from despachante.settings import Settings
 from despachante.store.keys import PREFIX, Keys
-from despachante.store.mark import Mark
+from despachante.store.opening import Mark
 
 
 class Gate:
