@@ -8,21 +8,21 @@ from typing import Any
 
 from despachante.agents.calls import Call, Doubt, Problem
 from despachante.agents.filling.building import settle
+from despachante.languages import in_any
 from despachante.languages.grammar.phrasebook import Phrasebook
 from despachante.tools.errors import Invalid
 from despachante.tools.schemas.arguments import other_spellings, spell
 from despachante.tools.tool import Tool
 from despachante.tools.transports.blame import Blame
 from despachante.tools.transports.masking import is_hidden
+from despachante.tools.transports.reply import REJECTIONS
 from despachante.values import fold
 from despachante.values.time.layouts import find_layout
 
 MOST_ROUNDS = 3  # times that one call goes back to the user
 
 # "No data for that day" is not cured by writing the day another way.
-_ABOUT_FORM = re.compile(
-    r"^$|format|pattern|padrao|mascara|valid|pars|match|expected|esperad|digit|pontua|c[h]?aract|##|형식|유효|올바"
-)
+_ABOUT_FORM = re.compile("^$|##|" + in_any(REJECTIONS, lambda one: one.about_form))
 
 
 def respellings(fault: Blame, call: Call) -> list[Any]:

@@ -7,23 +7,14 @@ from typing import Any
 
 from despachante.tools.results import ToolResult
 from despachante.tools.tool import Requirement, Tool, words
-from despachante.tools.transports.reply import one_line
+from despachante.tools.transports.reply import REJECTIONS, one_line, translated
 from despachante.values import fold
 
-_PLACE_KEYS = ("loc", "pointer", "propriedade", "field", "campo", "param", "parameter", "property", "path", "name")
-_REASON_KEYS = ("msg", "razao", "reason", "detail", "message", "mensagem", "defaultMessage")
-_MAPS_OF_FIELDS = ("errors", "erros", "fieldErrors", "fields")
+_PLACE_KEYS = translated("loc", "pointer", "field", "param", "parameter", "property")
+_REASON_KEYS = translated("msg", "reason", "detail", "message", "defaultMessage")
+_MAPS_OF_FIELDS = translated("errors", "fieldErrors", "fields")
 _ECHOES = ("input", "ctx", "body", "request")  # the call itself, sent back
 _MOST_ITEMS = 50
-# The words by which a message names a value of each type.
-_TYPE_NOUNS = {
-    "month": "mes month",
-    "year": "ano year",
-    "date": "data date",
-    "email": "email",
-    "phone": "telefone phone",
-    **{name: name for name in ("cpf", "cnpj", "cep", "uf")},
-}
 
 
 @dataclass(frozen=True)
@@ -58,7 +49,7 @@ def _complaints(data: Any, parent: str, depth: int) -> Iterator[tuple[list[str],
         reason = next((data[key] for key in _REASON_KEYS if isinstance(data.get(key), str)), "")
         source = data | data["source"] if isinstance(data.get("source"), dict) else data  # JSON:API
         # At the top, `path` is the URL and `name` the error's.
-        keys = _PLACE_KEYS if depth else _PLACE_KEYS[:-2]
+        keys = (*_PLACE_KEYS, "path", "name") if depth else _PLACE_KEYS
         place = next(filter(None, (_steps(source.get(key)) for key in keys)), [])
         if reason or place:
             yield place, reason
@@ -107,8 +98,8 @@ def _at(requirements: Sequence[Requirement], place: list[str]) -> Requirement | 
 def _mentioned(requirements: Sequence[Requirement], message: str, values: Mapping[str, Any]) -> Requirement | None:
     text = f" {_spaced(message)} "
 
-    def found(*phrases: str) -> int:
-        return max((len(phrase) for phrase in phrases if len(phrase) > 1 and f" {phrase} " in text), default=0)
+    def found(phrase: str) -> bool:
+        return len(phrase) > 1 and f" {phrase} " in text
 
     def quoted(one: Requirement) -> int:
         value = str(values.get(one.name, ""))
@@ -125,9 +116,10 @@ def _mentioned(requirements: Sequence[Requirement], message: str, values: Mappin
         for one in requirements
         if (own := names[one.name]) and not any(own != other and f" {own} " in f" {other} " for other in names.values())
     ]
-    suspects = named or [one for one in requirements if found(*_TYPE_NOUNS.get(one.type, "").split()) or quoted(one)]
-    for sign in (quoted, lambda one: one.name in values):
-        suspects = [one for one in suspects if sign(one)] or suspects
+    types = {kind for language in REJECTIONS.values() for kind, noun in language.nouns.items() if found(noun)}
+    suspects = named or [one for one in requirements if one.type in types or quoted(one)]
+    for test in (quoted, lambda one: one.name in values):
+        suspects = [one for one in suspects if test(one)] or suspects
     return suspects[0] if len(suspects) == 1 else None
 
 

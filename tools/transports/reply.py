@@ -5,13 +5,25 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from despachante.languages import each
+from despachante.languages.grammar.rejections import Rejections
 from despachante.tools.redaction import redact
 from despachante.tools.results import Problem, ToolResult
 
 _MAX_DETAIL = 300
 _MAX_DEPTH = 100
 _WEB_PAGE = re.compile(r"<(!doctype html|html|head|body)\b", re.IGNORECASE)
-_MESSAGE_KEYS = ("detail", "message", "mensagem", "msg", "error_description", "error", "erro", "errors", "title")
+REJECTIONS: dict[str, Rejections] = each("rejections", "REJECTIONS")
+
+
+def translated(*keys: str) -> tuple[str, ...]:
+    """The usual keys of an error's JSON, each followed by what systems call it in other languages."""
+    return tuple(
+        form for key in keys for form in (key, *(one.keys[key] for one in REJECTIONS.values() if key in one.keys))
+    )
+
+
+_MESSAGE_KEYS = (*translated("detail", "message", "msg", "error_description", "error"), "errors", "title")
 
 
 def of_a_write(result: ToolResult) -> ToolResult:
