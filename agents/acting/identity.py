@@ -50,8 +50,8 @@ def bind(call: Call, tool: Tool, caller: Caller) -> None:
 
 def on_behalf(tool: Tool, caller: Caller) -> Tool:
     """The tool with the caller's token, if its system takes that."""
-    forwards = tool.transport.forwards_token and caller.token
-    return replace(tool, transport=tool.transport.on_behalf(caller.token)) if forwards else tool
+    token = caller.token if tool.transport.forwards_token else None
+    return replace(tool, transport=tool.transport.on_behalf(token)) if token else tool
 
 
 def _own(requirement: Requirement, caller: Caller) -> Any:
