@@ -9,9 +9,8 @@ from fastapi_offline import FastAPIOffline
 from starlette.middleware.exceptions import ExceptionMiddleware
 
 from despachante.service.chat import routes as chat
-from despachante.service.native import health, routes
+from despachante.service.native import routes
 from despachante.service.state.runtime import Runtime
-from despachante.service.state.storage import storing
 from despachante.service.web.admission import Admission, Rates
 from despachante.service.web.auth import guard
 from despachante.service.web.refusals import install_refusals
@@ -26,7 +25,7 @@ def create_app(runtime: Runtime) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         to_thread.current_default_thread_limiter().total_tokens = settings.max_concurrent_requests + SPARE_THREADS
-        with storing(app, runtime), runtime.running():
+        with runtime.running():
             yield
 
     app = FastAPIOffline(
@@ -38,11 +37,11 @@ def create_app(runtime: Runtime) -> FastAPI:
     )
     app.state.runtime = runtime
     rates = Depends(Rates(settings.requests_per_minute))
-    app.include_router(health.router, dependencies=[Depends(guard)])
+    app.include_router(routes.health, dependencies=[Depends(guard)])
     app.include_router(routes.router, dependencies=[rates])
     app.include_router(chat.router, dependencies=[rates])
     install_refusals(app)
-    app.add_middleware(Admission, settings, runtime.metrics)
+    app.add_middleware(Admission, runtime)
     app.add_middleware(ExceptionMiddleware, app.exception_handlers)  # admission's errors get the routes' replies
     app.add_middleware(Watch, runtime.metrics)  # the last is outermost, and so sees refusals too
     return app

@@ -4,7 +4,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
-from despachante.service.web.bodies import JsonBody
+from despachante.service.native.bodies import JsonBody
 
 MODEL = "despachante"
 

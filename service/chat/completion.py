@@ -45,7 +45,9 @@ class Completion(BaseModel):
 
 
 def completion(request: ChatRequest, answer: Answer) -> Completion:
-    calls = [FunctionCall(name=one.name, arguments=_json(one.arguments)) for one in answer.calls]
+    calls = [
+        FunctionCall(name=one.name, arguments=json.dumps(one.arguments, ensure_ascii=False)) for one in answer.calls
+    ]
     if not calls:
         choice = Choice(message=AssistantMessage(content=answer.text), finish_reason="stop")
     elif request.functions:
@@ -86,15 +88,6 @@ def _deltas(message: AssistantMessage) -> Iterator[dict[str, Any]]:
         yield opening | {"function_call": {"name": call.name, "arguments": ""}}
         yield {"function_call": {"arguments": call.arguments}}
     for index, one in enumerate(message.tool_calls or ()):
-        named = {
-            "index": index,
-            "id": one.id,
-            "type": one.type,
-            "function": {"name": one.function.name, "arguments": ""},
-        }
+        named = {"index": index, **one.model_dump(), "function": {"name": one.function.name, "arguments": ""}}
         yield ({} if index else opening) | {"tool_calls": [named]}
         yield {"tool_calls": [{"index": index, "function": {"arguments": one.function.arguments}}]}
-
-
-def _json(arguments: dict[str, Any]) -> str:
-    return json.dumps(arguments, ensure_ascii=False)

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 from despachante.service.chat.answer import respond
 from despachante.service.chat.bodies import MODEL, ChatRequest
 from despachante.service.chat.completion import Completion, completion, events
-from despachante.service.native.routes import Running
+from despachante.service.state.runtime import Running
 from despachante.service.web.refusals import OpenAIRefusal
 
 RELEASED = 1767225600  # clients want a date, which nothing here depends on

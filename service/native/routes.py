@@ -1,79 +1,83 @@
 """The routes. Those that use the models are plain functions, which FastAPI runs off the event loop."""
 
-from dataclasses import replace
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Query, Request
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import JSONResponse
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from despachante.agents.conversation import Message, State
 from despachante.languages import PHRASEBOOKS
-from despachante.service.state.runtime import Runtime
-from despachante.service.state.storage import Stored
+from despachante.service.native import bodies
+from despachante.service.state.runtime import DEMO_NOTICE, Running
 from despachante.service.state.turns import take_turn
 from despachante.service.web.auth import Calling
-from despachante.service.web.bodies import (
-    CommandReply,
-    CommandRequest,
-    CommandText,
-    InterpretReply,
-    InterpretRequest,
-    ListedTool,
-    Locale,
-    Refusal,
-    ToolList,
-)
+from despachante.service.web.refusals import Refusal
 
+# What a load balancer and a monitor ask. None of it needs a credential.
+health = APIRouter(responses={403: {"model": Refusal}, 503: {"model": Refusal}})
 router = APIRouter(responses={"4XX": {"model": Refusal}, 503: {"model": Refusal}})
 
 
-async def _runtime(request: Request) -> Runtime:
-    runtime: Runtime = request.app.state.runtime
-    return runtime
+@health.get("/")
+async def alive(runtime: Running) -> dict[str, str | bool]:
+    demo = not runtime.settings.catalog
+    return {"status": "alive", "demo": demo, "message": DEMO_NOTICE if demo else "Despachante is running."}
 
 
-Running = Annotated[Runtime, Depends(_runtime)]
+@health.get("/ready")
+def ready(runtime: Running) -> dict[str, str]:
+    """200 once the models are loaded, and while the database can be read and written."""
+    runtime.agent()
+    runtime.storage().check()
+    return {"status": "ready"}
+
+
+@health.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
+async def metrics(runtime: Running) -> Response:
+    """In Prometheus's text format."""
+    return Response(generate_latest(runtime.metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
 
 @router.get("/v1/tools")
-def list_tools(runtime: Running, caller: Calling) -> ToolList:
-    return ToolList(tools=[ListedTool.of(tool) for tool in runtime.agent().tools_for(caller)])
+def list_tools(runtime: Running, caller: Calling) -> bodies.ToolList:
+    return bodies.ToolList(tools=[bodies.ListedTool.of(tool) for tool in runtime.agent().tools_for(caller)])
 
 
 @router.post("/v1/interpret")
-def interpret(body: InterpretRequest, runtime: Running, caller: Calling, request: Request) -> InterpretReply:
+def interpret(
+    body: bodies.InterpretRequest, runtime: Running, caller: Calling, request: Request
+) -> bodies.InterpretReply:
     """Reads a command and runs nothing."""
     agent = runtime.agent()
     tools = agent.tools_for(caller) if body.tools is None else runtime.request_tools.load(body.tools)
     reply = agent.interpret(body.message(), tools, caller)
     request.state.status = reply.status  # for the log and the metrics
-    return InterpretReply(**vars(reply))
+    return bodies.InterpretReply(**vars(reply))
 
 
 @router.post("/v1/commands")
-def act(body: CommandRequest, runtime: Running, storage: Stored, caller: Calling, request: Request) -> CommandReply:
+def act(body: bodies.CommandRequest, runtime: Running, caller: Calling, request: Request) -> bodies.CommandReply:
     """Takes one turn of a conversation, and runs the calls that need no further answer."""
-    agent = replace(runtime.agent(), audit=storage.store.audit)
-    key, reply = take_turn(agent, storage.store.conversations, body.conversation, body.message(), caller)
+    agent = runtime.agent()
+    key, reply = take_turn(agent, runtime.storage().store.conversations, body.conversation, body.message(), caller)
     request.state.status = reply.status
     named = {name for call in reply.calls for name in (call.name, *call.rivals)}
-    tools = [ListedTool.of(tool) for tool in agent.tools_for(caller) if tool.name in named]
-    return CommandReply(conversation=key, tools=tools, **vars(reply))
+    tools = [bodies.ListedTool.of(tool) for tool in agent.tools_for(caller) if tool.name in named]
+    return bodies.CommandReply(conversation=key, tools=tools, **vars(reply))
 
 
 @router.get("/llm_api")
 def llm_api(
-    command: Annotated[CommandText, Query()],
+    command: Annotated[bodies.CommandText, Query()],
     runtime: Running,
-    storage: Stored,
     caller: Calling,
     request: Request,
-    locale: Locale | None = None,
+    locale: bodies.Locale | None = None,
 ) -> JSONResponse:
     """The system's JSON as it is, or `{"text": message}`. Never runs a call that writes or is in doubt."""
-    agent = replace(runtime.agent(), audit=storage.store.audit)
     # Such calls wait for a second turn, and this route has none.
-    _, reply = agent.turn(State(), Message(command, locale=locale), caller)
+    _, reply = runtime.agent().turn(State(), Message(command, locale=locale), caller)
     request.state.status = reply.status
     if reply.status != "done" and any(call.effect == "write" for call in reply.calls):
         return JSONResponse({"text": PHRASEBOOKS[reply.language].writes_refused})

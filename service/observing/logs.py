@@ -2,15 +2,20 @@
 
 import json
 import logging
+import re
 import sys
 import traceback
 from contextvars import ContextVar
 from datetime import UTC, datetime
 from typing import Any
 
-from despachante.service.observing.masking import mask
+from despachante.store.keys import PREFIX
+from despachante.tools.redaction import MASK, mask_cpfs
 
 _OURS = ("despachante.service", "uvicorn")  # some libraries set their own level, and would log each step
+# A query goes whole: it may hold a command, and no log line knows which of its words are sensitive.
+_QUERY = re.compile(r"(?<=\S\?)[^\s=]*=\S*")
+_CREDENTIAL = re.compile(rf"{PREFIX}\w+|\beyJ[\w-]+\.[\w.-]+")
 
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 
@@ -35,7 +40,12 @@ def configure_logs() -> None:
     for logger in map(logging.getLogger, ("despachante.service", "uvicorn", "uvicorn.error")):
         logger.handlers, logger.propagate = [], True
         logger.setLevel(logging.INFO)
-    logging.getLogger("uvicorn.access").disabled = True  # it prints query strings; service.watch writes ours
+    logging.getLogger("uvicorn.access").disabled = True  # it prints query strings; Watch writes ours
+
+
+def mask(text: str) -> str:
+    """The text without query strings, API keys, JWTs and CPFs."""
+    return mask_cpfs(_CREDENTIAL.sub(MASK, _QUERY.sub(MASK, text)))
 
 
 def _frames(error: BaseException) -> str:

@@ -4,6 +4,10 @@ import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from typing import Annotated
+
+from fastapi import Depends, Request
 
 from despachante.agents.dialogue.agent import Agent
 from despachante.agents.loading import load_agent
@@ -12,7 +16,9 @@ from despachante.models.search.embedder import A_COMMIT
 from despachante.service.catalog import open_catalog
 from despachante.service.observing.metrics import Metrics
 from despachante.service.state.request_tools import RequestTools
+from despachante.service.state.storage import Storage, open_storage
 from despachante.settings import Settings, SettingsError
+from despachante.store.database import StoreError
 from despachante.tools.errors import CatalogError
 from despachante.tools.tool import Tool
 
@@ -41,15 +47,23 @@ class Runtime:
         self.failure: str | None = None
         self.on_failure: Callable[[], None] = lambda: None
         self._agent: Agent | None = None
+        self._storage: Storage | None = None
 
     def agent(self) -> Agent:
         if self._agent is None:
             raise NotReady(self.failure)
         return self._agent
 
+    def storage(self) -> Storage:
+        if self._storage is None:
+            raise NotReady(self.failure)
+        return self._storage
+
     @contextmanager
     def running(self) -> Iterator[None]:
         with ExitStack() as stack:
+            with self._reporting():
+                self._storage = stack.enter_context(open_storage(self.settings))
             with self._reporting():
                 catalog = stack.enter_context(open_catalog(self.settings))
                 if not self.settings.catalog:
@@ -60,7 +74,7 @@ class Runtime:
 
     def _load(self, catalog: list[Tool]) -> None:
         with self._reporting():
-            self._agent = load_agent(self.settings, catalog, _log_indexing)
+            self._agent = replace(load_agent(self.settings, catalog, _log_indexing), audit=self.storage().store.audit)
             self.metrics.ready.set(1)
             logger.info("Ready, with %d tools.", len(catalog))
 
@@ -68,7 +82,7 @@ class Runtime:
     def _reporting(self) -> Iterator[None]:
         try:
             yield
-        except (CatalogError, ModelError, SettingsError) as error:
+        except (CatalogError, ModelError, SettingsError, StoreError) as error:
             logger.error("%s", error)
             self._fail(str(error))
         except Exception as error:  # or /ready would say "loading" for ever
@@ -78,3 +92,11 @@ class Runtime:
     def _fail(self, failure: str) -> None:
         self.failure = failure
         self.on_failure()
+
+
+async def runtime_of(request: Request) -> Runtime:
+    runtime: Runtime = request.app.state.runtime
+    return runtime
+
+
+Running = Annotated[Runtime, Depends(runtime_of)]

@@ -5,15 +5,11 @@ import math
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Annotated
-
-from fastapi import Depends, FastAPI, Request
 
 from despachante.service.access.gate import Gate
-from despachante.service.state.runtime import NotReady, Runtime
-from despachante.settings import SettingsError
+from despachante.settings import Settings
 from despachante.store.database import StoreError
 from despachante.store.opening import Store, open_store
 
@@ -38,34 +34,16 @@ class Storage:
 
 
 @contextmanager
-def storing(app: FastAPI, runtime: Runtime) -> Iterator[None]:
-    app.state.storage = None
-    with ExitStack() as stack:
+def open_storage(settings: Settings) -> Iterator[Storage]:
+    with open_store(settings) as store:
+        gate, stopped = Gate(settings, store.keys), threading.Event()
+        if warning := gate.warning():
+            logger.warning(warning)
+        threading.Thread(target=_sweep, args=(store, stopped), name="sweeping", daemon=True).start()
         try:
-            store = stack.enter_context(open_store(runtime.settings))
-            gate = Gate(runtime.settings, store.keys)
-            if warning := gate.warning():
-                logger.warning(warning)
-            app.state.storage = Storage(store, gate)
-        except (SettingsError, StoreError) as error:
-            logger.error("%s", error)
-            runtime.failure = str(error)
-            runtime.on_failure()
-        else:
-            stopped = threading.Event()
-            threading.Thread(target=_sweep, args=(store, stopped), name="sweeping", daemon=True).start()
-            stack.callback(stopped.set)
-        yield
-
-
-async def storage_of(request: Request) -> Storage:
-    storage: Storage | None = request.app.state.storage
-    if storage is None:
-        raise NotReady(request.app.state.runtime.failure)
-    return storage
-
-
-Stored = Annotated[Storage, Depends(storage_of)]
+            yield Storage(store, gate)
+        finally:
+            stopped.set()
 
 
 def _sweep(store: Store, stopped: threading.Event) -> None:

@@ -6,7 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from itertools import count
 
 from anyio import CapacityLimiter
 from cachetools import TTLCache
@@ -15,10 +15,9 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from despachante.agents.conversation import Caller
-from despachante.service.observing.metrics import Metrics
+from despachante.service.state.runtime import Runtime
 from despachante.service.web.auth import Calling, authenticate
 from despachante.service.web.refusals import route_path
-from despachante.settings import Settings
 from despachante.tools.patterns import time_budget
 
 BODY_SECONDS = 30
@@ -27,17 +26,17 @@ WORKING = ("/v1/", "/llm_api")  # the other routes answer under any load
 
 
 class Admission:
-    def __init__(self, app: ASGIApp, settings: Settings, metrics: Metrics) -> None:
-        self.app, self.settings, self.metrics = app, settings, metrics
-        self._slots = Slots(settings.max_concurrent_requests)
-        self._threads = CapacityLimiter(settings.max_concurrent_requests)  # apart from those of the health routes
+    def __init__(self, app: ASGIApp, runtime: Runtime) -> None:
+        self.app, self.runtime = app, runtime
+        self._slots = Slots(runtime.settings.max_concurrent_requests)
+        self._threads = CapacityLimiter(runtime.settings.max_concurrent_requests)  # apart from the health routes' own
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or not route_path(Request(scope)).startswith(WORKING):
             return await self.app(scope, receive, send)
         request = Request(scope, receive)
         self._slots.check()
-        caller = await authenticate(request, self._threads)
+        caller = await authenticate(request, self.runtime, self._threads)
         try:
             # The body comes before the slot, so that a slow sender holds none.
             unread: list[Message] = [{"type": "http.request", "body": await self._body(request)}]
@@ -50,13 +49,13 @@ class Admission:
         alone = caller.name == Caller().name  # without authentication, there is nobody to share with
         with (
             self._slots.held(caller.name, alone=alone),
-            self.metrics.in_progress.track_inprogress(),
+            self.runtime.metrics.in_progress.track_inprogress(),
             time_budget(PATTERN_SECONDS),
         ):
             return await self.app(scope, replay, send)
 
     async def _body(self, request: Request) -> bytes:
-        limit, body = self.settings.max_body_bytes, bytearray()
+        limit, body = self.runtime.settings.max_body_bytes, bytearray()
         too_large = HTTPException(413, f"The body is over the limit of {limit:,} bytes. Send less.")
         if int(request.headers.get("content-length", 0)) > limit:
             raise too_large
@@ -105,18 +104,11 @@ class Rates:
 
     def __init__(self, per_minute: int) -> None:
         self._per_minute = per_minute
-        self._minutes: TTLCache[str, _Minute] = TTLCache(100_000, ttl=60)
+        self._minutes: TTLCache[str, tuple[float, Iterator[int]]] = TTLCache(100_000, ttl=60)
 
     async def __call__(self, caller: Calling) -> None:
-        minute = self._minutes.setdefault(caller.name, _Minute(time.monotonic() + 60))
-        minute.requests += 1
-        if minute.requests > self._per_minute:
-            wait = max(math.ceil(minute.end - time.monotonic()), 1)
+        end, requests = self._minutes.setdefault(caller.name, (time.monotonic() + 60, count(1)))
+        if next(requests) > self._per_minute:
+            wait = max(math.ceil(end - time.monotonic()), 1)
             detail = f"You are over the limit of {self._per_minute:,} requests a minute. Try again in {wait} s."
             raise HTTPException(429, detail, {"Retry-After": str(wait)})
-
-
-@dataclass
-class _Minute:
-    end: float
-    requests: int = 0

@@ -10,28 +10,25 @@ from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPBearer
 
 from despachante.agents.conversation import Caller
-from despachante.service.access.gate import Gate
 from despachante.service.access.tokens import BadCredential, ProviderDown
-from despachante.service.state.storage import storage_of
+from despachante.service.state.runtime import Running, Runtime
 
 _BEARER = HTTPBearer(auto_error=False, description="An API key or a JWT, once authentication is configured.")
 _PROXY_HEADER = re.compile(r"forwarded|via|x-real-ip|x-forwarded-.*")
 _HOST = re.compile(r"\[(?P<v6>[^\]]+)\](:\d*)?|(?P<name>[^:]+)(:\d*)?")
 
 
-async def guard(request: Request) -> None:
+async def guard(request: Request, runtime: Running) -> None:
     """For the routes that need no credential: without authentication, the service answers this machine alone."""
-    if _stranger(request) and not await to_thread.run_sync((await storage_of(request)).gate.locked):
+    if _stranger(request) and not await to_thread.run_sync(runtime.storage().gate.locked):
         raise _unwelcome(request)
 
 
-async def authenticate(request: Request, threads: CapacityLimiter) -> Caller:
+async def authenticate(request: Request, runtime: Runtime, threads: CapacityLimiter) -> Caller:
     """From the headers alone. Leaves the caller in `request.state.caller`, for the route and the log."""
-    gate, bearer = (await storage_of(request)).gate, await _BEARER(request)
+    credential = bearer.credentials if (bearer := await _BEARER(request)) else ""
     try:
-        caller = await to_thread.run_sync(
-            _identify, request, gate, bearer.credentials if bearer else "", limiter=threads
-        )
+        caller = await to_thread.run_sync(_identify, request, runtime, credential, limiter=threads)
     except BadCredential as error:
         raise HTTPException(401, str(error), {"WWW-Authenticate": "Bearer"}) from error
     except ProviderDown as error:
@@ -40,15 +37,14 @@ async def authenticate(request: Request, threads: CapacityLimiter) -> Caller:
     return caller
 
 
-def _identify(request: Request, gate: Gate, credential: str) -> Caller:
-    if gate.locked():
+def _identify(request: Request, runtime: Runtime, credential: str) -> Caller:
+    if (gate := runtime.storage().gate).locked():
         if not credential:
             raise BadCredential("Send an API key or a JWT, as `Authorization: Bearer …`.")
         return gate.admit(credential)
     if _stranger(request):
         raise _unwelcome(request)
-    own = request.app.state.runtime.operator_key
-    if own and secrets.compare_digest(credential.encode(), own.encode()):
+    if runtime.operator_key and secrets.compare_digest(credential.encode(), runtime.operator_key.encode()):
         return Caller()
     # Any user of this machine, or anyone behind a plain proxy. Their key is ignored: OpenAI's clients always send one.
     return Caller(roles=frozenset())

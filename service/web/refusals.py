@@ -31,6 +31,10 @@ class BadRequest(ValueError):
         super().__init__(problem)
 
 
+class Refusal(BaseModel):
+    detail: str
+
+
 class OpenAIError(BaseModel):
     message: str
     type: str
@@ -43,13 +47,8 @@ class OpenAIRefusal(BaseModel):
 
 
 def install_refusals(app: FastAPI) -> None:
-    for kind in _STATUSES:
-        app.exception_handler(kind)(_refused)
-    app.exception_handler(HTTPException)(_http)
-    app.exception_handler(RequestValidationError)(_invalid)
-    app.exception_handler(BadRequest)(_bad_request)
-    app.exception_handler(NotReady)(_not_ready)
-    app.exception_handler(StoreError)(_outage)
+    for kind in (*_STATUSES, HTTPException, RequestValidationError, BadRequest, NotReady, StoreError):
+        app.add_exception_handler(kind, _refuse)
 
 
 def refusal(
@@ -71,15 +70,25 @@ def _from_openai_client(request: Request) -> bool:
     return route_path(request).startswith("/v1/") and not route_path(request).startswith(NATIVE)
 
 
-async def _refused(request: Request, error: Exception) -> JSONResponse:
+async def _refuse(request: Request, error: Exception) -> JSONResponse:
+    match error:
+        case HTTPException():
+            return refusal(request, error.status_code, error.detail, error.headers)
+        case RequestValidationError():
+            return _invalid(request, error)
+        case BadRequest():
+            return refusal(request, 400, str(error), param=error.field)
+        case NotReady():
+            headers = {"Retry-After": "2"} if error.status == "loading" else None
+            return refusal(request, 503, str(error), headers, status=error.status)
+        case StoreError():
+            logger.error("%s", error)
+            detail = "The service can't use its database."
+            return refusal(request, 503, detail, {"Retry-After": "5"}, status="unavailable")
     return refusal(request, next(code for kind, code in _STATUSES.items() if isinstance(error, kind)), str(error))
 
 
-async def _http(request: Request, error: HTTPException) -> JSONResponse:
-    return refusal(request, error.status_code, error.detail, error.headers)
-
-
-async def _invalid(request: Request, error: RequestValidationError) -> JSONResponse:
+def _invalid(request: Request, error: RequestValidationError) -> JSONResponse:
     # FastAPI's own handler quotes the input back, and fails on input that JSON can't carry.
     problems = error.errors()[:5]
     detail = " ".join(map(_sentence, problems))
@@ -87,20 +96,6 @@ async def _invalid(request: Request, error: RequestValidationError) -> JSONRespo
         return refusal(request, 422, detail)
     named = [step for step in problems[0]["loc"][1:2] if isinstance(step, str)]
     return refusal(request, 400, detail, param=named[0] if named else None)
-
-
-async def _bad_request(request: Request, error: BadRequest) -> JSONResponse:
-    return refusal(request, 400, str(error), param=error.field)
-
-
-async def _not_ready(request: Request, error: NotReady) -> JSONResponse:
-    headers = {"Retry-After": "2"} if error.status == "loading" else None
-    return refusal(request, 503, str(error), headers, status=error.status)
-
-
-async def _outage(request: Request, error: StoreError) -> JSONResponse:
-    logger.error("%s", error)
-    return refusal(request, 503, "The service can't use its database.", {"Retry-After": "5"}, status="unavailable")
 
 
 def _sentence(problem: Mapping[str, Any]) -> str:

@@ -12,7 +12,7 @@ from fastapi.testclient import TestClient
 from despachante.console.cli import main
 from despachante.service.access.tokens import BadCredential, ProviderDown, Tokens
 from despachante.service.app import create_app
-from despachante.service.observing.masking import mask
+from despachante.service.observing.logs import mask
 from despachante.service.state.runtime import Runtime
 from despachante.settings import SettingsError, load_settings
 from despachante.store.opening import open_store

@@ -17,8 +17,7 @@ from sqlalchemy import Pool, event
 
 from despachante.agents.dialogue.agent import Agent
 from despachante.service.observing.logs import JsonFormatter
-from despachante.service.state.request_tools import RequestTools
-from despachante.service.state.tool_limits import IN_A_TOOL, MOST_TOOLS
+from despachante.service.state.request_tools import IN_A_TOOL, MOST_TOOLS, RequestTools
 from despachante.service.web.admission import Slots
 from despachante.settings import load_settings
 from despachante.store.database import StoreError
@@ -56,7 +55,7 @@ def log(caplog, monkeypatch):
             time.sleep(0.02)
         pytest.fail(f"Nothing was logged for {key}.")
 
-    with caplog.at_level(logging.INFO, "service"):
+    with caplog.at_level(logging.INFO, "despachante.service"):
         yield lines
 
 

@@ -8,8 +8,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 
 from despachante.agents.command import check_command
 from despachante.agents.conversation import Message, Result, ShownCall, Status
-from despachante.settings import LOCALE
-from despachante.tools.tool import Tool
+from despachante.languages import CODES
+from despachante.tools.tool import Requirement, Tool
 from despachante.tools.transports.masking import is_hidden
 
 YEARS = range(1900, 2201)  # leaves date arithmetic room on both sides
@@ -23,7 +23,7 @@ def _check_now(now: datetime) -> datetime:
 
 CommandText = Annotated[str, AfterValidator(check_command)]
 Now = Annotated[datetime, AfterValidator(_check_now)]
-Locale = Annotated[str, Field(pattern=LOCALE)]
+Locale = Annotated[str, Field(pattern=rf"^(?i:{'|'.join(CODES)})([-_]\w+)*$")]
 
 
 class JsonBody(BaseModel):
@@ -46,13 +46,13 @@ class _Request(JsonBody):
     now: Now | None = Field(None, description="Fixes the clock. Without an offset, it is the service's local time.")
     locale: Locale | None = None
 
+    def message(self) -> Message:
+        return Message(**{name: value for name, value in self if name not in ("tools", "conversation")})
+
 
 class InterpretRequest(_Request):
     command: CommandText
     tools: list[Any] | None = Field(None, description="In OpenAI's format. Replaces the catalog for this request.")
-
-    def message(self) -> Message:
-        return Message(self.command, self.tool, now=self.now, locale=self.locale)
 
 
 class CommandRequest(_Request):
@@ -76,11 +76,6 @@ class CommandRequest(_Request):
             raise ValueError(f"`{given.pop()}` needs the `conversation` that it belongs to.")
         return self
 
-    def message(self) -> Message:
-        return Message(
-            self.command, self.tool, self.arguments, self.confirm, self.now, self.locale, self.call, self.dry_run
-        )
-
 
 class InterpretReply(BaseModel):
     status: Status
@@ -102,6 +97,12 @@ class ListedRequirement(BaseModel):
     secret: bool = Field(description="A password or a token, which a page should not show.")
     from_caller: bool = Field(description="Filled from the caller's identity, and can't be edited.")
 
+    @classmethod
+    def of(cls, one: Requirement) -> Self:
+        listed = {"options": [option.value for option in one.options], "json_schema": one.schema}
+        flags = {"sensitive": one.sensitive, "secret": is_hidden(one), "from_caller": bool(one.from_caller)}
+        return cls(**vars(one) | listed | flags)
+
 
 class ListedTool(BaseModel):
     name: str
@@ -114,30 +115,8 @@ class ListedTool(BaseModel):
 
     @classmethod
     def of(cls, tool: Tool) -> Self:
-        requirements = [
-            ListedRequirement(
-                name=one.name,
-                question=one.question,
-                type=one.type,
-                required=one.required,
-                many=one.many,
-                options=[option.value for option in one.options],
-                json_schema=one.schema,
-                sensitive=one.sensitive,
-                secret=is_hidden(one),
-                from_caller=bool(one.from_caller),
-            )
-            for one in tool.requirements
-        ]
-        return cls(
-            name=tool.name,
-            description=tool.description,
-            effect=tool.effect,
-            simulated=tool.simulated,
-            examples=list(tool.examples),
-            parameters=tool.schema,
-            requirements=requirements,
-        )
+        requirements = [ListedRequirement.of(one) for one in tool.requirements]
+        return cls(**vars(tool) | {"requirements": requirements}, simulated=tool.simulated, parameters=tool.schema)
 
 
 class CommandReply(InterpretReply):
@@ -151,7 +130,3 @@ class CommandReply(InterpretReply):
 
 class ToolList(BaseModel):
     tools: list[ListedTool]
-
-
-class Refusal(BaseModel):
-    detail: str
