@@ -8,8 +8,7 @@ from despachante.agents.calls import Call, Doubt, Interpretation
 from despachante.agents.conversation import Reply, Result, Status
 from despachante.agents.dialogue.turn import Turn
 from despachante.agents.replies import wording
-from despachante.agents.replies.showing import planned, shown
-from despachante.agents.replies.veiling import veiled, veiled_trace
+from despachante.agents.replies.showing import planned, shown, veiled, veiled_trace
 
 
 def say(turn: Turn, status: Status, message: str, calls: Sequence[Call] = ()) -> Reply:

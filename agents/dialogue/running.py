@@ -39,7 +39,12 @@ def confirm(turn: Turn) -> Reply:
     if turn.message.scripted and any(call.doubts for call in calls):
         turn.state = State(language=turn.language)
         return say(turn, "unsure", turn.phrases.unseen_doubt, calls)
-    reply = _without_identity(turn, calls) or _run_as_shown(turn, calls)
+    if not (reply := _without_identity(turn, calls)):
+        turn.prepare(calls)
+        if digest(calls, turn.tools) == turn.state.shown:
+            reply = _run(turn, calls, dry_run=turn.message.dry_run or turn.state.rehearsal)
+        else:  # the catalog or the caller's claims have changed since
+            reply = advance(turn, calls).after(turn.phrases.stale)
     if reply.results and confirmation:
         turn.receipts = with_receipt(turn.receipts, confirmation, reply.results)
         turn.state.confirmed = confirmation
@@ -54,13 +59,6 @@ def recover(turn: Turn) -> None:
         turn.receipts = with_receipt(turn.receipts, state.pending, results)
         turn.state.last, turn.state.confirmed = state.calls, state.pending
         turn.state.wrote = state.wrote or any(map(turn.writes, state.calls))
-
-
-def _run_as_shown(turn: Turn, calls: list[Call]) -> Reply:
-    turn.prepare(calls)
-    if digest(calls, turn.tools) != turn.state.shown:  # the catalog or the caller's claims have changed since
-        return advance(turn, calls).after(turn.phrases.stale)
-    return _run(turn, calls, dry_run=turn.message.dry_run or turn.state.rehearsal)
 
 
 def _run(turn: Turn, calls: list[Call], *, dry_run: bool) -> Reply:

@@ -15,8 +15,7 @@ from despachante.console.session.dialogue import Dialogue
 from despachante.console.session.loading import start_agent
 from despachante.console.session.storage import console_store
 from despachante.languages import PHRASEBOOKS
-from despachante.service.access.gate import Gate
-from despachante.service.access.tokens import BadCredential, ProviderDown
+from despachante.service.access.gate import BadCredential, Gate, ProviderDown
 from despachante.service.catalog import open_catalog
 from despachante.settings import Settings, SettingsError
 from despachante.store.keys import Keys

@@ -1,10 +1,91 @@
-"""From a credential to a caller, for the service and the console alike."""
+"""From a credential, an API key or the identity provider's JWT, to a caller. For the service and the console alike."""
 
+import json
+import logging
+from pathlib import Path
+from typing import Any
+
+import jwt
+
+from despachante.agents.acting.identity import claim
 from despachante.agents.conversation import Caller
-from despachante.service.access.tokens import BadCredential, Tokens
-from despachante.settings import Settings
+from despachante.settings import Settings, SettingsError
 from despachante.store.keys import PREFIX, Keys
 from despachante.store.opening import Mark
+
+# Public-key algorithms only: whoever can read a shared key can also sign with it.
+ALGORITHMS = [f"{family}{bits}" for family in ("RS", "PS", "ES") for bits in (256, 384, 512)] + ["EdDSA"]
+CLOCK_SKEW_SECONDS = 30
+
+logger = logging.getLogger(__name__)
+
+
+class BadCredential(Exception):
+    pass
+
+
+class ProviderDown(Exception):
+    pass
+
+
+class _KeyFile(jwt.PyJWKClient):
+    """Read again when a URL would be fetched again, so that keys rotate with no restart."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__("https://unused.invalid")
+        self.path = path
+
+    def fetch_data(self) -> Any:
+        return json.loads(self.path.read_bytes())
+
+
+class Tokens:
+    def __init__(self, settings: Settings) -> None:
+        if not (settings.jwks and settings.jwt_issuer and settings.jwt_audience):
+            raise SettingsError(
+                "JWTs need all of DESPACHANTE_JWKS, DESPACHANTE_JWT_ISSUER and DESPACHANTE_JWT_AUDIENCE."
+            )
+        self._settings = settings
+        if settings.jwks.lower().startswith(("http://", "https://")):
+            self._keys = jwt.PyJWKClient(settings.jwks, timeout=5)
+            return
+        self._keys = _KeyFile(Path(settings.jwks))
+        try:
+            self._keys.get_signing_keys()
+        except (OSError, ValueError, jwt.PyJWTError) as error:
+            cure = 'It takes a URL, or a file like {"keys": [{"kid": …}]}.'
+            raise SettingsError(f"DESPACHANTE_JWKS has no keys that can be read ({error}). {cure}") from error
+
+    def caller(self, token: str) -> Caller:
+        try:
+            claims = jwt.decode(
+                token,
+                self._key(jwt.get_unverified_header(token).get("kid", "")),
+                ALGORITHMS,
+                issuer=self._settings.jwt_issuer,
+                audience=self._settings.jwt_audience,
+                leeway=CLOCK_SKEW_SECONDS,
+                options={"require": ["exp", "iss", "aud", "sub"]},
+            )
+        except jwt.PyJWTError as error:
+            reason = str(error).encode(errors="replace").decode()  # it may quote the token
+            raise BadCredential(f"The token is not valid ({reason}).") from error
+        if not claims["sub"] or not claims["sub"].isprintable():
+            raise BadCredential("The token is not valid (its subject is empty or unprintable).")
+        given = claim(claims, self._settings.jwt_roles_claim)
+        roles = frozenset(role for role in (given if isinstance(given, list) else [given]) if isinstance(role, str))
+        return Caller(f"jwt:{claims['sub']}", roles, claims, token)
+
+    def _key(self, key_id: str) -> jwt.PyJWK:
+        try:
+            self._keys.get_signing_keys()
+        except (OSError, ValueError, jwt.PyJWTError) as error:
+            logger.error("The keys at DESPACHANTE_JWKS can't be read: %s", error)
+            raise ProviderDown("The identity provider's keys can't be read. Try again in a moment.") from error
+        try:
+            return self._keys.get_signing_key(key_id)
+        except (OSError, ValueError, jwt.PyJWTError) as error:
+            raise BadCredential("The token is not valid (its `kid` names none of the provider's keys).") from error
 
 
 class Gate:

@@ -7,12 +7,11 @@ from despachante.agents.command import check_command
 from despachante.agents.conversation import Message, Reply, ShownCall
 from despachante.agents.dialogue.agent import Agent
 from despachante.service.chat.bodies import ChatRequest, Named
-from despachante.service.chat.history import MadeCall, exchanges
+from despachante.service.chat.history import exchanges
 from despachante.service.chat.replay import Replay
 from despachante.service.chat.results import final_message
 from despachante.service.web.refusals import BadRequest
 from despachante.tools.tool import Tool
-from despachante.tools.transports.masking import by_name, masked, secrets_among
 
 
 @dataclass(frozen=True)
@@ -37,17 +36,7 @@ def respond(agent: Agent, tools: Sequence[Tool], request: ChatRequest) -> Answer
         planned = [(call.name, call.arguments) for call in answer.calls]
         if len(planned) > len(made) and planned[: len(made)] == [(call.name, call.arguments) for call in made]:
             return replace(answer, calls=[answer.calls[len(made)]])
-    return Answer("done", final_message(_without_secrets(made, tools)))
-
-
-def _without_secrets(made: Sequence[MadeCall], tools: Sequence[Tool]) -> list[MadeCall]:
-    named = {tool.name: tool for tool in tools}
-
-    def hidden(call: MadeCall, tool: Tool) -> MadeCall:
-        secrets = secrets_among(tool, by_name(tool, call.arguments))
-        return replace(call, arguments=masked(tool, call.arguments), secrets=secrets)
-
-    return [hidden(call, named[call.name]) if call.name in named else call for call in made]
+    return Answer("done", final_message(made, tools))
 
 
 def _named(request: ChatRequest, tools: Sequence[Tool]) -> Tool | None:

@@ -18,7 +18,6 @@ class MadeCall:
     name: str
     arguments: dict[str, Any] = field(default_factory=dict)
     result: str | None = None
-    secrets: list[str] = field(default_factory=list)  # among its arguments, which the result may quote
 
 
 @dataclass

@@ -9,25 +9,26 @@ from typing import Any
 
 from despachante.service.chat.history import MadeCall
 from despachante.tools.redaction import conceal
+from despachante.tools.tool import Tool
+from despachante.tools.transports.masking import by_name, masked, secrets_among
 
 MOST_LINES, MOST_LEVELS, LONGEST_LITERAL = 200, 12, 100_000
 EMPTY, CUT = "—", "…"
 
 
-def final_message(calls: Sequence[MadeCall]) -> str:
-    text = "\n\n".join("\n".join(filter(None, [_heading(call), _result(call)])) for call in calls)
+def final_message(calls: Sequence[MadeCall], tools: Sequence[Tool] = ()) -> str:
+    named = {tool.name: tool for tool in tools}
+    text = "\n\n".join(_told(call, named.get(call.name)) for call in calls)
     return text.encode(errors="replace").decode()  # JSON inside a string can spell half a character
 
 
-def _heading(call: MadeCall) -> str:
-    given = ", ".join(f"{name}: {_inline(value)}" for name, value in call.arguments.items() if value is not None)
-    return f"{call.name} ({given})" if given else call.name
-
-
-def _result(call: MadeCall) -> str:
-    # A line's spaces are collapsed, and so are those of a secret in it.
-    secrets = [*call.secrets, *(" ".join(secret.split()) for secret in call.secrets)]
-    return str(conceal(_worded(_parsed((call.result or "").strip())), secrets))
+def _told(call: MadeCall, tool: Tool | None) -> str:
+    arguments = masked(tool, call.arguments) if tool else call.arguments
+    given = ", ".join(f"{name}: {_inline(value)}" for name, value in arguments.items() if value is not None)
+    secrets = secrets_among(tool, by_name(tool, call.arguments)) if tool else []  # which the result may quote
+    secrets += [" ".join(secret.split()) for secret in secrets]  # as a line's spaces are collapsed
+    result = conceal(_worded(_parsed((call.result or "").strip())), secrets)
+    return "\n".join(filter(None, [f"{call.name} ({given})" if given else call.name, result]))
 
 
 def _worded(data: Any) -> str:

@@ -10,7 +10,7 @@ from despachante.agents.conversation import Message, State
 from despachante.languages import PHRASEBOOKS
 from despachante.service.native import bodies
 from despachante.service.state.runtime import DEMO_NOTICE, Running
-from despachante.service.state.turns import take_turn
+from despachante.service.state.storage import take_turn
 from despachante.service.web.auth import Calling
 from despachante.service.web.refusals import Refusal
 

@@ -1,4 +1,4 @@
-"""The store and the gate, for as long as the service runs. They open at once, ahead of the models."""
+"""The store and the gate, which open ahead of the models, and the turn of a conversation that is kept there."""
 
 import logging
 import math
@@ -6,15 +6,22 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from pydantic import TypeAdapter
+
+from despachante.agents.command import CommandError
+from despachante.agents.conversation import Caller, Message, Reply, State
+from despachante.agents.dialogue.agent import Agent
 from despachante.service.access.gate import Gate
 from despachante.settings import Settings
+from despachante.store.conversations import Conversations
 from despachante.store.database import StoreError
 from despachante.store.opening import Store, open_store
 
 SWEEP_SECONDS = 60
 PROBE_SECONDS = 1  # anyone may ask /ready, and turns need the write lock
+_STATE = TypeAdapter(State)
 
 logger = logging.getLogger(__name__)
 
@@ -53,3 +60,29 @@ def _sweep(store: Store, stopped: threading.Event) -> None:
         except StoreError as error:
             logger.error("Expired records were not deleted. %s", error)
         stopped.wait(SWEEP_SECONDS)
+
+
+def take_turn(
+    agent: Agent, conversations: Conversations, key: str | None, message: Message, caller: Caller
+) -> tuple[str, Reply]:
+    """The conversation's id, and the reply."""
+    if key is None:
+        state, reply = agent.turn(State(), message, caller)
+        return conversations.create(caller.name, _STATE.dump_json(state).decode()), reply
+    claim = conversations.claim(key, caller.name)
+    before = state = State(interrupted=True)
+    try:
+        before = _STATE.validate_json(claim.state)
+        before.interrupted |= claim.interrupted
+        state = replace(before, interrupted=True)  # after a fault nobody knows what was sent
+        with conversations.renewing(claim):
+            state, reply = agent.turn(before, message, caller)
+    except CommandError:  # refused before anything ran
+        state = before
+        raise
+    finally:
+        try:
+            conversations.release(claim, _STATE.dump_json(state).decode())
+        except StoreError as error:  # a write may have gone out, and an error in place of its result invites another
+            logger.error("A turn was not stored. %s", error)
+    return key, reply

@@ -10,7 +10,7 @@ from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPBearer
 
 from despachante.agents.conversation import Caller
-from despachante.service.access.tokens import BadCredential, ProviderDown
+from despachante.service.access.gate import BadCredential, ProviderDown
 from despachante.service.state.runtime import Running, Runtime
 
 _BEARER = HTTPBearer(auto_error=False, description="An API key or a JWT, once authentication is configured.")
@@ -20,8 +20,8 @@ _HOST = re.compile(r"\[(?P<v6>[^\]]+)\](:\d*)?|(?P<name>[^:]+)(:\d*)?")
 
 async def guard(request: Request, runtime: Running) -> None:
     """For the routes that need no credential: without authentication, the service answers this machine alone."""
-    if _stranger(request) and not await to_thread.run_sync(runtime.storage().gate.locked):
-        raise _unwelcome(request)
+    if (stranger := _stranger(request)) and not await to_thread.run_sync(runtime.storage().gate.locked):
+        raise _unwelcome(stranger)
 
 
 async def authenticate(request: Request, runtime: Runtime, threads: CapacityLimiter) -> Caller:
@@ -42,8 +42,8 @@ def _identify(request: Request, runtime: Runtime, credential: str) -> Caller:
         if not credential:
             raise BadCredential("Send an API key or a JWT, as `Authorization: Bearer …`.")
         return gate.admit(credential)
-    if _stranger(request):
-        raise _unwelcome(request)
+    if stranger := _stranger(request):
+        raise _unwelcome(stranger)
     if runtime.operator_key and secrets.compare_digest(credential.encode(), runtime.operator_key.encode()):
         return Caller()
     # Any user of this machine, or anyone behind a plain proxy. Their key is ignored: OpenAI's clients always send one.
@@ -59,9 +59,9 @@ async def caller_of(request: Request, _: Annotated[object, Depends(_BEARER)]) ->
 Calling = Annotated[Caller, Depends(caller_of)]
 
 
-def _unwelcome(request: Request) -> HTTPException:
+def _unwelcome(stranger: str) -> HTTPException:
     cure = "Create an API key with `keys create`, or set DESPACHANTE_JWKS."
-    return HTTPException(403, f"With no authentication configured, the service refuses {_stranger(request)}. {cure}")
+    return HTTPException(403, f"With no authentication configured, the service refuses {stranger}. {cure}")
 
 
 def _stranger(request: Request) -> str | None:

@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from fastapi.testclient import TestClient
 
 from despachante.console.cli import main
-from despachante.service.access.tokens import BadCredential, ProviderDown, Tokens
+from despachante.service.access.gate import BadCredential, ProviderDown, Tokens
 from despachante.service.app import create_app
 from despachante.service.observing.logs import mask
 from despachante.service.state.runtime import Runtime

@@ -10,7 +10,7 @@ from sqlalchemy import MetaData, create_engine
 
 from despachante.agents.conversation import Caller, Message
 from despachante.agents.dialogue.agent import Agent
-from despachante.service.state.turns import take_turn
+from despachante.service.state.storage import take_turn
 from despachante.store.audit import Audit
 from despachante.store.conversations import Conversations
 from despachante.store.database import FILE, open_database
