@@ -1,12 +1,15 @@
-"""Documentation, cut down to the one plain sentence that a router or a small reader can use."""
+"""Documentation, cut down to the plain sentence that a router or a small reader can use, or to the noun it asks for."""
 
 import html
 import re
+from dataclasses import dataclass
 from typing import Any
 
 import regex
 from markdown_it import MarkdownIt
 
+from despachante.languages import LANGUAGES, in_any
+from despachante.values import fold
 from despachante.values.cues import ANY
 
 _MARKDOWN = MarkdownIt("commonmark").enable("table")
@@ -15,6 +18,8 @@ _HEADING = re.compile(r"<h[1-6]>.*?</h[1-6]>", re.DOTALL)
 _BREAK = re.compile(r"</?(?:p|li|br|div|ul|ol|h[1-6])\b[^>]*>")
 _SENTENCE_END = regex.compile(rf"\.(?<!\b{ANY.abbreviation}\.)\s+(?![^(]*\))|(?<=[?!])\s+")
 _FILLER = re.compile(f"^{ANY.filler}+", re.IGNORECASE)
+COUNT = re.compile(ANY.count)
+_SCRIPT = in_any(LANGUAGES, lambda language: language.script)
 
 
 def paragraphs(text: Any) -> list[str]:
@@ -51,3 +56,25 @@ def shorten(sentence: str, most: int) -> str:
     head = sentence[: most + 1]
     clause = max(head.rfind(mark) for mark in (", ", "; ", ": ", " (", " - "))
     return head[:clause] if clause > most // 3 else head.rsplit(" ", 1)[0]
+
+
+@dataclass(frozen=True)
+class Phrase:
+    text: str  # the first clause, folded
+    words: tuple[str, ...]  # its main noun phrase: Portuguese puts the noun first, English and Korean last
+
+
+def main_phrase(text: str) -> Phrase:
+    """ "assunto do e-mail" asks for a subject, not for an e-mail."""
+    text = re.sub(rf"\([^()]*\)|{ANY.aside}", " ", text[:500].lower()).replace("e-mail", "email")
+    clauses = map(str.strip, re.split(rf"[.,;:?!\n]| - |{ANY.clause_end}", text))
+    clause = next((one for one in clauses if one and not re.fullmatch(ANY.remark, one)), "")
+    clause = " ".join(re.findall(r"\w+", clause.replace("/", " or ")))
+    if re.search(_SCRIPT, clause):
+        return Phrase(clause, tuple(re.sub(f"{ANY.ending}$", "", clause).split()))
+    clause = fold(clause)
+    # "Emitidas em qual data?" asks for what follows the question word.
+    if asked := re.search(f"{ANY.question_word} (.*)", clause):
+        clause = asked[1]
+    noun = re.sub(ANY.wrapper, "", re.sub(f"^(?:{ANY.lead_in} )+", "", clause))
+    return Phrase(clause, tuple(re.split(f" {ANY.connective} ", noun + " ")[0].split()))

@@ -42,7 +42,7 @@ FIELDS = FieldWords(
     r"|\b(?:smallest|minor) (?:currency unit|units? of (?:the )?currency)",
     scaled=r"\b(?:thousands|millions|billions)\b",
     percent=r"\b(?:per ?cent(?:ages?|s)?|pct)\b",
-    or_percent=r"\bor (?:\w+ ){0,2}(?:percent|%)|(?:percent\w*|%) or\b",
+    or_percent=r"\bor (?:\w+ ){0,2}(?:p[eo]rcent|%)|(?:p[eo]rcent\w*|%) or\b",
     fraction=r"\b(?:as a|in|decimal) fraction\b",
     decimal=r"\bdecimals?\b(?! places)",
     share=r"\b(?:rate|yield)\b",

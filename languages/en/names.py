@@ -1,6 +1,7 @@
 """Everyday English for countries, languages, currencies and units, beyond the names that Babel has."""
 
-from despachante.languages.grammar.language import NameWords, listed, table
+from despachante.languages.grammar.language import NameWords
+from despachante.languages.grammar.text import listed, table
 
 NAMES = NameWords(
     locale="en",

@@ -3,17 +3,9 @@
 from fractions import Fraction
 
 from despachante.languages.en.names import NAMES
-from despachante.languages.grammar.language import (
-    DateWords,
-    Language,
-    NumberWords,
-    Operation,
-    TimeWords,
-    numbered,
-    table,
-)
+from despachante.languages.grammar.language import DateWords, Language, NumberWords, Operation, TimeWords
 from despachante.languages.grammar.spelled import Spelling
-from despachante.languages.grammar.text import NEVER, either
+from despachante.languages.grammar.text import NEVER, by_word, either, numbered, table
 from despachante.languages.grammar.units import SYMBOLS
 
 _SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
@@ -160,36 +152,31 @@ _BEFORE = numbered(
 _AFTER = {"before last": -2, "after next": 2}
 _PERIODS = table(week="week", weekend="weekend", month="month", quarter="quarter q", semester="half h", year="year")
 _EDGES = table(start="start beginning 1º_day", early="early", middle="mid middle", late="late", end="end last_day")
-_HOLIDAYS = {
-    "christmas": (12, 25),
-    "christmas day": (12, 25),
-    "xmas": (12, 25),
-    "christmas eve": (12, 24),
-    "new year's day": (1, 1),
-    "new years day": (1, 1),
-    "new year's eve": (12, 31),
-    "new years eve": (12, 31),
-    "valentine's day": (2, 14),
-    "valentines day": (2, 14),
-    "independence day": (7, 4),
-    "new year": (1, 1),
-    "new year's": (1, 1),
-    "st patrick's day": (3, 17),
-    "may day": (5, 1),
-    "juneteenth": (6, 19),
-    "veterans day": (11, 11),
-    "boxing day": (12, 26),
-    "halloween": (10, 31),
-}
-_NTH_HOLIDAYS = {
-    "mother's day": (5, 6, 2),
-    "mothers day": (5, 6, 2),
-    "memorial day": (5, 0, -1),
-    "father's day": (6, 6, 3),
-    "fathers day": (6, 6, 3),
-    "labor day": (9, 0, 1),
-    "thanksgiving": (11, 3, 4),
-}
+_HOLIDAYS = by_word(
+    {
+        (12, 25): "christmas christmas_day xmas",
+        (12, 24): "christmas_eve",
+        (1, 1): "new_year's_day new_years_day new_year new_year's",
+        (12, 31): "new_year's_eve new_years_eve",
+        (2, 14): "valentine's_day valentines_day",
+        (7, 4): "independence_day",
+        (3, 17): "st_patrick's_day",
+        (5, 1): "may_day",
+        (6, 19): "juneteenth",
+        (11, 11): "veterans_day",
+        (12, 26): "boxing_day",
+        (10, 31): "halloween",
+    }
+)
+_NTH_HOLIDAYS = by_word(
+    {
+        (5, 6, 2): "mother's_day mothers_day",
+        (5, 0, -1): "memorial_day",
+        (6, 6, 3): "father's_day fathers_day",
+        (9, 0, 1): "labor_day",
+        (11, 3, 4): "thanksgiving",
+    }
+)
 _EASTER = {"good friday": -2, "easter": 0, "easter sunday": 0, "easter monday": 1}
 
 _MONTH = rf"(?P<month>{either(_MONTHS)})(?![a-z])"
@@ -287,17 +274,7 @@ _DAYPARTS = table(
     night="night tonight",
     midday="lunch lunchtime noon",
 )
-_HOURS = {
-    "noon": 12,
-    "midday": 12,
-    "12 noon": 12,
-    "midnight": 0,
-    "mid night": 0,
-    "mid-night": 0,
-    "mid day": 12,
-    "mid-day": 12,
-    "12 midnight": 0,
-}
+_HOURS = by_word({12: "noon midday 12_noon mid_day mid-day", 0: "midnight mid_night mid-night 12_midnight"})
 _MINUTES = {"half": 30, "quarter": 15, "1 quarter": 15, "3 quarters": 45}
 _HOUR = rf"(?P<hour>{either(_HOURS)}|\d\d?)"
 _OCLOCK = r" ?o'? ?clock\b"

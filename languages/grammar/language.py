@@ -10,21 +10,6 @@ from despachante.languages.grammar.numeral import Numeral
 from despachante.languages.grammar.text import NEVER, Text, either
 
 
-def table(**groups: str) -> dict[str, str]:
-    """From `meaning="word other_word"` to {"word": "meaning", "other word": "meaning"}."""
-    return {word.replace("_", " "): meaning for meaning, words in groups.items() for word in words.split()}
-
-
-def listed(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-def numbered(words: str, first: int = 1, step: int = 1) -> dict[str, int]:
-    """From "um|uma dois|duas" to {"um": 1, "uma": 1, "dois": 2, "duas": 2}."""
-    groups = enumerate(words.split())
-    return {word.replace("_", " "): first + i * step for i, group in groups for word in group.split("|")}
-
-
 @dataclass(frozen=True)
 class Operation:
     """Two amounts with `gap` between them. The first is the base, and the second changes it, unless `swapped`."""

@@ -3,13 +3,15 @@
 import re
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 from despachante.languages.grammar.match import Match
 
+T = TypeVar("T")
+Span = TypeVar("Span", bound=Any)  # has a `start` and an `end`
 _PLAIN = dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-") | dict.fromkeys("\u2018\u2019\u00b4`", "'")
 _PLAIN["\u2044"] = "/"
 _REACH = 48  # how far a cue may stand before a value; a bound keeps every search linear
@@ -148,15 +150,34 @@ def either(words: Iterable[str]) -> str:
     return "(?:" + ("|".join(re.escape(word) for word in sorted(words, key=lambda w: (-len(w), w))) or NEVER) + ")"
 
 
-def longest(matches: Iterable[Match]) -> list[Match]:
-    """Of matches that overlap, the longest; of equals, the first."""
+def table(**groups: str) -> dict[str, str]:
+    """From `meaning="word other_word"` to {"word": "meaning", "other word": "meaning"}."""
+    return by_word(groups)
+
+
+def by_word(groups: Mapping[T, str]) -> dict[str, T]:
+    return {word.replace("_", " "): meaning for meaning, words in groups.items() for word in words.split()}
+
+
+def listed(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+def numbered(words: str, first: int = 1, step: int = 1) -> dict[str, int]:
+    """From "um|uma dois|duas" to {"um": 1, "uma": 1, "dois": 2, "duas": 2}."""
+    groups = enumerate(words.split())
+    return {word.replace("_", " "): first + i * step for i, group in groups for word in group.split("|")}
+
+
+def longest(found: Iterable[Span], rank: Callable[[Span], Any] = lambda one: one.start - one.end) -> list[Span]:
+    """In order. Of those that overlap, the longest or else the lowest in `rank`; of equals, the first."""
     taken: set[int] = set()
     kept = []
-    for match in sorted(matches, key=lambda m: m.start - m.end):
-        if taken.isdisjoint(span := range(match.start, match.end)):
+    for one in sorted(found, key=rank):
+        if taken.isdisjoint(span := range(one.start, one.end)):
             taken.update(span)
-            kept.append(match)
-    return kept
+            kept.append(one)
+    return sorted(kept, key=lambda one: one.start)
 
 
 def captured(match: re.Match[str]) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from despachante.languages.grammar.language import table
+from despachante.languages.grammar.text import table
 
 MONEY = "money"  # the main unit of any currency
 CENT = "cent"

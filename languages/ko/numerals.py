@@ -5,9 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 from despachante.languages.grammar.digits import literals
-from despachante.languages.grammar.language import numbered
 from despachante.languages.grammar.numeral import Numeral, Piece, Sum, compose
-from despachante.languages.grammar.text import Text, either, pattern
+from despachante.languages.grammar.text import Text, either, numbered, pattern
 
 DIGITS = numbered("영|공 일 이 삼 사 오 육|륙 칠 팔 구", 0)
 _SCALES = {"십": 10, "백": 100, "천": 1000, "만": 10**4, "억": 10**8, "조": 10**12}

@@ -2,16 +2,8 @@
 
 from fractions import Fraction
 
-from despachante.languages.grammar.language import (
-    DateWords,
-    Language,
-    NumberWords,
-    Operation,
-    TimeWords,
-    numbered,
-    table,
-)
-from despachante.languages.grammar.text import NEVER, either
+from despachante.languages.grammar.language import DateWords, Language, NumberWords, Operation, TimeWords
+from despachante.languages.grammar.text import NEVER, by_word, either, numbered, table
 from despachante.languages.grammar.units import SYMBOLS
 from despachante.languages.ko.names import NAMES
 from despachante.languages.ko.numerals import DIGITS, ENDS, numerals
@@ -104,25 +96,24 @@ _SHIFTS = numbered(
 )
 _PERIODS = table(week="주", weekend="주말", month="달 월", quarter="분기", semester="반기", year="년 해 연")
 _EDGES = table(start="첫날 1º_날", early="초 초순", middle="중순", end="말 말일 마지막_날 마지막날", late="하순")
-_HOLIDAYS = {
-    "신정": (1, 1),
-    "새해 첫날": (1, 1),
-    "삼일절": (3, 1),
-    "식목일": (4, 5),
-    "근로자의 날": (5, 1),
-    "노동절": (5, 1),
-    "어린이날": (5, 5),
-    "어버이날": (5, 8),
-    "스승의 날": (5, 15),
-    "현충일": (6, 6),
-    "제헌절": (7, 17),
-    "광복절": (8, 15),
-    "개천절": (10, 3),
-    "한글날": (10, 9),
-    "크리스마스 이브": (12, 24),
-    "크리스마스": (12, 25),
-    "성탄절": (12, 25),
-}
+_HOLIDAYS = by_word(
+    {
+        (1, 1): "신정 새해_첫날",
+        (3, 1): "삼일절",
+        (4, 5): "식목일",
+        (5, 1): "근로자의_날 노동절",
+        (5, 5): "어린이날",
+        (5, 8): "어버이날",
+        (5, 15): "스승의_날",
+        (6, 6): "현충일",
+        (7, 17): "제헌절",
+        (8, 15): "광복절",
+        (10, 3): "개천절",
+        (10, 9): "한글날",
+        (12, 24): "크리스마스_이브",
+        (12, 25): "크리스마스 성탄절",
+    }
+)
 
 _WORD = r"(?<![가-힣])"
 _ALONE = r"(?<![\w/])(?<!\d[.,:])"

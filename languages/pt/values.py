@@ -2,17 +2,9 @@
 
 from fractions import Fraction
 
-from despachante.languages.grammar.language import (
-    DateWords,
-    Language,
-    NumberWords,
-    Operation,
-    TimeWords,
-    numbered,
-    table,
-)
+from despachante.languages.grammar.language import DateWords, Language, NumberWords, Operation, TimeWords
 from despachante.languages.grammar.spelled import Spelling
-from despachante.languages.grammar.text import NEVER, either
+from despachante.languages.grammar.text import NEVER, by_word, either, numbered, table
 from despachante.languages.grammar.units import SYMBOLS
 from despachante.languages.pt.names import NAMES
 
@@ -204,36 +196,33 @@ _PERIODS = table(
     year="ano exercicio",
 )
 _EDGES = table(start="inicio comeco 1º_dia", middle="meio meados metade", end="fim final ultimo_dia")
-_HOLIDAYS = {
-    "natal": (12, 25),
-    "vespera de natal": (12, 24),
-    "vespera do natal": (12, 24),
-    "ano novo": (1, 1),
-    "ano-novo": (1, 1),
-    "vespera de ano novo": (12, 31),
-    "reveillon": (12, 31),
-    "tiradentes": (4, 21),
-    "dia do trabalho": (5, 1),
-    "dia do trabalhador": (5, 1),
-    "dia dos namorados": (6, 12),
-    "dia de sao joao": (6, 24),
-    "dia da independencia": (9, 7),
-    "dia das criancas": (10, 12),
-    "finados": (11, 2),
-    "proclamacao da republica": (11, 15),
-    "consciencia negra": (11, 20),
-}
+_HOLIDAYS = by_word(
+    {
+        (12, 25): "natal",
+        (12, 24): "vespera_de_natal vespera_do_natal",
+        (1, 1): "ano_novo ano-novo",
+        (12, 31): "vespera_de_ano_novo reveillon",
+        (4, 21): "tiradentes",
+        (5, 1): "dia_do_trabalho dia_do_trabalhador",
+        (6, 12): "dia_dos_namorados",
+        (6, 24): "dia_de_sao_joao",
+        (9, 7): "dia_da_independencia",
+        (10, 12): "dia_das_criancas",
+        (11, 2): "finados",
+        (11, 15): "proclamacao_da_republica",
+        (11, 20): "consciencia_negra",
+    }
+)
 _NTH_HOLIDAYS = {"dia das maes": (5, 6, 2), "dia dos pais": (8, 6, 2)}
-_EASTER = {
-    "carnaval": -47,
-    "quarta-feira de cinzas": -46,
-    "quarta de cinzas": -46,
-    "sexta-feira santa": -2,
-    "sexta santa": -2,
-    "pascoa": 0,
-    "domingo de pascoa": 0,
-    "corpus christi": 60,
-}
+_EASTER = by_word(
+    {
+        -47: "carnaval",
+        -46: "quarta-feira_de_cinzas quarta_de_cinzas",
+        -2: "sexta-feira_santa sexta_santa",
+        0: "pascoa domingo_de_pascoa",
+        60: "corpus_christi",
+    }
+)
 _FROM_END = numbered("ultimo|ultima penultimo|penultima antepenultimo|antepenultima", -1, -1)
 _NTHS = {"segunda": 2, "quarta": 4} | _FROM_END
 

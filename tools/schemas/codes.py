@@ -4,7 +4,7 @@ import re
 
 from despachante.languages.grammar.text import NEVER
 from despachante.tools.patterns import matches
-from despachante.tools.phrases import main_phrase
+from despachante.tools.prose import main_phrase
 from despachante.tools.schemas.normalize import Schema
 from despachante.tools.tool import words
 from despachante.values import folded

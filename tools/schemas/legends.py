@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from despachante.languages.grammar.text import SYLLABLES
-from despachante.tools.phrases import COUNT, main_phrase
+from despachante.tools.prose import COUNT, main_phrase
 from despachante.tools.schemas.normalize import Schema, json_type
 from despachante.tools.schemas.units import infer_unit
 from despachante.values import folded

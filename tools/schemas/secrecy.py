@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from despachante.tools.phrases import main_phrase
+from despachante.tools.prose import main_phrase
 from despachante.tools.schemas.normalize import Schema, json_type
 from despachante.tools.tool import words
 from despachante.values import folded

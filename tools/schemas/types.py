@@ -8,7 +8,7 @@ from despachante.languages import LANGUAGES
 from despachante.languages.grammar.fields import FieldWords
 from despachante.languages.grammar.text import NEVER
 from despachante.tools.patterns import matches
-from despachante.tools.phrases import COUNT, Phrase, main_phrase
+from despachante.tools.prose import COUNT, Phrase, main_phrase
 from despachante.tools.schemas.codes import infer_code
 from despachante.tools.schemas.normalize import Schema, json_type
 from despachante.tools.schemas.text_formats import TEXT_FORMATS
@@ -45,7 +45,7 @@ def infer_type(
         return "boolean" if kind == "boolean" else "object"
     name, question, context = (unicodedata.normalize("NFC", text[:1000]) for text in (name, question, context))
     own = FIELDS[written_in(f"{question} {context}")]
-    brazilian = "uf" in own.codes
+    brazilian = "uf" in own.codes  # the language has words for Brazil's states
     if "enum" not in schema and schema.get("x-synonyms"):
         return "text"  # a code, or one of the names that stand for one
     if kind == "string" and (code := infer_code(name, prose or question, schema, brazilian)):
@@ -122,7 +122,8 @@ def _type_named(noun: str, language: FieldWords, own: FieldWords) -> str | None:
     if language is not own and (re.search(language.borrowed, noun) or re.search(own.false_friend, noun)):
         return None
     place = r"^(?:{})\b" if language.noun_first else r"(?:\b|(?![a-z]))(?:{})$"  # Korean joins the nouns of a compound
-    return next((kind for kind, nouns in language.nouns.items() if re.search(place.format(nouns), noun)), None)
+    found = re.search(place.format("|".join(f"(?P<{kind}>{nouns})" for kind, nouns in language.nouns.items())), noun)
+    return found.lastgroup if found else None
 
 
 def _plausible(meaning: str, text: str, schema: Schema) -> bool:

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable
 
 from despachante.languages.grammar.units import CURRENCY_CODES
-from despachante.tools.phrases import COUNT, main_phrase
-from despachante.tools.prose import sentences
+from despachante.tools.prose import COUNT, main_phrase, sentences
 from despachante.tools.schemas.normalize import Schema, json_type
 from despachante.tools.tool import words
 from despachante.values import NUMBERS, fold, folded, unit_asked, unit_named

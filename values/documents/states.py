@@ -3,9 +3,8 @@
 import re
 import unicodedata
 
-from despachante.languages.grammar.language import table
 from despachante.languages.grammar.match import Context, Match
-from despachante.languages.grammar.text import Text, either, pattern
+from despachante.languages.grammar.text import Text, either, pattern, table
 from despachante.values.reading import Reading
 
 _NAMES = table(

@@ -1,24 +1,19 @@
 """Calendar arithmetic. Dates out of range raise ValueError or OverflowError."""
 
-from calendar import monthrange
 from datetime import date, timedelta
 from fractions import Fraction
 
+from dateutil.relativedelta import relativedelta
+
 Period = tuple[date, date]
 MONTHS_IN = {"month": 1, "bimester": 2, "quarter": 3, "third": 4, "semester": 6, "year": 12}
-DAY = timedelta(days=1)
-
-
-def add_months(day: date, months: int) -> date:
-    year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
-    first = date(year, month + 1, 1)
-    return first.replace(day=min(day.day, monthrange(year, month + 1)[1]))
+DAY, MONTH = timedelta(days=1), relativedelta(months=1)
 
 
 def add(day: date, amount: Fraction, unit: str) -> date:
     if unit in MONTHS_IN:
         months = amount * MONTHS_IN[unit]
-        return add_months(day, int(months)) + DAY * round((months - int(months)) * 30)
+        return day + MONTH * int(months) + DAY * round((months - int(months)) * 30)
     return day + DAY * round(amount * (7 if unit == "week" else 1))
 
 
@@ -36,15 +31,14 @@ def add_weekdays(day: date, count: int) -> date:
 
 def months(year: int, month: int, count: int = 1) -> Period:
     first = date(year, month, 1)
-    last = add_months(first, count - 1)
-    return first, last.replace(day=monthrange(last.year, last.month)[1])
+    return first, first + relativedelta(months=count - 1, day=31)
 
 
 def around(day: date, unit: str, shift: int) -> Period:
     """The week (from Monday), month, quarter... that holds `day`, moved by `shift` of them."""
     if unit in MONTHS_IN:
         size = MONTHS_IN[unit]
-        first = add_months(date(day.year, (day.month - 1) // size * size + 1, 1), size * shift)
+        first = date(day.year, (day.month - 1) // size * size + 1, 1) + MONTH * size * shift
         return months(first.year, first.month, size)
     if unit == "fortnight":
         moved, half = divmod((day.day > 15) + shift, 2)
@@ -82,12 +76,3 @@ def _inside(whole: Period, day: date) -> date:
     if not whole[0] <= day <= whole[1]:
         raise ValueError("the period has no such day")
     return day
-
-
-def easter(year: int) -> date:
-    """The anonymous Gregorian algorithm."""
-    cycle, (century, rest) = year % 19, divmod(year, 100)
-    moon = (19 * cycle + century - century // 4 - (century - (century + 8) // 25 + 1) // 3 + 15) % 30
-    sunday = (32 + 2 * (century % 4) + 2 * (rest // 4) - moon - rest % 4) % 7
-    month, day = divmod(moon + sunday - 7 * ((cycle + 11 * moon + 22 * sunday) // 451) + 114, 31)
-    return date(year, month, day + 1)

@@ -15,7 +15,6 @@ A language's patterns name their groups after what they hold:
 """
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cache
@@ -24,7 +23,7 @@ from typing import Any
 
 from despachante.languages.grammar.language import DateWords
 from despachante.languages.grammar.match import Context
-from despachante.languages.grammar.text import captured, either, pattern
+from despachante.languages.grammar.text import captured, either, longest, pattern
 from despachante.values.reading import Reading
 from despachante.values.time.almanac import DAY, Period, around
 from despachante.values.time.durations import Duration, durations, steps
@@ -98,7 +97,8 @@ def parts(reading: Reading, context: Context) -> list[Phrase]:
         for step in steps(reading)
         if not step.follows_date or ((gap := text.before(words.since, step.start)) and gap.start() in ends)
     ]
-    return _longest([*stepped, *found, *_counted(reading)])
+    counted = [Phrase(d.start, d.end, offset=d, doubtful=d.doubtful) for d in durations(reading) if not d.on_clock]
+    return longest([*stepped, *found, *counted], lambda p: (p.loose, p.start - p.end))
 
 
 @cache
@@ -106,22 +106,6 @@ def _any_order(months: tuple[str, ...]) -> list[str]:
     """A month's name, a day and a full year tell themselves apart in any order: 2026-mar-18."""
     parts = (rf"(?P<month>{either(months)})", r"(?P<day>\d\d?)", r"(?P<year>\d{4})")
     return [rf"{_ALONE}{'[-/.]'.join(order)}\b" for order in permutations(parts)]
-
-
-def _longest(found: list[Phrase]) -> list[Phrase]:
-    taken: set[int] = set()
-    kept = []
-    for phrase in sorted(found, key=lambda p: (p.loose, p.start - p.end)):
-        if taken.isdisjoint(span := range(phrase.start, phrase.end)):
-            taken.update(span)
-            kept.append(phrase)
-    return sorted(kept, key=lambda p: p.start)
-
-
-def _counted(reading: Reading) -> Iterator[Phrase]:
-    for duration in durations(reading):
-        if not duration.on_clock:
-            yield Phrase(duration.start, duration.end, offset=duration, doubtful=duration.doubtful)
 
 
 def _phrase(match: re.Match[str], words: DateWords, context: Context) -> Phrase:

@@ -4,6 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 
+from dateutil.easter import easter
+
 from despachante.languages.grammar.match import Prefer
 from despachante.values.time import almanac
 from despachante.values.time.almanac import DAY, MONTHS_IN, Period
@@ -73,7 +75,7 @@ def _placed(phrase: Phrase, view: Viewpoint) -> Placed:
             if yearly:
                 options.append((step, _within(phrase, view.today.year + step, phrase.month)))
             else:
-                month = almanac.add_months(view.today, step)
+                month = view.today + almanac.MONTH * step
                 options.append((step, _within(phrase, phrase.year or month.year, month.month)))
     return _choose(options, phrase, view)
 
@@ -102,7 +104,7 @@ def _choose(options: list[tuple[int, Placed]], phrase: Phrase, view: Viewpoint) 
 
 def _within(phrase: Phrase, year: int, month: int | None) -> Placed:
     if phrase.easter is not None:
-        return Placed(almanac.easter(year) + DAY * phrase.easter)
+        return Placed(easter(year) + DAY * phrase.easter)
     if phrase.day is not None and month is not None:
         day = date(year, month, phrase.day)
         return Placed(day, doubtful=phrase.weekday not in (None, day.weekday()))

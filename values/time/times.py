@@ -16,7 +16,7 @@ from datetime import date, datetime, time, timedelta
 
 from despachante.languages.grammar.language import TimeWords
 from despachante.languages.grammar.match import Context, Match
-from despachante.languages.grammar.text import Text, captured, pattern
+from despachante.languages.grammar.text import Text, captured, longest, pattern
 from despachante.languages.grammar.units import ratio
 from despachante.values.reading import Reading
 from despachante.values.time.durations import Duration, durations
@@ -66,14 +66,7 @@ def clocks(reading: Reading, context: Context) -> list[Clock]:
     found = list(_from_now(reading, context.now))
     for expression in (_COLONS, *words.patterns):
         found += [_clock(text, words, match) for match in pattern(expression).finditer(text.plain)]
-    found = _with_offsets(reading, found)
-    taken: set[int] = set()
-    kept = []
-    for clock in sorted(found, key=_rank):
-        if taken.isdisjoint(span := range(clock.start, clock.end)):
-            taken.update(span)
-            kept.append(clock)
-    kept.sort(key=lambda clock: clock.start)
+    kept = longest(_with_offsets(reading, found), _rank)
     kept = [c for c in kept if not text.before(words.duration, c.start) or c.daypart or c.moment]
     return [
         replace(c, start=min(c.start, c.offset.start), end=max(c.end, c.offset.end)) if c.offset else c
