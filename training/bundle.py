@@ -13,7 +13,6 @@ import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save, save_file
 
-import despachante
 from despachante.models import ModelError
 from despachante.models.files.cache import MODEL_WEIGHTS
 from despachante.models.files.hub import ENCODER, Source, locate, reader_source, source
@@ -23,7 +22,7 @@ from despachante.training import reader
 from despachante.training.examples.mix import CORPUS, Public, load_public, mix, read_corpus
 from despachante.training.examples.vocabulary import cut_vocabulary
 
-ROOT = Path(despachante.__file__).parent
+ROOT = CORPUS.parents[1]  # the package, also when this file is run from the top of a clone
 TABLE = "encoder.embeddings.word_embeddings.weight"
 MIB = 2**20
 RUN = """#!/bin/sh
