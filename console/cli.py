@@ -1,28 +1,25 @@
 """Reads the command line, runs what it names, and turns expected errors into a message and an exit code."""
 
 import os
-import re
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
-from pathlib import Path
+from importlib import import_module
+from typing import Any
 
-from despachante.agents.command import CommandError
+import click
+from click.shell_completion import shell_complete
+
+from despachante.console.arguments import PROGRAM
 from despachante.console.exits import Exit
 from despachante.console.output.terminal import prepare_streams, tell
-from despachante.console.registry import SUBCOMMANDS, TALK, Subcommand
-from despachante.console.version import VERSION
-from despachante.models import ModelError
-from despachante.settings import LOCALE, Settings, SettingsError, load_settings
-from despachante.tools.errors import CatalogError
 
-PROGRAM = "despachante"
+NAME, COMPLETE = "despachante", "_DESPACHANTE_COMPLETE"
 
 
 def main(argv: list[str] | None = None) -> int:
     prepare_streams()
     try:
         try:
-            return _reporting(sys.argv[1:] if argv is None else argv)
+            return _read(sys.argv[1:] if argv is None else argv)
         finally:
             print(end="", flush=True)  # or a closed pipe shows only as Python exits
     except (BrokenPipeError, SystemExit) as error:
@@ -34,62 +31,33 @@ def main(argv: list[str] | None = None) -> int:
         return Exit.BROKEN_PIPE
 
 
-def _reporting(argv: list[str]) -> Exit:
+def _read(argv: list[str]) -> int:
+    """Not click's own `main`, which would answer a closed pipe with 1."""
+    if instruction := os.environ.get(COMPLETE):
+        return shell_complete(PROGRAM, {}, NAME, COMPLETE, instruction)
     try:
-        return _run(argv)
-    except CommandError as error:
-        tell(str(error))
+        with PROGRAM.make_context(NAME, list(argv), obj={}) as context:
+            return _run(context.obj, *PROGRAM.invoke(context))
+    except click.exceptions.Exit as done:  # after --help or --version
+        return done.exit_code
+    except click.UsageError as error:
+        error.show()
         return Exit.USAGE
-    except (CatalogError, ModelError, SettingsError) as error:
-        tell(str(error))
-        return Exit.SETUP
     except KeyboardInterrupt:
         tell("")
         return Exit.INTERRUPTED
 
 
-def _run(argv: list[str]) -> Exit:
-    if name := _subcommand_name(argv):
-        at = argv.index(name)
-        subcommand, argv = SUBCOMMANDS[name], argv[:at] + argv[at + 1 :]
-        parser = _parser(f"{PROGRAM} {name}", subcommand)
-    else:
-        subcommand, parser = TALK, _parser(PROGRAM, TALK)
-        parser.epilog = "\n".join(["subcommands:", *(f"  {key:8}{one.summary}" for key, one in SUBCOMMANDS.items())])
-        parser.add_argument("--version", action="version", version=f"{PROGRAM} {VERSION}")
-    handler = subcommand.load()
-    handler.configure(parser)
-    arguments = parser.parse_args(argv)
-    overrides = {name: value for name, value in vars(arguments).items() if name in Settings.model_fields}
-    return handler.run(arguments, load_settings(**overrides))
+def _run(overrides: dict[str, Any], handler: str, arguments: dict[str, Any]) -> Exit:
+    from despachante.agents.command import CommandError  # help and completion wait for none of these
+    from despachante.models import ModelError
+    from despachante.settings import SettingsError, load_settings
+    from despachante.tools.errors import CatalogError
 
-
-def _subcommand_name(argv: list[str]) -> str | None:
-    """The first word after any shared options, if it names a subcommand."""
-    _, rest = _shared_options().parse_known_args(argv[: argv.index("--")] if "--" in argv else argv)
-    return next((word for word in rest[:1] if word in SUBCOMMANDS), None)
-
-
-def _parser(program: str, subcommand: Subcommand) -> ArgumentParser:
-    return ArgumentParser(
-        program,
-        description=subcommand.summary,
-        parents=[_shared_options()],
-        formatter_class=RawDescriptionHelpFormatter,
-        allow_abbrev=False,
-    )
-
-
-def _shared_options() -> ArgumentParser:
-    parser = ArgumentParser(PROGRAM, add_help=False, allow_abbrev=False)
-    parser.add_argument(
-        "--catalog", action="append", type=Path, metavar="PATH", help="a catalog; repeatable (default: the demo)"
-    )
-    parser.add_argument("--locale", type=_locale, help="pt-BR, en or ko (default: the language of the command)")
-    return parser
-
-
-def _locale(text: str) -> str:
-    if not re.fullmatch(LOCALE, text):
-        raise ArgumentTypeError(f"{text!r} is not supported. Use pt-BR, en or ko.")
-    return text
+    module, function = handler.split(".")
+    run = getattr(import_module(f"despachante.console.commands.{module}"), function)
+    try:
+        return run(load_settings(**overrides), **arguments) or Exit.OK
+    except (CommandError, CatalogError, ModelError, SettingsError) as error:
+        tell(str(error))
+        return Exit.USAGE if isinstance(error, CommandError) else Exit.SETUP

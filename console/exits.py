@@ -2,8 +2,6 @@
 
 from enum import IntEnum
 
-from despachante.agents.conversation import Status
-
 
 class Exit(IntEnum):
     OK = 0
@@ -16,7 +14,3 @@ class Exit(IntEnum):
     NEEDS_CONFIRMATION = 7
     INTERRUPTED = 130
     BROKEN_PIPE = 141
-
-
-def exit_for(status: Status) -> Exit:
-    return Exit.OK if status in ("ready", "done") else Exit[status.upper()]

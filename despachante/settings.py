@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from platformdirs import user_data_path
 from pydantic import BaseModel, BeforeValidator, Field, SecretStr, ValidationError, field_validator
 
+from despachante.languages import CODES
 from despachante.settings_file import SettingsError as SettingsError
 from despachante.settings_file import environment as environment
 from despachante.settings_file import saved_variables
@@ -18,7 +19,7 @@ from despachante.settings_file import saved_variables
 PREFIX = "DESPACHANTE_"
 EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 READER = Path(__file__).parent / "models" / "reader"
-LOCALE = r"^(?i:pt|en|ko)([-_]\w+)*$"
+LOCALE = rf"^(?i:{'|'.join(CODES)})([-_]\w+)*$"
 MARK = "authentication-is-on"
 DATA_FILES = ("store.db", "demo.db", "vectors.db", MARK)
 

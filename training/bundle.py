@@ -14,8 +14,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save, save_file
 
 from despachante.models import ModelError
-from despachante.models.files.cache import MODEL_WEIGHTS
-from despachante.models.files.hub import ENCODER, Source, locate, reader_source, source
+from despachante.models.files.hub import ENCODER, MODEL_WEIGHTS, Source, locate, reader_source, source
 from despachante.models.inputs.tokenizer import FILE
 from despachante.models.readers.network import Network, in_int8, load_weights, save_weights
 from despachante.training import reader

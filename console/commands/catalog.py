@@ -1,78 +1,49 @@
-"""`tools import|check|list|show|sample`: making a catalog, and looking at one. No tool is called."""
+"""`tools import|check|list|show|sample|schema`: making a catalog, and looking at one. No tool is called."""
 
+import json
 import sys
-from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from rich.console import Console
 
-from despachante.console.commands.twins import twin_warnings
+from despachante.agents.filling.sheets import entry
 from despachante.console.exits import Exit
 from despachante.console.output.catalog_display import count, show_line, show_tool
 from despachante.console.output.terminal import plain, tell
+from despachante.models import ModelError
+from despachante.models.files.hub import locate, source
+from despachante.models.loading import load_embedder
+from despachante.models.search.router import Router
 from despachante.service.catalog import DEMO_CATALOG
 from despachante.settings import Settings, environment
-from despachante.tools.catalogs.catalog import read_catalog
+from despachante.tools.catalogs.catalog import catalog_schema, read_catalog
 from despachante.tools.catalogs.importing import import_spec, to_yaml
 from despachante.tools.catalogs.lint import flaws, unset_variables
 from despachante.tools.catalogs.sample import sample, written
 from despachante.tools.errors import CatalogError
 from despachante.tools.formats.source import Catalog, Overrides, Skipped
 from despachante.tools.formats.yaml.scalars import suggest, unset
+from despachante.tools.tool import Tool, words
 from despachante.tools.transports.http import endpoint_of
 
-Action = Callable[[Namespace, Settings], Exit]
+MARGIN = 0.08  # of the router's score, between a tool and the next, on the tool's own description
+MOST_TRIED = 500  # each costs a search
 
 
-def configure(parser: ArgumentParser) -> None:
-    actions = parser.add_subparsers(required=True, metavar="ACTION")
-
-    def add(name: str, action: Action, summary: str) -> ArgumentParser:
-        own = actions.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        own.set_defaults(action=action, paths=[], later_catalogs=[])
-        # The shared options may also follow the action.
-        own.add_argument("--locale", default=SUPPRESS, help=SUPPRESS)
-        if action is not _import:
-            own.add_argument("--catalog", dest="later_catalogs", action="append", type=Path, metavar="PATH")
-        if action not in (_import, _show):
-            own.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="default: the configured catalog")
-        if action in (_import, _sample):
-            own.add_argument("--out", type=Path, metavar="FILE", help="a new file to write (default: stdout)")
-        return own
-
-    importing = add("import", _import, "writes an OpenAPI or Swagger file as a YAML catalog")
-    importing.add_argument("spec", metavar="SPEC", help="a file or an http(s) address")
-    importing.add_argument("--base-url", default="", metavar="URL", help="the system's address, in place of the spec's")
-    importing.add_argument("--tag", action="append", default=[], help="only operations with this tag; repeatable")
-    add("check", _check, "loads a catalog, and warns of what will serve commands badly")
-    add("list", _list, "lists the tools")
-    add("show", _show, "shows a tool and its requirements").add_argument("name", metavar="NAME")
-    sampling = add("sample", _sample, "cuts a catalog down by keyword and count")
-    sampling.add_argument("--keyword", action="append", default=[], metavar="WORD", help="repeatable; any will do")
-    sampling.add_argument("--count", type=_positive, metavar="N", help="at most so many tools")
-
-
-def run(arguments: Namespace, settings: Settings) -> Exit:
-    action: Action = arguments.action
-    return action(arguments, settings)
-
-
-def _import(arguments: Namespace, settings: Settings) -> Exit:
-    overrides = Overrides(arguments.base_url, tuple(arguments.tag))
-    conversion = import_spec(arguments.spec, overrides, arguments.out.stem if arguments.out else "")
-    if arguments.out and arguments.out.suffix.lower() not in (".yaml", ".yml"):
-        raise CatalogError("the catalog is YAML", "End the name in .yaml.", file=str(arguments.out))
-    _write(to_yaml(conversion), arguments.out)
+def convert(settings: Settings, spec: str, out: Path | None, base_url: str, tags: tuple[str, ...]) -> None:
+    conversion = import_spec(spec, Overrides(base_url, tags), out.stem if out else "")
+    if out and out.suffix.lower() not in (".yaml", ".yml"):
+        raise CatalogError("the catalog is YAML", "End the name in .yaml.", file=str(out))
+    _write(to_yaml(conversion), out)
     tell(count(len(conversion.tools), settings.locale))
     _tell_left_out(conversion.skipped)
     _tell_changing_gets(conversion.changing_gets)
     _tell_unset(list(unset(conversion.systems, environment())))
-    return Exit.OK
 
 
-def _check(arguments: Namespace, settings: Settings) -> Exit:
-    catalog = _read(arguments, settings)
+def check(settings: Settings) -> None:
+    catalog = _read(settings)
     Console().print(plain(count(len(catalog.tools), settings.locale)))
     _tell_left_out(catalog.skipped)
     gets = (tool for tool in catalog.tools if (endpoint := endpoint_of(tool)) and endpoint.method == "GET")
@@ -81,47 +52,72 @@ def _check(arguments: Namespace, settings: Settings) -> Exit:
     for tool in catalog.tools:
         for flaw in flaws(tool):
             tell(f"Warning: {tool.name}: {flaw}.", "yellow")
-    for warning in twin_warnings(catalog.tools, settings):
+    for warning in _twin_warnings(catalog.tools, settings):
         tell(f"Warning: {warning}", "yellow")
-    return Exit.OK
 
 
-def _list(arguments: Namespace, settings: Settings) -> Exit:
-    catalog, console = _read(arguments, settings), Console()
+def list_tools(settings: Settings) -> None:
+    catalog, console = _read(settings), Console()
     for tool in catalog.tools:
         show_line(console, tool)
     _tell_left_out(catalog.skipped)
-    return Exit.OK
 
 
-def _show(arguments: Namespace, settings: Settings) -> Exit:
-    catalog = _read(arguments, settings)
+def show(settings: Settings, name: str) -> Exit:
+    catalog = _read(settings)
     tools = {tool.name: tool for tool in catalog.tools}
-    if arguments.name in tools:
-        show_tool(Console(), tools[arguments.name])
+    if name in tools:
+        show_tool(Console(), tools[name])
         return Exit.OK
-    if skipped := [one for one in catalog.skipped if one.name.split(" (")[0] == arguments.name]:
+    if skipped := [one for one in catalog.skipped if one.name.split(" (")[0] == name]:
         _tell_left_out(skipped)
     else:
-        tell(f"The catalog has no tool named {arguments.name!r}. {suggest(arguments.name, tools)}")
+        tell(f"The catalog has no tool named {name!r}. {suggest(name, tools)}")
     return Exit.NO_TOOL
 
 
-def _sample(arguments: Namespace, settings: Settings) -> Exit:
-    catalog = _read(arguments, settings)
-    tools = sample(catalog.tools, arguments.keyword, arguments.count)
+def cut(settings: Settings, out: Path | None, keywords: Sequence[str], most: int | None) -> Exit:
+    catalog = _read(settings)
+    tools = sample(catalog.tools, keywords, most)
     if not tools:
         tell("No tool matches. Try a shorter keyword, in the catalog's language.")
         return Exit.NO_TOOL
-    _write(written(tools, catalog, arguments.out), arguments.out)
+    _write(written(tools, catalog, out), out)
     tell(count(len(tools), settings.locale))
     return Exit.OK
 
 
-def _read(arguments: Namespace, settings: Settings) -> Catalog:
-    named = [*(arguments.catalog or ()), *arguments.later_catalogs, *arguments.paths]
-    if paths := named or settings.catalog:
-        return read_catalog(paths, environment())
+def schema(settings: Settings) -> None:
+    _write(json.dumps(catalog_schema(), indent=2, ensure_ascii=False) + "\n", None)
+
+
+def _twin_warnings(tools: Sequence[Tool], settings: Settings) -> Iterator[str]:
+    """Tools that the router can hardly tell apart."""
+    if len(tools) < 2:
+        return
+    if len(tools) > MOST_TRIED:
+        yield f"twins were not looked for among over {MOST_TRIED} tools. Check a `tools sample`."
+        return
+    try:
+        locate(source(settings.embedder))
+    except ModelError as error:
+        yield f"twins were not looked for. {error}"
+        return
+    router = Router(load_embedder(settings), [entry(tool) for tool in tools])
+    pairs = set()
+    for index, tool in enumerate(tools):
+        hits = router.search(tool.description or words(tool.name), 2)
+        rival = next(hit for hit in hits if hit.index != index)
+        own = next((hit.score for hit in hits if hit.index == index), rival.score)
+        if rival.score > own - MARGIN:
+            pairs.add((min(index, rival.index), max(index, rival.index)))
+    for first, second in sorted(pairs):
+        yield f"{tools[first].name} and {tools[second].name} are twins to the router; make their descriptions differ."
+
+
+def _read(settings: Settings) -> Catalog:
+    if settings.catalog:
+        return read_catalog(settings.catalog, environment())
     tell("No catalog is configured: this is the demo company's.", "dim")
     return read_catalog([DEMO_CATALOG], {"DEMO_URL": "http://demo.invalid"})
 
@@ -153,9 +149,3 @@ def _tell_changing_gets(names: list[str]) -> None:
 def _tell_unset(names: list[str]) -> None:
     if names:
         tell(f"Before calling the system, set {', '.join(names)} in the environment or in .env.", "yellow")
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or not int(text):
-        raise ArgumentTypeError(f"{text!r} is not a count. Write 1 or more.")
-    return int(text)

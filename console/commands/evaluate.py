@@ -1,6 +1,5 @@
 """`eval CASES`: scores a catalog on the integrator's own cases. Nothing is sent to any system."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -9,25 +8,18 @@ from rich.console import Console
 from rich.progress import track
 from rich.table import Table
 
+from despachante.console.commands.talk import start_agent
 from despachante.console.exits import Exit
 from despachante.console.output.terminal import plain, print_json, tell
-from despachante.console.session.loading import start_agent
 from despachante.service.catalog import open_catalog
 from despachante.settings import Settings
 from despachante.training.evaluation.cases import read_cases
 from despachante.training.evaluation.scoring import Outcome, attempt, by_kind
 
 
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("cases", type=Path, metavar="CASES", help="a file with one JSON case a line")
-    parser.add_argument("--min-exact", type=_percent, default=80, metavar="PERCENT", help="fail below it (default: 80)")
-    parser.add_argument("--reader", metavar="FOLDER", help="a reader other than the configured one")
-    parser.add_argument("--json", action="store_true", help="print the figures, confusions and misses as JSON")
-
-
-def run(arguments: Namespace, settings: Settings) -> Exit:
+def run(settings: Settings, file: Path, min_exact: float, as_json: bool) -> Exit:
     with open_catalog(settings) as catalog:
-        cases = read_cases(arguments.cases, catalog)
+        cases = read_cases(file, catalog)
     agent, remarks = start_agent(settings, catalog, "en"), Console(stderr=True)
     steps = track(cases, "", console=remarks, transient=True, disable=not remarks.is_terminal)
     outcomes = [attempt(agent, case) for case in steps]
@@ -37,12 +29,12 @@ def run(arguments: Namespace, settings: Settings) -> Exit:
         "confused": [{"expected": wanted, "got": given, "times": times} for (wanted, given), times in confused],
         "misses": [_miss(outcome) for outcome in outcomes if not outcome.exact],
     }
-    if arguments.json:
+    if as_json:
         print_json(report)
     else:
         _show(report)
-    if (exact := report["figures"]["all"]["exact"]) < arguments.min_exact:
-        tell(f"exact is {exact}, under the threshold of {arguments.min_exact:g}.")
+    if (exact := report["figures"]["all"]["exact"]) < min_exact:
+        tell(f"exact is {exact}, under the threshold of {min_exact:g}.")
         return Exit.FAILED
     return Exit.OK
 
@@ -73,9 +65,3 @@ def _show(report: dict[str, Any]) -> None:
             for row in rows:
                 table.add_row(*(plain("-" if cell is None else str(cell)) for cell in row.values()))
             console.print(table)
-
-
-def _percent(text: str) -> float:
-    if not 0 <= float(text) <= 100:
-        raise ArgumentTypeError(f"{text} is not a percentage from 0 to 100.")
-    return float(text)

@@ -1,10 +1,8 @@
 """`models`: fetching the models, which is the one use of the internet, and carrying them to a machine without it."""
 
 import signal
-from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from despachante.console.exits import Exit
 from despachante.console.output.terminal import tell
 from despachante.models import ModelError
 from despachante.models.files.bundle import load_bundle, write_bundle
@@ -13,29 +11,21 @@ from despachante.models.files.hub import Source, locate, pull, reader_source, so
 from despachante.settings import Settings
 
 
-def configure(parser: ArgumentParser) -> None:
-    actions = parser.add_subparsers(dest="action", required=True)
-    actions.add_parser("pull", help="download, verify and export the embedder and the reader, unless they are here")
-    actions.add_parser("bundle", help="pull, then write them into one archive").add_argument("file", type=Path)
-    actions.add_parser("load", help="verify and install such an archive, offline").add_argument("file", type=Path)
-
-
-def run(arguments: Namespace, settings: Settings) -> Exit:
+def install(settings: Settings, bundle: Path | None = None, load: Path | None = None) -> None:
     models = list(dict.fromkeys([source(settings.embedder), reader_source(settings.reader)]))
     # Being stopped then clears up as Ctrl+C does.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        if arguments.action == "load":
-            tell(f"Verified and installed: {', '.join(load_bundle(arguments.file))}.")
+        if load:
+            tell(f"Verified and installed: {', '.join(load_bundle(load))}.")
         for model in models:  # after a load, this shows whether the bundle was made for these settings
             tell(model.name, "bold")
-            tell(f"  {locate(model) if arguments.action == 'load' else pull(model)}")
+            tell(f"  {locate(model) if load else pull(model)}")
         exports = export_all(settings) if settings.runtime == "onnx" else []
-        if arguments.action == "bundle":
-            _bundle(models, exports, arguments.file)
+        if bundle:
+            _bundle(models, exports, bundle)
     finally:
         signal.signal(signal.SIGTERM, before)
-    return Exit.OK
 
 
 def _bundle(models: list[Source], exports: list[Path], file: Path) -> None:

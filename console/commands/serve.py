@@ -2,7 +2,6 @@
 
 import logging
 import socket
-from argparse import ArgumentParser, Namespace
 
 import uvicorn
 
@@ -16,11 +15,7 @@ SHUTDOWN_SECONDS = 60  # for the requests in progress; systemd waits for 90
 LONGEST_HEAD = 200_000  # bytes: /llm_api takes a whole command in its URL
 
 
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--port", type=int, metavar="N", help="default: 8000")
-
-
-def run(arguments: Namespace, settings: Settings) -> Exit:
+def run(settings: Settings) -> Exit:
     runtime = Runtime(settings)
     server = create_server(runtime)
     with listen(settings.host, settings.port, "Choose another with --port, or check DESPACHANTE_HOST.") as listener:

@@ -1,36 +1,34 @@
 """What runs when no subcommand is named: one command, or a conversation."""
 
-from argparse import ArgumentParser, Namespace
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 
 from pydantic_core import to_jsonable_python
 from rich.console import Console
+from rich.progress import Progress
 
-from despachante.agents.command import check_command
-from despachante.agents.conversation import Caller, Reply
+from despachante.agents.command import CommandError, check_command
+from despachante.agents.conversation import Caller, Message, Reply, State
+from despachante.agents.dialogue.agent import Agent
+from despachante.agents.loading import load_agent
+from despachante.console.commands.records import console_store
 from despachante.console.exits import Exit
 from despachante.console.output.display import Display
-from despachante.console.output.terminal import at_terminal, print_json, tell
-from despachante.console.session.dialogue import Dialogue
-from despachante.console.session.loading import start_agent
-from despachante.console.session.storage import console_store
-from despachante.languages import PHRASEBOOKS
+from despachante.console.output.terminal import at_terminal, print_json, read_line, tell
+from despachante.languages import PHRASEBOOKS, each
 from despachante.service.access.gate import BadCredential, Gate, ProviderDown
 from despachante.service.catalog import open_catalog
 from despachante.settings import Settings, SettingsError
 from despachante.store.keys import Keys
+from despachante.tools.tool import Tool
 from despachante.values import detect_language
 
-
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("words", nargs="*", metavar="COMMAND", help="what to do; without it, a conversation starts")
-    parser.add_argument("--json", action="store_true", help="print each reply as one line of JSON")
-    parser.add_argument("--dry-run", action="store_true", help="show the call, and send nothing")
+FAREWELLS = {farewell for words in each("console", "WORDS").values() for farewell in words.farewells}
 
 
-def run(arguments: Namespace, settings: Settings) -> Exit:
-    command = check_command(" ".join(arguments.words)) if arguments.words else None
-    language = arguments.locale or detect_language(command or "") or settings.locale
+def run(settings: Settings, words: list[str], locale: str | None, as_json: bool, dry_run: bool) -> Exit:
+    command = check_command(" ".join(words)) if words else None
+    language = locale or detect_language(command or "") or settings.locale
     labels = PHRASEBOOKS[language[:2].lower()].labels
     with open_catalog(settings) as catalog, console_store(settings) as store:
         caller = _caller(settings, store.keys)
@@ -38,13 +36,21 @@ def run(arguments: Namespace, settings: Settings) -> Exit:
         if not settings.catalog:
             tell(labels["demo"], "dim")
         agent = replace(start_agent(settings, catalog, language), audit=store.audit)
-        show = _show_json if arguments.json else Display(Console(), catalog).show
-        dialogue = Dialogue(agent, show, arguments.locale, arguments.dry_run, caller)
+        show = _show_json if as_json else Display(Console(), catalog).show
+        dialogue = Dialogue(agent, show, locale, dry_run, caller)
         if command is not None:
             return dialogue.complete(command)
         if at_terminal():
             tell(labels["welcome"])
         return dialogue.converse()
+
+
+def start_agent(settings: Settings, catalog: Sequence[Tool], language: str) -> Agent:
+    """Shows how far a large catalog's indexing has got."""
+    remarks = Console(stderr=True)
+    with Progress(console=remarks, transient=True, disable=not remarks.is_terminal) as bar:
+        task = bar.add_task(PHRASEBOOKS[language[:2].lower()].labels["loading"], total=None)
+        return load_agent(settings, catalog, lambda done, total: bar.update(task, completed=done, total=total))
 
 
 def _caller(settings: Settings, keys: Keys) -> Caller:
@@ -59,3 +65,51 @@ def _caller(settings: Settings, keys: Keys) -> Caller:
 
 def _show_json(reply: Reply) -> None:
     print_json(to_jsonable_python(reply, inf_nan_mode="null"))
+
+
+@dataclass
+class Dialogue:
+    """Turns with the agent, with the state kept in memory."""
+
+    agent: Agent
+    show: Callable[[Reply], None]
+    locale: str | None = None
+    dry_run: bool = False
+    caller: Caller = field(default_factory=Caller)
+    state: State = field(default_factory=State)
+    dropped_in_doubt: bool = False  # a piped yes met a doubt
+
+    def complete(self, command: str) -> Exit:
+        """One command, and the answers that it needs for as long as the input has any."""
+        code = self._say(command)
+        while self.state.calls and (line := _next_line()):
+            code = self._say(line)
+        return code
+
+    def converse(self) -> Exit:
+        """Until the input ends. A script learns of any call that failed or was dropped, else of its last line."""
+        codes = [Exit.OK, *map(self._say, iter(_next_line, ""))]
+        if at_terminal():
+            return Exit.OK
+        return Exit.FAILED if Exit.FAILED in codes else Exit.UNSURE if self.dropped_in_doubt else codes[-1]
+
+    def _say(self, text: str) -> Exit:
+        try:
+            message = Message(check_command(text), locale=self.locale, scripted=not at_terminal())
+            if self.dry_run:
+                reply = self.agent.interpret(message, self.agent.tools_for(self.caller), self.caller)
+            else:
+                self.state, reply = self.agent.turn(self.state, message, self.caller)
+                self.dropped_in_doubt |= reply.status == "unsure" and not reply.pending
+        except CommandError as error:
+            tell(str(error))
+            return Exit.USAGE
+        self.show(reply)
+        if self.dry_run:
+            tell(PHRASEBOOKS[reply.language].labels["dry_run"], "dim")
+        return Exit.OK if reply.status in ("ready", "done") else Exit[reply.status.upper()]
+
+
+def _next_line() -> str:
+    line = read_line() or ""
+    return "" if line.casefold() in FAREWELLS else line

@@ -1,13 +1,11 @@
 """`train CASES --out FOLDER`: adapts the reader to the integrator's own cases."""
 
 import tempfile
-from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from rich.console import Console
 from rich.progress import track
 
-from despachante.console.exits import Exit
 from despachante.console.output.terminal import tell
 from despachante.models.files.exported import exported
 from despachante.models.files.hub import READER_WEIGHTS
@@ -17,35 +15,23 @@ from despachante.training.evaluation.cases import CaseError, read_cases
 from despachante.training.examples.align import align
 
 
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("cases", type=Path, metavar="CASES", help="a file with one JSON case a line")
-    parser.add_argument("--out", type=Path, required=True, metavar="FOLDER", help="where the new reader goes")
-    parser.add_argument("--steps", type=int, metavar="N", help="default: one for each case, from 60 to 600")
-
-
-def run(arguments: Namespace, settings: Settings) -> Exit:
-    if arguments.steps is not None and arguments.steps < 1:
-        raise CaseError(f"--steps is {arguments.steps}, and has to be at least 1.")
+def run(settings: Settings, file: Path, out: Path, steps: int | None) -> None:
     with open_catalog(settings) as catalog:
-        cases = read_cases(arguments.cases, catalog)
-    _check_folder(arguments.out)
+        cases = read_cases(file, catalog)
+    _check_folder(out)
     domain, unaligned = align(cases, settings.locale[:2].lower())
     if unaligned:
         tell("These values are not in their commands, so they teach nothing (the rest of each case does):", "yellow")
         tell("\n".join(f"  {line}" for line in unaligned))
-    from despachante.training.adapt import (  # torch takes seconds to import, which bad input shouldn't wait for
-        adapt,
-        usual_steps,
-    )
+    from despachante.training.adapt import adapt, usual_steps  # bad input shouldn't wait seconds for torch
 
-    steps = arguments.steps or usual_steps(domain)
+    steps = steps or usual_steps(domain)
     tell(f"Training on {len(cases)} cases, in {steps} steps.")
-    for _ in track(adapt(settings.reader, domain, arguments.out, steps), "", steps, console=Console(stderr=True)):
+    for _ in track(adapt(settings.reader, domain, out, steps), "", steps, console=Console(stderr=True)):
         pass
     if settings.runtime == "onnx":
-        exported("reader", str(arguments.out))
-    tell(f"Saved. To use it, set DESPACHANTE_READER={arguments.out.resolve()}")
-    return Exit.OK
+        exported("reader", str(out))
+    tell(f"Saved. To use it, set DESPACHANTE_READER={out.resolve()}")
 
 
 def _check_folder(folder: Path) -> None:

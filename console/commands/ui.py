@@ -7,7 +7,6 @@ import signal
 import subprocess
 import sys
 import threading
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -24,12 +23,8 @@ HOST = "127.0.0.1"
 STOP_SECONDS = 10
 
 
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--port", dest="page_port", type=_port, default=8501, metavar="N", help="default: 8501")
-
-
-def run(arguments: Namespace, settings: Settings) -> Exit:
-    listen(HOST, arguments.page_port, "Choose another with --port.").close()  # Streamlit would say so only later
+def run(settings: Settings, port: int) -> Exit:
+    listen(HOST, port, "Choose another with --port.").close()  # Streamlit would say so only later
     key = secrets.token_hex(16)  # other users of this machine can reach both ports, and can't see this terminal
     runtime = Runtime(settings, operator_key=key)
     server = create_server(runtime)
@@ -37,14 +32,14 @@ def run(arguments: Namespace, settings: Settings) -> Exit:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     with listen(HOST, 0, "") as listener:  # any free port, as `serve` may be running too
         url = f"http://{HOST}:{listener.getsockname()[1]}"
-        with _page(arguments.page_port, url, settings.locale) as page:
+        with _page(port, url, settings.locale) as page:
 
             def stop_with_page() -> None:
                 page.wait()
                 server.should_exit = True
 
             threading.Thread(target=stop_with_page, daemon=True).start()
-            address = f"http://localhost:{arguments.page_port}/?operator={key}"
+            address = f"http://localhost:{port}/?operator={key}"
             tell(f"The page is at {address} and its service at {url}. Ctrl+C stops both.")
             configure_logs()
             logging.disable(logging.INFO)  # a line for each request would push the address off the screen
@@ -70,9 +65,3 @@ def _page(port: int, service_url: str, locale: str) -> Iterator[subprocess.Popen
                 page.wait(STOP_SECONDS)
             except subprocess.TimeoutExpired:
                 page.kill()
-
-
-def _port(text: str) -> int:
-    if not (text.isdecimal() and 1 <= int(text) <= 65535):
-        raise ArgumentTypeError(f"{text!r} is not a port. Use a number from 1 to 65535.")
-    return int(text)

@@ -6,15 +6,14 @@ from rich.console import Console
 
 from despachante.console.output.tables import table
 from despachante.console.output.terminal import plain
+from despachante.languages import each
 from despachante.tools.tool import Requirement, Tool
 from despachante.tools.transports.functions import Function
 from despachante.tools.transports.http import endpoint_of
 
-_COUNTS = {"pt": ("1 ferramenta", "{} ferramentas"), "en": ("1 tool", "{} tools"), "ko": ("도구 1개", "도구 {}개")}
-
 
 def count(number: int, locale: str) -> str:
-    return _COUNTS[locale[:2].lower()][number != 1].format(number)
+    return str(each("console", "WORDS")[locale[:2].lower()].tool_count[number != 1].format(number))
 
 
 def show_line(console: Console, tool: Tool) -> None:

@@ -10,10 +10,9 @@ from typing import IO, Annotated, Literal
 from pydantic import BaseModel, StringConstraints, ValidationError
 
 from despachante.models import ModelError
-from despachante.models.files.cache import MODEL_WEIGHTS, publish, staging
 from despachante.models.files.checksums import PINNED, damaged, sha256
 from despachante.models.files.exported import FILES, export_folder, writing
-from despachante.models.files.hub import PROGRAM, Source, locate
+from despachante.models.files.hub import MODEL_WEIGHTS, PROGRAM, Source, locate, publish, staging
 
 MANIFEST = "manifest.json"
 # No step starts with a dot, so a name can't lead out of its folder.

@@ -11,12 +11,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
-from filelock import FileLock
 from huggingface_hub import constants
 
 from despachante.models import ModelError
 from despachante.models.files.checksums import sha256
-from despachante.models.files.hub import READER_WEIGHTS, is_one_pass, locate, reader_source, source
+from despachante.models.files.hub import READER_WEIGHTS, is_one_pass, locate, reader_source, scratch, source
 from despachante.models.inputs import tokenizer
 from despachante.settings import EMBEDDER, Settings
 
@@ -69,20 +68,13 @@ def export_all(settings: Settings) -> list[Path]:
 @contextmanager
 def writing(folder: Path) -> Iterator[Path]:
     """An empty folder, which takes the place of `folder` only when it is whole."""
-    partial = folder.with_name("partial")
     try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder.with_name("lock")):
-            shutil.rmtree(partial, ignore_errors=True)  # what a killed process left
-            partial.mkdir()
-            try:
-                yield partial
-                if all((partial / file).is_file() for file in FILES):
-                    (partial / SEAL).write_bytes(_seal(partial))
-                    shutil.rmtree(folder, ignore_errors=True)
-                    partial.rename(folder)
-            finally:
-                shutil.rmtree(partial, ignore_errors=True)
+        with scratch(folder.with_name("partial"), "lock") as partial:
+            yield partial
+            if all((partial / file).is_file() for file in FILES):
+                (partial / SEAL).write_bytes(_seal(partial))
+                shutil.rmtree(folder, ignore_errors=True)
+                partial.rename(folder)
     except OSError as error:
         cure = "Set HF_HOME to a folder that can be written, or DESPACHANTE_RUNTIME=torch."
         raise ModelError(f"Can't write the exported model to {folder}: {error.strerror}. {cure}") from error

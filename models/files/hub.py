@@ -1,19 +1,24 @@
-"""Finds models on disk. Only `pull` ever uses the network."""
+"""Finds models in the Hugging Face cache, and puts them there once verified. Only `pull` ever uses the network."""
 
 import json
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from huggingface_hub import HfApi, RepoFile, try_to_load_from_cache
+from filelock import FileLock
+from huggingface_hub import HfApi, RepoFile, constants, try_to_load_from_cache
+from huggingface_hub.file_download import repo_folder_name
 from safetensors import SafetensorError, safe_open
 
 from despachante.models import ModelError
-from despachante.models.files.cache import MODEL_WEIGHTS, publish, staging
 from despachante.models.files.checksums import ENCODER as ENCODER
 from despachante.models.files.checksums import PINNED, REVISIONS, damaged
 
 READER_FORMAT, READER_WEIGHTS = 1, "reader.safetensors"
+MODEL_WEIGHTS = ("model.safetensors", "pytorch_model.bin")
 SMALL_FILES = ["*.json", "*.txt", "*.model", "[0-9]_*/*"]  # what a model needs beside its weights
 # A clone has no `despachante` script, and a wheel has no scripts/.
 PROGRAM = "scripts/run" if (Path(__file__).parents[3] / "scripts" / "run").is_file() else "despachante"
@@ -78,6 +83,39 @@ def pull(model: Source) -> Path:
     except Exception as error:  # the hub client raises its own errors, and those of its HTTP library
         raise ModelError(f"Could not fetch the model {model.name}: {error}") from error
     return locate(model)
+
+
+@contextmanager
+def scratch(folder: Path, lock: str) -> Iterator[Path]:
+    """An empty folder, removed after use. A second process waits for the lock beside it."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_name(lock)):
+        shutil.rmtree(folder, ignore_errors=True)  # what a killed process left
+        folder.mkdir()
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def staging() -> AbstractContextManager[Path]:
+    """Where files wait to be verified: on the cache's own disk, under the one name that the hub's tools pass over."""
+    return scratch(Path(constants.HF_HUB_CACHE, ".locks", "despachante-staging"), "despachante.lock")
+
+
+def publish(staged: Path, files: Iterable[str], name: str, commit: str, as_main: bool) -> None:
+    """Moves verified files into place. The weights come last, so that their presence means a whole model."""
+    home = Path(constants.HF_HUB_CACHE, repo_folder_name(repo_id=name, repo_type="model"))
+    for file in sorted(files, key=lambda file: file in MODEL_WEIGHTS):
+        _move(staged / file, home / "snapshots" / commit / file)
+    if as_main:
+        (staged / ".main").write_text(commit)
+        _move(staged / ".main", home / "refs" / "main")
+
+
+def _move(origin: Path, destination: Path) -> None:
+    destination.parent.mkdir(parents=True, exist_ok=True)
+    origin.replace(destination)
 
 
 def _download(model: Source, pinned: dict[str, str]) -> None:

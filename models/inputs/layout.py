@@ -95,6 +95,12 @@ class Typesetter:
         return self._cached((text if repeats else f"{name}: {text}")[: 16 * limit], limit)
 
 
+def windows(length: int, size: int) -> list[slice]:
+    """Windows of `size` that cover `length`, so that all of a long text is read; neighbours share at least a third."""
+    last = max(length - size, 0)
+    return [slice(start, start + size) for start in [*range(0, last, size - size // 3), last]]
+
+
 def batch(layouts: Sequence[Layout]) -> dict[str, NDArray[Any]]:
     """The network's inputs, padded to one length."""
 

@@ -6,11 +6,10 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from despachante.models.inputs.layout import WINDOW, Layout, Typesetter
+from despachante.models.inputs.layout import WINDOW, Layout, Typesetter, windows
 from despachante.models.inputs.reading import Answer, Choice, Reading, Sheet, Span
 from despachante.models.inputs.spans import best_spans, merged
 from despachante.models.inputs.tokenizer import Tokenizer
-from despachante.models.inputs.windows import windows
 from despachante.models.work import charge, give_way
 
 QUESTIONS_A_PASS = 24

@@ -1,4 +1,4 @@
-"""Writes a model as an int8 ONNX graph and a table of word vectors. `models.exported` runs this."""
+"""Writes a model as an int8 ONNX graph and a table of word vectors. `files.exported` runs this."""
 
 import inspect
 import shutil

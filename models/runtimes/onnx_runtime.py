@@ -16,9 +16,8 @@ from despachante.models import ModelError
 from despachante.models.files.exported import GRAPH, WORDS
 from despachante.models.inputs.layout import Layout, batch
 from despachante.models.inputs.tokenizer import END, START, load_tokenizer
-from despachante.models.search.embedder import Vectors
+from despachante.models.search.embedder import LONGEST, Vectors
 
-LONGEST_TEXT = 128  # tokens, as the default embedder's own configuration has it
 MOST_THREADS = 4  # a pass is too small to keep more busy
 
 
@@ -51,7 +50,7 @@ class OnnxEncoder:
         return self._graph.tokenizer.encode(text)[1]
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        rows = ([START, *self._graph.tokenizer.encode(text)[0][: LONGEST_TEXT - 2], END] for text in texts)
+        rows = ([START, *self._graph.tokenizer.encode(text)[0][: LONGEST - 2], END] for text in texts)
         return np.concatenate([self._graph.run(np.array([ids]), {})[0] for ids in rows])
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from cachetools import LRUCache
 from numpy.typing import NDArray
 
-from despachante.models.inputs.windows import windows
+from despachante.models.inputs.layout import windows
 from despachante.models.search.vectors import VectorFile
 from despachante.models.work import charge, give_way
 
@@ -16,7 +16,7 @@ Vectors = NDArray[np.float32]
 Progress = Callable[[int, int], None]  # texts embedded so far, and in all
 REMEMBERED, A_COMMIT = 8000, 256
 A_TURN = 16  # texts embedded before other requests get their turn
-LONGEST = 128  # tokens of a text that are embedded
+LONGEST = 128  # tokens of a text that are embedded, as the default embedder's own configuration has it
 
 
 class Encoder(Protocol):

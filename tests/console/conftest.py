@@ -14,10 +14,7 @@ def console(data_dir, capsys, monkeypatch):
 
     def run(*argv, lines=()):
         monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
-        try:
-            code = main([str(argument) for argument in argv])
-        except SystemExit as leaving:
-            code = leaving.code
+        code = main([str(argument) for argument in argv])
         out, err = capsys.readouterr()
         return SimpleNamespace(code=code, out=out, err=err)
 

@@ -5,6 +5,7 @@ import pytest
 
 from despachante.console.exits import Exit
 
+SCHEMA = Path(__file__).parents[2] / "docs" / "catalog.schema.json"
 SPEC = {
     "openapi": "3.0.0",
     "security": [{"token": []}],
@@ -52,7 +53,7 @@ def test_import_to_stdout_by_tag(console):
 @pytest.mark.parametrize(
     ("argv", "code", "words"),
     [
-        ([], Exit.USAGE, "ACTION"),
+        ([], Exit.USAGE, "import|check"),
         (["import", "openapi.json", "--out", "edited.yaml"], Exit.SETUP, "File exists"),
         (["import", "openapi.json", "--out", "erp.json"], Exit.SETUP, ".yaml"),
         (["import", "openapi.json", "--base-url", "erp"], Exit.SETUP, "not an HTTP address"),
@@ -62,7 +63,7 @@ def test_import_to_stdout_by_tag(console):
         (["show", "pedidos", "--catalog", "openapi.json"], Exit.NO_TOOL, "Did you mean 'pedido'"),
         (["show", "foto", "--catalog", "openapi.json"], Exit.NO_TOOL, "file upload"),
         (["sample", "openapi.json", "--keyword", "boleto"], Exit.NO_TOOL, "No tool matches"),
-        (["sample", "--count", "0"], Exit.USAGE, "1 or more"),
+        (["sample", "--count", "0"], Exit.USAGE, ">=1"),
     ],
 )
 def test_refusals_lose_nothing(console, argv, code, words):
@@ -117,3 +118,8 @@ def test_with_no_catalog_it_is_the_demos(console):
 def test_a_sample_is_a_catalog(console):
     assert console("tools", "sample", "openapi.json", "--keyword", "ESTOQUE", "--out", "few.yaml").code == Exit.OK
     assert console("tools", "list", "few.yaml").out.startswith("repor  [write]")
+
+
+def test_the_schema_is_the_published_one(console):
+    ran = console("tools", "schema")
+    assert (ran.code, json.loads(ran.out)) == (Exit.OK, json.loads(SCHEMA.read_text("utf-8")))

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from despachante.models.inputs.layout import windows
 from despachante.models.inputs.spans import trim
-from despachante.models.inputs.windows import windows
 
 
 @settings(derandomize=True, max_examples=100)
