@@ -6,7 +6,6 @@ from importlib import import_module
 from typing import Any
 
 import click
-from click.shell_completion import shell_complete
 
 from despachante.console.arguments import PROGRAM
 from despachante.console.exits import Exit
@@ -34,6 +33,8 @@ def main(argv: list[str] | None = None) -> int:
 def _read(argv: list[str]) -> int:
     """Not click's own `main`, which would answer a closed pipe with 1."""
     if instruction := os.environ.get(COMPLETE):
+        from click.shell_completion import shell_complete
+
         return shell_complete(PROGRAM, {}, NAME, COMPLETE, instruction)
     try:
         with PROGRAM.make_context(NAME, list(argv), obj={}) as context:
