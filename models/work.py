@@ -73,7 +73,17 @@ def charge(tokens: int) -> None:
 def give_way() -> None:
     """Goes to the end of the line, if this request has had its moment. No cache may be half changed here."""
     if (work := _current.get()) and time.monotonic() - work.since > MOMENT:
+        with aside():
+            pass
+
+
+@contextmanager
+def aside() -> Iterator[None]:
+    """Out of the line, for long work that touches nothing shared."""
+    if work := _current.get():
         work.holding = False
         work.line.leave()
+    yield
+    if work:
         work.line.enter()
         work.holding, work.since = True, time.monotonic()

@@ -21,7 +21,7 @@ CLEAR_LEAD, SURE_FIT = 0.05, 4.0  # of the router's score, and in log-odds
 FAINT_BREAK = -5.0  # log-odds at which a further request is worth looking for
 FITTED_TOOLS = 12  # the calibration saw no larger catalogs, so it says nothing of them
 MOST_UNUSED = 2  # more stray values tell of a long message, not of the wrong tool
-LARGEST_READING = 400_000  # characters of the command, times fields of a tool
+LARGEST_READING = 400_000  # characters of the command, times the fields of the likeliest tools
 ROUTER_WEIGHT = 6.0  # log-odds for a unit of the router's score, before the questions are read
 
 
@@ -69,7 +69,7 @@ def given(resolution: Resolution) -> Route:
 def short_list(command: Command, tools: Sequence[Tool], hits: Sequence[Hit]) -> list[Contender]:
     hits = [hit for hit in hits if hit.score >= hits[0].score - ROUTER_MARGIN]
     # Known before any reading, so that the refusal is quick.
-    if len(command.text) * max(len(tools[hit.index].requirements) for hit in hits[:READ_IN_FULL]) > LARGEST_READING:
+    if len(command.text) * sum(len(tools[hit.index].requirements) for hit in hits[:READ_IN_FULL]) > LARGEST_READING:
         raise OverBudget
     return [
         Contender(tools[hit.index], {"vector": hit.vector, "keyword": hit.keyword, "lag": hits[0].score - hit.score})

@@ -17,6 +17,7 @@ Progress = Callable[[int, int], None]  # texts embedded so far, and in all
 REMEMBERED, A_COMMIT = 8000, 256
 A_TURN = 16  # texts embedded before other requests get their turn
 LONGEST = 128  # tokens of a text that are embedded, as the default embedder's own configuration has it
+A_TEXT = 16  # tokens charged, whatever its length, so that the most tools a request may hold fit its budget
 
 
 class Encoder(Protocol):
@@ -69,7 +70,7 @@ class Embedder:
         return hashlib.blake2b(f"{self._encoder.identity}\0{text}".encode(), digest_size=16).digest()
 
     def _embed(self, texts: dict[bytes, str]) -> dict[bytes, bytes]:
-        charge(sum(min(len(text) // 4, LONGEST) + 2 for text in texts.values()))
+        charge(A_TEXT * len(texts))
         keys, found = list(texts), dict[bytes, bytes]()
         for at in range(0, len(keys), A_TURN):
             give_way()

@@ -11,6 +11,7 @@ import faiss
 import numpy as np
 
 from despachante.models.search.embedder import Embedder
+from despachante.models.work import aside
 from despachante.values import fold
 
 NEIGHBOURS = 256
@@ -45,7 +46,8 @@ class Router:
         self._vectors = faiss.IndexFlatIP(vectors.shape[1])
         self._vectors.add(vectors)
         self._keywords = bm25s.BM25()
-        self._keywords.index([grams(entry.text) for entry in entries], show_progress=False)
+        with aside():  # it takes seconds for a large catalog
+            self._keywords.index([grams(entry.text) for entry in entries], show_progress=False)
 
     def search(self, command: str, count: int) -> list[Hit]:
         keyword = self._keywords.get_scores(grams(command, once=True))

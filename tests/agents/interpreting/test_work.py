@@ -2,11 +2,12 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
 from despachante.agents.command import CommandError
-from despachante.models.work import Line, OverBudget, charge, give_way, working
+from despachante.models.work import Line, OverBudget, aside, charge, give_way, working
 from tests.sketches import ask, calls, tool
 
 CANCEL = tool("cancelar", "Cancela um pedido", pedido=ask("Qual o número do pedido?"))
@@ -46,6 +47,22 @@ def test_an_ordinary_command_does_not_wait_for_a_heavy_one(read, fill):
         reply = read("Cancele o pedido 81", [CANCEL])
         assert (time.monotonic() - began < 3, heavy.done()) == (True, False)
     assert calls(reply) == [("cancelar", {"pedido": "81"})]
+
+
+def test_several_large_tools_count_together(read):
+    with pytest.raises(CommandError, match="more reading than the limit"):
+        read(filled(8000), [replace(form(50), name=f"cadastrar_{n}") for n in range(3)])
+
+
+def test_long_work_that_steps_aside_lets_others_in():
+    line = Line()
+
+    def other():
+        with working(line, 1):
+            return "served"
+
+    with working(line, 1), aside(), ThreadPoolExecutor() as pool:
+        assert pool.submit(other).result(5) == "served"
 
 
 def test_a_refused_request_leaves_the_line():
