@@ -130,5 +130,5 @@ if __name__ == "__main__":
     try:
         for domain in map(read_domain, map(Path, sys.argv[1:])):
             print(f"{domain.name}: {len(domain.forms)} tools, {len(domain.examples)} commands")
-    except ValueError as problem:
+    except (OSError, ValueError) as problem:
         sys.exit(str(problem))

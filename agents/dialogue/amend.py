@@ -157,6 +157,9 @@ def _outright(asked: Requirement, reply: Command, said: Call) -> list[Candidate]
     # "It's Ana" holds the answer; "Ana Lima" and "the screen is dead" are the answer, whatever else they resemble.
     found = said.evidence.get(asked.name)
     if found and (_framed(asked, reply, found) or asked.many or (len(said.evidence) > 1 and ", " in reply.text)):
+        # In "It's Friday :)", the frame may be part of the answer after all.
+        odd = not asked.secret and len(said.evidence) == 1 and re.search(r"[^\w\s.\"'”’]", reply.sent[found.end :])
+        said.doubts += [Doubt("value", found.text)] if odd else []
         return []
     start, end = len(reply.text) - len(reply.text.lstrip()), len(reply.text.rstrip())
     inside, closing = reply.text[start + 1 : end - 1], QUOTES.get(reply.text[start])

@@ -7,10 +7,11 @@ from dataclasses import replace
 from despachante.agents.calls import Problem
 from despachante.agents.command import Command
 from despachante.agents.filling.candidate import Candidate
-from despachante.languages import CUES
+from despachante.languages import CUES, HINTS
 from despachante.tools.schemas.units import is_currency
 from despachante.tools.tool import Requirement, Tool, words
 from despachante.values import Match, convert, detect_language, fold, unit_named
+from despachante.values.cues import ANY
 
 
 def scaled(requirement: Requirement, candidate: Candidate, command: Command) -> Candidate:
@@ -29,7 +30,19 @@ def scaled(requirement: Requirement, candidate: Candidate, command: Command) -> 
             return replace(candidate, value=int(converted) if converted.is_integer() else converted, open_scale=foreign)
     # People say 15 for 15%, 0.15 for 15% and 50 for fifty reais, whatever the system counts in.
     odd = {"fraction": abs(match.value) > 1, "percent": 0 < abs(match.value) < 1, "cent": True}
-    return replace(candidate, open_scale=bool(match.unit) or odd.get(wanted, False))
+    return replace(
+        candidate,
+        open_scale=bool(match.unit) or odd.get(wanted, False) or _counts_another_thing(requirement, match, command),
+    )
+
+
+def _counts_another_thing(requirement: Requirement, match: Match, command: Command) -> bool:
+    """ "3 sacks" is no weight, and a "5k" run is not 5,000 km."""
+    if re.search(r"\d ?k$", fold(match.text)):
+        return True
+    noun = re.match(r"\W*(\w{0,5})", command.folded[match.end :])
+    counts = any(one.start == match.start and one.doubtful for one in command.find("money"))
+    return bool(counts and noun and noun[1] not in fold(f"{words(requirement.name)} {requirement.question}"))
 
 
 def _home_currency(requirement: Requirement, command: Command) -> str:
@@ -39,6 +52,11 @@ def _home_currency(requirement: Requirement, command: Command) -> str:
 
 
 def _depends_on_a_unit(requirement: Requirement, match: Match) -> bool:
+    asked = fold(f"{words(requirement.name)} {requirement.question}")
+    if re.search(ANY.scaled, asked):  # "in thousands"
+        return True
+    if match.unit == "year" and re.search(HINTS.age, asked):
+        return False
     if match.unit == "percent":
         return requirement.type != "integer"  # a whole number can't hold a fraction
     return match.unit not in (None, "money") or (match.other is not None and requirement.type != "money")

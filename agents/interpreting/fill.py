@@ -18,10 +18,10 @@ from despachante.agents.filling.periods import partner
 from despachante.agents.filling.weighing import weigh_slots
 from despachante.agents.interpreting.models import Answers
 from despachante.agents.modifiers.bounds import respect_bounds
-from despachante.agents.modifiers.composites import compute_composites
+from despachante.agents.modifiers.calculations import add_up_measures, compute_composites, doubt_relative_amounts
 from despachante.agents.modifiers.ends import complete_by_duration, complete_periods
 from despachante.agents.modifiers.exclusions import apply_exclusions
-from despachante.agents.modifiers.ranges import fill_ranges, take_other_ends
+from despachante.agents.modifiers.ranges import drop_old_values, fill_ranges, take_other_ends
 from despachante.agents.modifiers.strays import offer_strays
 from despachante.models.inputs.reading import Reading
 from despachante.models.work import give_way
@@ -58,6 +58,9 @@ def fill(answers: Answers, calibration: Calibration, leanings: Mapping[str, floa
     take_further(slots, command.text, calibration)
 
     compute_composites(tool, slots, command)
+    add_up_measures(slots, command)
+    drop_old_values(slots, command)
+    doubt_relative_amounts(tool, slots, command)
     respect_bounds(slots, command)
     complete_periods(tool, slots, command)
     complete_by_duration(tool, slots, command)

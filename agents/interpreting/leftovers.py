@@ -21,7 +21,9 @@ def leftovers(resolution: Resolution) -> list[str]:
         stated += [m for m in command.find("uf") if not m.doubtful]
     stated += command.find("email") + [m for m in command.find("time") if not m.doubtful]
     # "One" is also an article, and a spelled ordinal or a syllable is seldom meant as a value.
-    stated += [m for m in command.find("number") if re.search(r"\d", m.text) or (m.value != 1 and not m.doubtful)]
+    stated += [
+        m for m in command.find("number") if re.search(r"\d", m.text) or ((m.value != 1 or m.unit) and not m.doubtful)
+    ]
     own_words = fold(" ".join([tool.description, *tool.keywords, *(one.question for one in tool.requirements)]))
     found: list[str] = []
     end = 0
@@ -30,7 +32,17 @@ def leftovers(resolution: Resolution) -> list[str]:
         if not taken and not re.search(rf"(?<!\w){re.escape(fold(match.text))}(?!\d)", own_words):
             found.append(match.text)
         end = max(end, match.end)
-    return found + _lost_years(resolution) + resolution.ignored
+    offsets = _lost_offsets(resolution)
+    found = [text for text in found if not any(offset.startswith(f"{text} ") for offset in offsets)]
+    return found + offsets + _lost_years(resolution) + resolution.ignored
+
+
+def _lost_offsets(resolution: Resolution) -> list[str]:
+    """ "A week from Friday" holds two dates. Where Friday was taken, something has to take the week."""
+    command, used = resolution.command, [one for slot in resolution.slots for one in slot.taken]
+    days = [one for slot in resolution.slots if slot.requirement.type == "date" for one in slot.taken]
+    gaps = [(m.start, day.start) for day in days for m in command.find("date") if m.start < day.start < m.end]
+    return [command.text[a:b].strip() for a, b in gaps if not any(one.start < b and a < one.end for one in used)]
 
 
 def _lost_years(resolution: Resolution) -> list[str]:

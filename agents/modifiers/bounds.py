@@ -13,7 +13,7 @@ from despachante.agents.filling.candidates import checked
 from despachante.agents.filling.periods import START, is_end
 from despachante.languages import CUES, HINTS
 from despachante.tools.tool import Requirement, words
-from despachante.values import MOMENTS, NUMBERS, fold
+from despachante.values import CALENDAR, MOMENTS, NUMBERS, fold
 
 Side = Literal["lower", "upper"]
 PLAUSIBLE = -2.0  # log-odds
@@ -21,7 +21,7 @@ LEAST, MOST = re.compile(HINTS.least), re.compile(HINTS.most)
 
 
 def respect_bounds(slots: Sequence[Slot], command: Command) -> None:
-    bounded = [slot for slot in slots if slot.requirement.type in (*MOMENTS, *NUMBERS)]
+    bounded = [slot for slot in slots if slot.requirement.type in (*MOMENTS, *CALENDAR, *NUMBERS)]
     said = [(slot, slot.taken[0]) for slot in bounded if len(slot.taken) == 1 and slot.taken[0].match]
     stated = [(slot, one, cue) for slot, one in said if (cue := _cue(one, command))]
     misplaced = [(slot, one, side) for slot, one, (side, _) in stated if side_of(slot.requirement) not in (None, side)]
@@ -31,32 +31,55 @@ def respect_bounds(slots: Sequence[Slot], command: Command) -> None:
         _move(slot, one, side, bounded)
     for slot in (slot for slot in bounded if not slot.taken and side_of(slot.requirement)):
         _take_stated(slot, slots, command)
-    for slot in (slot for slot in bounded if slot.requirement.type in MOMENTS and len(slot.taken) == 1):
-        if (cue := _cue(slot.taken[0], command)) and re.search(CUES[command.language].strict, cue[1]):
-            slot.taken = [_beyond(slot.requirement, slot.taken[0], cue[0], command)]
+    for slot in (slot for slot in bounded if len(slot.taken) == 1):
+        [one], kind = slot.taken, slot.requirement.type
+        if not (cue := _cue(one, command)):
+            continue
+        if side_of(slot.requirement) != cue[0]:
+            # "Before Friday" is not Friday, and "since October" is not one month.
+            if cue[1] or (kind in CALENDAR and kind not in MOMENTS and not _has_both_ends(slot)):
+                slot.taken = [replace(one, doubtful=True)]
+        elif cue[1] and kind == "integer" and not slot.requirement.unit:
+            slot.taken = [replace(one, doubtful=True)]  # "more than 2 rooms" may be a minimum of 3
+        elif cue[1] and kind in MOMENTS:
+            slot.taken = [_beyond(slot.requirement, one, cue[0], command)]
+
+
+def _has_both_ends(slot: Slot) -> bool:
+    """Whether the command gives a second value of the kind, as the other end of a range."""
+    return len({one.start for one in slot.candidates if one.match}) > 1
 
 
 def side_of(requirement: Requirement) -> Side | None:
     for text in (fold(words(requirement.name)), fold(requirement.question)):
         if bool(LEAST.search(text)) != bool(MOST.search(text)):
             return "lower" if LEAST.search(text) else "upper"
-    if requirement.type not in MOMENTS:
+    if requirement.type in NUMBERS:
         return None  # an initial balance is no bound
     if is_end(requirement):
         return "upper"
     return "lower" if START.search(fold(f"{words(requirement.name)} {requirement.question}")) else None
 
 
-def _cue(candidate: Candidate, command: Command) -> tuple[Side, str] | None:
+def _cue(candidate: Candidate, command: Command) -> tuple[Side, bool] | None:
+    """The side that the words around a value give it, and whether they leave the value itself out."""
     cues, after = CUES[command.language], command.folded[candidate.end : candidate.end + 24]
-    before = command.folded[max(candidate.start - 32, 0) : candidate.start]
+    before = command.folded[max(candidate.start - 48, 0) : candidate.start]
     sides: dict[Side, tuple[str, str]] = {"lower": cues.lower, "upper": cues.upper}
-    found = [
-        (side, cue[0])
-        for side, (leading, trailing) in sides.items()
-        if (cue := re.search(rf"(?:{leading}) (?:r?\$ ?)?$", before) or re.match(rf" ?(?:{trailing})", after))
-    ]
-    return max(found, key=lambda pair: len(pair[1]), default=None)  # "no later than" holds "later than"
+    for side, (leading, trailing) in sides.items():
+        # One word may say what the number is: "older than build 77".
+        label = (
+            r"(?:[a-z]{4,} )?"
+            if isinstance(candidate.value, int) and not (candidate.match and candidate.match.unit)
+            else ""
+        )
+        if cue := re.search(rf"(?:(?P<reversed>{cues.reversing}) )?(?:{leading}) {label}(?:r?\$ ?)?$", before):
+            if cue["reversed"]:
+                return "lower" if side == "upper" else "upper", False
+        elif not (cue := re.match(rf" ?(?:{trailing})", after)):
+            continue
+        return side, bool(re.search(cues.strict, cue[0]))
+    return None
 
 
 def _move(slot: Slot, one: Candidate, side: Side, slots: Sequence[Slot]) -> None:
@@ -80,9 +103,7 @@ def _take_stated(slot: Slot, slots: Sequence[Slot], command: Command) -> None:
 
 
 def _beyond(requirement: Requirement, one: Candidate, side: Side, command: Command) -> Candidate:
-    """ "After March" starts in April. For a requirement that is no bound, "before Friday" is not Friday."""
-    if side_of(requirement) != side:
-        return replace(one, doubtful=True)
+    """ "After March" starts in April."""
     if not one.match or one.match.last is None or one.problem:
         return one
     if requirement.type != "date" or not "0002" < one.match.value < "9999":

@@ -35,6 +35,10 @@ def apply_exclusions(slots: Sequence[Slot], command: Command) -> list[str]:
             unused.append(command.text[min(cue.start, zone.start) : max(cue.end, zone.end)])
     for slot in (slot for slot in slots if slot.requirement.type == "enum" and slot not in asking):
         slot.taken = [replace(one, doubtful=True) if _denied(slot, one, command) else one for one in slot.taken]
+    if contrast := re.search(cues.contrast, command.folded):
+        for slot in (slot for slot in slots if slot not in asking and slot.requirement.type != "boolean"):
+            if slot.taken and all(one.features and one.start >= contrast.end() for one in slot.taken):
+                slot.taken = [replace(one, doubtful=True) for one in slot.taken]
     return unused
 
 
@@ -48,7 +52,7 @@ def _exclusions(command: Command) -> Iterator[tuple[Span, Span]]:
         if zone := regex.match(listed, text, pos=cue.end(), endpos=cue.end() + REACH):
             yield Span(*cue.span(), 0), Span(zone.start(1), zone.start(1) + len(zone[1].rstrip()), 0)
     for cue in regex.finditer(cues.excluding[1], text):
-        chain = rf"(?:\w+(?:{cues.also}|,) )*\w+ ?$"
+        chain = rf"(?:\w+ ?(?:{cues.also}|,) (?:\w{{1,2}} )?)*\w+ ?$"
         if zone := regex.search(chain, text, pos=max(cue.start() - REACH, 0), endpos=cue.start()):
             yield Span(*cue.span(), 0), Span(*zone.span(), 0)
 

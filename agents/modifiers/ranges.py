@@ -15,7 +15,7 @@ from despachante.agents.filling.candidates import checked
 from despachante.agents.filling.periods import partner
 from despachante.languages import CUES
 from despachante.tools.tool import Requirement, Tool
-from despachante.values import CALENDAR
+from despachante.values import CALENDAR, NUMBERS
 
 MOST_STEPS = 31
 Taken = dict[str, list[Candidate]]
@@ -31,6 +31,19 @@ def take_other_ends(slots: Sequence[Slot], command: Command) -> None:
             if gap is not None and not re.fullmatch(CUES[command.language].becomes, gap):
                 slot.taken = [first, last]
                 break
+
+
+def drop_old_values(slots: Sequence[Slot], command: Command) -> None:
+    """ "De 16/03 para 23/03" is one change, to the 23rd, and not two calls."""
+    changes_to = CUES[command.language].changes_to
+    for slot in (slot for slot in slots if slot.taken and slot.taken[0].match and not slot.requirement.many):
+        old, others = slot.taken[0], [one for other in slots if other is not slot for one in other.taken]
+        for new in (one for one in slot.candidates if one.match and not any(map(one.overlaps, others))):
+            gap = command.folded[old.end : new.start].strip()
+            # In "pay 200 to 4471", the second number is no new amount.
+            is_change = new in slot.taken or slot.requirement.type not in NUMBERS
+            if is_change and len(slot.taken) <= 2 and re.fullmatch(changes_to, gap):
+                slot.taken = [new if new in slot.taken else replace(new, doubtful=True)]
 
 
 def fill_ranges(tool: Tool, calls: Sequence[Taken], command: Command) -> list[Taken]:
@@ -58,6 +71,8 @@ def _gap(requirement: Requirement, first: Candidate, last: Candidate, command: C
             elif last.overlaps(whole) and not first.overlaps(whole):
                 end = whole.start
     gap = command.folded[start:end].strip()
+    if label := re.search(r"([^\W\d]+) $", command.folded[max(opening - 32, 0) : opening]):
+        gap = gap.removesuffix(f" {label[1]}")  # "from table 4 to table 7"
     between = re.search(rf"(?:{cues.between}) $", command.folded[max(opening - 32, 0) : opening])
     is_range = re.fullmatch(cues.through, gap) or (between and re.fullmatch(rf"(?:{cues.also})(?: \w{{1,3}})?", gap))
     return gap if is_range else None

@@ -9,22 +9,27 @@ CUES = Cues(
     between=r"\bbetween(?: \w+){0,2}",
     also=r"and|or|nor",
     becomes=r"to(?: the)?",
+    changes_to=NEVER,
     lower=(
-        r"\b(?:after|since|later than|above|more than|greater than|at least|no earlier than)(?: the)?",
-        r"\bonwards?|\bor (?:more|later|above)",
+        r"\b(?:after|since|above|over|(?:later|more|greater|higher|newer) than|at least)(?: the)?",
+        r"\bonwards?|\b(?:or|and) (?:more|later|above|up)\b",
     ),
     upper=(
-        r"\b(?:before|until|till|earlier than|below|under|less than|fewer than|at most|up to"
-        r"|no later than|no more than)(?: the)?",
+        r"\b(?:before|until|till|below|under|(?:earlier|less|fewer|lower|older) than|at most|up to)(?: the)?",
         r"\bor (?:less|fewer|earlier|below)",
     ),
-    strict=r"before|after",
+    strict=r"before|after|than|above|below|under",
+    reversing=r"\b(?:no|not|nothing|never|none)",
     excluding=(
-        r"\b(?:except(?: for)?|excluding|other than|apart from|aside from|with the exception of)"
+        r"\b(?:except(?: for)?|excluding|other than|apart from|aside from|with the exception of|ignoring|not including)"
         r"|\b(?:all|every\w*)\b[^.;]{0,60}?\Kbut(?: not)?(?! (?:i|we|please|only|also|do|make|keep)\b)",
         NEVER,
     ),
-    denying=(r"\b(?:without|not|non)", NEVER),
+    denying=(r"\b(?:without|not|non|leave|skip|keep)", NEVER),
+    contrast=r"\b(?:all|every\w*|any)\b[^.;]{0,60}?\b(?:but|however|though)\b",
+    relative=r"\b(?:increas|decreas|reduc|increment|decrement|discount|differenc)\w*"
+    r"|\b(?:raise|lower(?! than)|bump|delta|turn (?:it )?(?:up|down))\b",
+    absolute=(r"\b(?:to|at|until)", NEVER),
     asks_exclusions=r"\b(?:except|exclu|ignor|avoid|skip|omit|remov|without)",
     clause=r"[,;.] (?!and )|,? (?=and )",
 )
@@ -38,6 +43,7 @@ HINTS = Hints(
     generic_name=r"id|code|num|number|key",
     two_parts=r"city, (?:state|country)",
     code=r"iso|iata|ticker|(?:currency|country|language|airport) code",
+    age=r"\b(?:age|old)\b",
     sorry=r"i mean|sorry,|no wait|actually|or rather|make that|oops|scratch that|no,",
     rather_than=r",? (?:and )?not|,? instead of|,? rather than",
     deadline=r"(?:by|through)(?: the)?",

@@ -336,7 +336,8 @@ LANGUAGE = Language(
     prose=r"\b(?:the|of|for|to|and|which|what|is|in|with|from|by|an|or|on)\b",
     future=r"\b(?:will|(?:re)?schedule|book|reserv(?:e|ation)|remind(?:er)?|due|deadline|upcoming|next|forecast|plan"
     r"|appointment|depart(?:ure|ing)?|arriv(?:al|ing)|return(?:ing)?|check[ -]?(?:in|out)|expir\w+|deliver|postpone)\b",
-    past=r"\b(?:was|were|did|had|ago|since|last|past|history|historical|born|birth\w*|dob|issued|paid|spent|sold|bought"
+    past=r"\b(?:was|were|did|had|ago|since|last(?! \w*day (?:of|in)\b)|past|history"
+    r"|historical|born|birth\w*|dob|issued|paid|spent|sold|bought"
     r"|happened|occurred|received|report|statement|expenses?|hired)\b",
     asks_unit=r"(?:\b(?:in|many|or|(?:number|num) of) |\(){unit}(?![a-z/\d])"
     r"|(?<![a-z/\d'])(?<!\d )(?<!per )(?<!which )(?<!what ){unit}(?:(?<=[a-z]{3}s)|(?<=percent))(?![a-z/])(?! per\b)",

@@ -12,11 +12,16 @@ class Cues:
     between: str  # before a range whose ends are joined by `also`
     also: str  # between the items of a list
     becomes: str  # a `through` that may also mean a change: "from Monday to Friday"
+    changes_to: str  # between an old value and the new one, and never a range
     lower: tuple[str, str]  # before and after a value that is a lower bound
     upper: tuple[str, str]
     strict: str  # a bound that leaves its own value out
+    reversing: str  # before a bound, makes it the other one: "not above"
     excluding: tuple[str, str]  # before and after what is left out
     denying: tuple[str, str]  # the same, but not a request for all the rest
+    contrast: str  # from "all" to a "but", after which a value is likely an exception
+    relative: str  # a change by an amount, in a command or in a tool's words
+    absolute: tuple[str, str]  # before and after the value that such a change ends at
     asks_exclusions: str  # in a question
     clause: str  # where a further request could start
 
@@ -35,6 +40,7 @@ class Hints:
     generic_name: str = ""  # says nothing of what it identifies
     two_parts: str = ""  # wants a place with its region
     code: str = ""  # wants a code and not a name
+    age: str = ""  # is in years
     # In a command.
     sorry: str = ""  # takes the last value back
     rather_than: str = ""  # rules the next value out

@@ -9,24 +9,31 @@ CUES = Cues(
     between=r"\bentre(?: \w+){0,2}",
     also=r"e|ou|nem",
     becomes=NEVER,
+    changes_to=r"(?:para|pr[ao])(?: [oa])?(?: dia)?",
     lower=(
         r"\b(?:depois d[eoa]s?|apos(?: [oa]s?)?|a partir d[eoa]s?|desde(?: [oa]s?)?|acima d[eoa]s?|mais de"
-        r"|maior(?:es)? (?:do )?que|no minimo|pelo menos|superior(?:es)? a)(?: dia)?",
+        r"|maior(?:es)? (?:do )?que|no minimo|pelo menos|(?:sup|post)erior(?:es)? a[os]{0,2})(?: dia)?",
         r"\bem diante|\bpa?ra (?:cima|frente)|\bou mais",
     ),
     upper=(
         r"\b(?:antes d[eoa]s?|ate(?: [oa]s?)?|abaixo d[eoa]s?|menos de|menor(?:es)? (?:do )?que|no maximo"
-        r"|inferior(?:es)? a)(?: dia)?",
+        r"|(?:inf|ant)erior(?:es)? a[os]{0,2}|no mais tardar(?: (?:ate )?as?)?)(?: dia)?",
         r"\bpa?ra baixo|\bou menos",
     ),
-    strict=r"antes|depois|apos",
+    strict=r"antes|depois|apos|acima|abaixo|(?:mais|menos) de|(?:maior|menor)|erior",
+    reversing=r"\b(?:nao|nada|nunca|nenhuma?|sem)(?: (?:sej|for|pass|ser|pode)\w*)?",
     excluding=(
         r"\b(?:exceto|excetuando|tirando|excluindo|afora|com excecao d[eoa]s?|a excecao d[eoa]s?|a nao ser"
+        r"|ignorando|desconsiderando|diferentes? d[eoa]s?|que nao (?:sej|est|for)\w+|so nao"
         r"|sem contar|(?<!pelo )(?<!ao )(?<!ou )(?<!\ba )menos(?= (?:[oa]s?|n[oa]s?|em|d[oa]s?(?! que)) ))"
         r"|\b(?:tod[oa]s|tudo)\b[^.;]{0,60}?(?<!pelo)(?<!\bou) \K(?:menos(?! de | que | do que )|fora(?! d)|salvo)",
-        NEVER,
+        r" (?:de|fica de) fora\b",
     ),
     denying=(r"\b(?:sem|nao(?: (?:est|sej|for|sao)\w*)?)", NEVER),
+    contrast=r"\b(?:tod[oa]s|tudo|geral|qualquer)\b[^.;]{0,60}?\b(?:mas|porem|so que)\b",
+    relative=r"\b(?:aument|diminu|reduz|reduc|acresc|increment|reajust|descont|variac|diferenc|adicion)\w*"
+    r"|\b(?:a?baix[ae]r?|sobe|sub(?:a|ir)|a mais|a menos)\b",
+    absolute=(r"\b(?:para|pr[ao]|ate|de \S+ a)", NEVER),
     asks_exclusions=r"\b(?:exce[tc]|exclu|ignor|evit|tirar|remov|retir|sem\b|fora\b)",
     clause=r"[,;.] (?!e )|,? (?=e (?:depois |tambem )?)",
 )
@@ -40,6 +47,7 @@ HINTS = Hints(
     generic_name=r"codigo|cod|numero|chave",
     two_parts=r"cidade, (?:uf|estado)",
     code=r"sigla",
+    age=r"\bidade\b",
     sorry=r"digo|alias|ou melhor|quer dizer|ops|minto|na verdade|desculpa|perdao|errei|nao,",
     rather_than=r",? e nao|, nao|,? em vez d\w+",
     with_or_without=r"com|c/|sem",

@@ -322,7 +322,8 @@ _DATES = DateWords(
     past=(r"\bultim[oa]s ", NEVER),
     business=r" (?:(?P<working>uteis|util)|corridos)\b",
     steps=(
-        rf"\b(?:{_PERIOD}|dia) (?:(?P<back>anterior)|seguinte|posterior|subsequente) ao?\b(?! partir)",
+        rf"\b(?:{_PERIOD}|dia) (?:(?P<back>anterior ao?|que (?:ante|pre)cede(?: ao?| o)?)"
+        r"|(?:seguinte|posterior|subsequente) ao?)\b(?! partir)",
         rf"(?:(?<=\b[oa] )|(?<=\b[dn][oa] ))(?:{_PERIOD}|dia) (?:(?P<back>antes)|depois)(?= d[eoa] (?!amanha|ontem))",
         r"\b(?:(?P<twice_back>antevespera)|(?P<back>vespera))(?= d[eoa] )",
     ),

@@ -28,3 +28,13 @@ def test_an_answer_keeps_its_signs(talk, stand_in, name, question, typed, value)
 def test_a_password_in_a_command_keeps_a_closing_sign_as_a_doubt(fill):
     reply = fill("Troque a senha para Nova456!", tool("trocar", "Troca a senha", senha=ask("Qual a nova senha?")))
     assert (reply.status, arguments(reply)) == ("unsure", [{"senha": "Nova456!"}])
+
+
+def test_an_answer_that_may_hold_its_own_frame_is_a_doubt(talk, stand_in):
+    asked = {"name": {"question": "What is the album's name?", "required": True}}
+    chat = talk(
+        stand_in((200, {})), [{"name": "rename", "description": "Renames", "request": "GET /x", "requirements": asked}]
+    )
+    chat.say("rename it", tool="rename", locale="en")
+    reply = chat.say("It's Summer!!")
+    assert reply.status != "done" or arguments(reply) == [{"name": "It's Summer!!"}]

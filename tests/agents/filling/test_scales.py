@@ -20,6 +20,8 @@ def number(question, kind="number", unit=None, **rest):
         ("Reserve por duas semanas", number("Quantos dias?", "integer"), 14),
         ("Reserve 1h30", number("Duração em minutos", "integer"), 90),
         ("Set it at 5% a year", number("Rate as a decimal"), 0.05),
+        ("Registre 3 kg e 250 g", number("Peso em gramas", "integer"), 3250),
+        ("Registre 71 anos", number("Qual a idade?", "integer"), 71),
         ("Cobre 50 reais", number("Qual o valor?"), 50),
         ("Cobre 50 dólares", number("Qual o valor?", unit="USD"), 50),
         ("Set the timeout to 5 minutes", number("Timeout. In seconds.", "integer"), 300),
@@ -43,6 +45,9 @@ def test_a_number_is_converted_to_the_unit_that_is_known(fill, command, setter, 
         ("Please charge the customer $50", number("Qual o valor?"), 50),
         ("Cobre 50", number("Qual o valor?", "integer", unit="cents"), 50),
         ("Aplique um desconto de 15", number("Qual o desconto?", unit="fraction"), 15),
+        ("Registre 4 fardos", number("Qual o peso?", unit="kg"), 4),
+        ("Log a 10k race", number("The distance", unit="km"), 10_000),
+        ("Registre 80 mil reais", number("Qual o teto, em milhares de reais?"), 80_000),
         ("Espere 5 kg", number("Quanto esperar?", unit="seconds"), 5),
     ],
 )
@@ -93,3 +98,20 @@ def test_a_tool_that_takes_both_parts_gets_both(fill):
         "parte", "Calcula uma parte", taxa=ask("Qual o percentual?", "number"), base=ask("De quanto?", "number")
     )
     assert arguments(fill("Calcule 10% de 200", share)) == [{"taxa": 10, "base": 200}]
+
+
+@pytest.mark.parametrize(
+    ("command", "description", "sure"),
+    [
+        ("aumente a diária em 15 reais", "Define a diária", False),
+        ("a diária fica 15 reais a menos", "Define a diária", False),
+        ("Lower the rate by 15 dollars", "Sets the rate", False),
+        ("요금을 15원 올려줘", "요금을 설정합니다", False),
+        ("aumente a diária para 15 reais", "Define a diária", True),
+        ("요금을 15원으로 올려줘", "요금을 설정합니다", True),
+        ("aumente a diária em 15 reais", "Aumenta a diária", True),
+    ],
+)
+def test_a_change_by_an_amount_is_not_the_new_value(fill, command, description, sure):
+    reply = fill(command, tool("rate", description, amount=ask("", "number")))
+    assert (arguments(reply), not doubts(reply)) == ([{"amount": 15}], sure)

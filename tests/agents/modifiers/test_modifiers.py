@@ -43,10 +43,26 @@ def test_a_range_past_the_limit_is_asked_for_again(fill):
     assert "31" in reply.message
 
 
-def test_a_range_of_ids_is_shown_whole_before_it_runs(fill):
+@pytest.mark.parametrize("said", ["os pedidos 10 a 13", "do pedido 10 até o pedido 13"])
+def test_a_range_of_ids_is_shown_whole_before_it_runs(fill, said):
     cancel = tool("cancelar", "Cancela um pedido", pedido=ask("Qual o número do pedido?", "integer"))
-    reply = fill("cancele os pedidos 10 a 13", cancel)
+    reply = fill(f"cancele {said}", cancel)
     assert (reply.status, [one["pedido"] for one in arguments(reply)]) == ("unsure", [10, 11, 12, 13])
+
+
+def test_a_change_from_one_day_to_another_is_one_call(fill):
+    move = tool("remarcar", "Remarca a vistoria", dia=ask("Qual o dia?", format="date"))
+    assert arguments(fill("remarque a vistoria de 06/04/2026 para 09/04/2026", move)) == [{"dia": "2026-04-09"}]
+
+
+def test_an_offset_is_applied_or_quoted(fill):
+    reply = fill("Book the hall a week from Monday", tool("book", "Books the hall", day=ask("The day", format="date")))
+    assert arguments(reply) == [{"day": "2026-03-30"}] or ("unused", "a week from") in doubts(reply)
+
+
+def test_the_last_day_of_a_month_does_not_look_back(fill):
+    reply = fill("The hall on the last day of June", tool("hall", "The hall", day=ask("The day", format="date")))
+    assert arguments(reply) == [{"day": "2026-06-30"}]
 
 
 def test_an_offset_year_is_one_call(fill):
@@ -74,6 +90,8 @@ ORDERS = tool(
         ("trens antes das 17h e depois das 9h", TRAINS, {"earliest": "09:00:00", "latest": "17:00:00"}),
         ("오후 5시 이전 기차 찾아줘", TRAINS, {"latest": "17:00:00"}),
         ("produtos abaixo de 80 reais", PRICES, {"preco_max": 80}),
+        ("produtos, nada acima de 80 reais", PRICES, {"preco_max": 80}),
+        ("trens no mais tardar às 17h", TRAINS, {"latest": "17:00:00"}),
         ("produtos de 80 reais pra cima", PRICES, {"preco_min": 80}),
         ("pedidos depois de janeiro de 2026", ORDERS, {"inicio": "2026-02-01"}),
         ("pedidos antes de março de 2026", ORDERS, {"fim": "2026-02-28"}),
@@ -83,9 +101,16 @@ def test_a_bound_goes_to_its_own_side(fill, command, search, expected):
     assert arguments(fill(command, search)) == [expected]
 
 
-def test_a_bound_is_not_the_time_itself(fill):
-    alarm = tool("marcar", "Marca uma reunião", hora=ask("Qual o horário?", format="time"))
-    assert fill("marque a reunião antes das 17h", alarm).status == "unsure"
+@pytest.mark.parametrize(
+    ("command", "asked"),
+    [
+        ("marque a reunião antes das 17h", ask("Qual o horário?", format="time")),
+        ("marque as ordens posteriores à 40", ask("Qual o número da ordem?", "integer")),
+        ("marque o caixa desde junho", ask("Qual o mês?", "integer")),
+    ],
+)
+def test_a_bound_is_not_the_value_itself(fill, command, asked):
+    assert [reason for reason, _ in doubts(fill(command, tool("marcar", "Marca", qual=asked)))] == ["value"]
 
 
 LIGHTS = tool("apagar", "Apaga as luzes", comodos=several("De quais cômodos?", "sala", "cozinha", "quarto", "copa"))
@@ -100,6 +125,8 @@ LIGHTS_KO = tool("lights_off", "조명을 끕니다", rooms=several("어느 방?
         ("apague tudo, exceto a sala, a copa e o quarto", LIGHTS, ["cozinha"]),
         ("com exceção da copa, apague as luzes", LIGHTS, ["sala", "cozinha", "quarto"]),
         ("apague a sala e o quarto, menos a copa", LIGHTS, ["sala", "quarto"]),
+        ("apague as luzes, ignorando a copa", LIGHTS, ["sala", "cozinha", "quarto"]),
+        ("apague tudo mas deixe a copa de fora", LIGHTS, ["sala", "cozinha", "quarto"]),
         ("list all tickets except the closed ones", TICKETS, ["open", "pending"]),
         ("show every ticket but the pending ones", TICKETS, ["open", "closed"]),
         ("주방 빼고 불 다 꺼줘", LIGHTS_KO, ["거실", "침실"]),
@@ -119,6 +146,7 @@ def test_an_exclusion_gives_the_other_options(fill, command, chooser, rest):
         ),
         ("liste os pedidos não cancelados", {"situacao_": ask("Qual a situação?", enum=["pago", "novo", "cancelado"])}),
         ("liste os pedidos de todos os clientes, menos a Marina", {"cliente_": ask("De qual cliente?")}),
+        ("liste todos os pedidos, mas poupe os da Marina", {"cliente_": ask("De qual cliente?")}),
         ("liste os pedidos, exceto os atrasados", {}),
     ],
 )

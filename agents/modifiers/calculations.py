@@ -7,11 +7,13 @@ from dataclasses import replace
 from despachante.agents.command import Command
 from despachante.agents.filling.assignment import Slot
 from despachante.agents.filling.candidate import Candidate
-from despachante.agents.filling.candidates import span_candidates
-from despachante.languages import LANGUAGES
+from despachante.agents.filling.candidates import checked, span_candidates
+from despachante.languages import CUES, LANGUAGES, in_any
 from despachante.models.inputs.reading import Span
 from despachante.tools.tool import Tool, words
-from despachante.values import NUMBERS, fold
+from despachante.values import NUMBERS, convert, fold
+
+RELATIVE = in_any(CUES, lambda cues: cues.relative)
 
 
 def compute_composites(tool: Tool, slots: Sequence[Slot], command: Command) -> None:
@@ -30,6 +32,34 @@ def compute_composites(tool: Tool, slots: Sequence[Slot], command: Command) -> N
                 rate = all(one.match and one.match.unit == "percent" for one in parts)
                 rest = [one for one in slot.taken if not one.overlaps(whole)]
                 slot.taken = sorted([*rest, replace(whole, doubtful=whole.doubtful or rate)], key=lambda c: c.start)
+
+
+def add_up_measures(slots: Sequence[Slot], command: Command) -> None:
+    """ "2 kg and 300 g" is one weight. Both parts are in the requirement's unit by now."""
+    for slot in (s for s in slots if s.requirement.unit and not s.requirement.many and len(s.taken) == 2):
+        big, small = slot.taken
+        gap = command.folded[big.end : small.start]
+        units = [one.match.unit for one in slot.taken if one.match and one.match.unit and not one.problem]
+        joined = re.fullmatch(rf" ?[^\W\d]+ (?:(?:{CUES[command.language].also}) )?", gap)
+        if joined and len(units) == 2 and (convert(1, units[0], units[1]) or 0) > 1 and not isinstance(big.value, str):
+            whole = replace(big, value=round(big.value + small.value, 12), end=small.end)
+            slot.taken = [checked(slot.requirement, whole, command.text)]
+
+
+def doubt_relative_amounts(tool: Tool, slots: Sequence[Slot], command: Command) -> None:
+    """ "Raise the price by 2" is no price of 2, unless the tool itself raises."""
+    cues = CUES[command.language]
+    asked = (f"{words(one.name)} {one.question}" for one in tool.requirements)
+    if not re.search(cues.relative, command.folded) or re.search(
+        RELATIVE, fold(" ".join([words(tool.name), tool.description, *asked]))
+    ):
+        return
+    for slot in (slot for slot in slots if slot.requirement.type in NUMBERS and len(slot.taken) == 1):
+        [one], requirement = slot.taken, slot.requirement
+        if requirement.unit or requirement.type != "integer" or (one.match and one.match.unit):  # not an id
+            before, after = command.folded[max(one.start - 32, 0) : one.start], command.folded[one.end :]
+            if not re.search(rf"(?:{cues.absolute[0]}) (?:r?\$ ?)?$", before) and not re.match(cues.absolute[1], after):
+                slot.taken = [replace(one, doubtful=True)]
 
 
 def _operand(slot: Slot, taken: Candidate, described: str, command: Command) -> Candidate:
