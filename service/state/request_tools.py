@@ -19,7 +19,7 @@ MOST_CHARACTERS = 8_000_000  # of JSON, over all the remembered lists
 MOST_LISTS = 200
 MOST_TOOLS = 1000
 IN_A_TOOL = {"fields": 500, "options": 2000, "characters": 250_000}
-IN_A_REQUEST = {"fields": 25_000, "options": 100_000, "characters": 2_000_000}
+IN_A_REQUEST = {"fields": 25_000, "options": 100_000, "characters": 10_000_000}
 
 
 class RequestTools:
