@@ -84,7 +84,10 @@ def _cue(candidate: Candidate, command: Command) -> tuple[Side, bool] | None:
 
 def _move(slot: Slot, one: Candidate, side: Side, slots: Sequence[Slot]) -> None:
     """To the nearest free requirement of the right side; with none, it stays as a doubt."""
-    kin = [other for other in slots if other.requirement.type == slot.requirement.type and not other.taken]
+    kin = [other for other in slots if other.requirement.type == slot.requirement.type]
+    if any(side_of(other.requirement) == side and any(map(one.overlaps, other.taken)) for other in kin):
+        return  # the reader gave it to both
+    kin = [other for other in kin if not other.taken]
     for other in sorted(kin, key=lambda other: abs(slots.index(other) - slots.index(slot))):
         same = [own for own in other.candidates if own.match and own.overlaps(one)]
         if same and side_of(other.requirement) == side:
