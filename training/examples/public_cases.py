@@ -1,4 +1,4 @@
-"""Reads the public sets of cases that the model card credits. Each one's licence allows commercial use."""
+"""Reads public sets of cases whose licences allow commercial use. A reader's model card credits those it learned."""
 
 import gzip
 import json
