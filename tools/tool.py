@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
+from despachante.languages.grammar.text import fold
 from despachante.tools.results import Limits, ToolResult
 
 Location = Literal["path", "query", "header", "body", "whole_body"]
@@ -45,6 +46,11 @@ class Requirement:
     from_caller: str = ""  # the claim of the caller's identity that gives the value
     unit: str = ""  # of a number: percent, fraction, an ISO currency code, cent, second, kg; empty where it is open
     secret: bool = False  # a password or a token, which is never shown
+
+    @cached_property
+    def wording(self) -> str:
+        """Its name and its question, folded, to look for cues in."""
+        return fold(f"{words(self.name)} {self.question}")
 
     @property
     def sensitive(self) -> bool:
@@ -123,6 +129,11 @@ class Tool:
     @property
     def simulated(self) -> bool:
         return self.transport.simulated
+
+    @property
+    def own_words(self) -> str:
+        """Words that a command may repeat without giving a value."""
+        return " ".join([self.description, *self.keywords, *(one.question for one in self.requirements)])
 
     @cached_property
     def fingerprint(self) -> str:

@@ -22,7 +22,7 @@ from despachante.models.inputs.reading import Span
 from despachante.models.inputs.spans import trim
 from despachante.tools.errors import Invalid
 from despachante.tools.schemas.validation import validate
-from despachante.tools.tool import Requirement, Tool, words
+from despachante.tools.tool import Requirement, Tool
 from despachante.values import KINDS, Context, find, fold
 
 # Log-odds towards an answer. The reader knows commands; a bare "2024" tells it little.
@@ -112,8 +112,7 @@ def _read(call: Call, tool: Tool, reply: Command, interpreter: Interpreter) -> C
 def _says_more(resolution: Resolution) -> bool:
     """Whether the reply has words that the tool and its values don't account for."""
     tool, taken = resolution.tool, [one for slot in resolution.slots for one in slot.taken]
-    own = " ".join([tool.description, *tool.keywords, *(one.question for one in tool.requirements)])
-    return bool(other_words(resolution.command, taken, own))
+    return bool(other_words(resolution.command, taken, tool.own_words))
 
 
 def _refusal(requirement: Requirement, value: Any) -> Problem | None:
@@ -172,6 +171,6 @@ def _framed(asked: Requirement, reply: Command, found: Evidence) -> bool:
     """Whether words around the value only introduce it. In "Error: disk full", they are part of it."""
     before = reply.sent[: found.start]
     if label := re.fullmatch(r"\s*([\w ]+?) ?[:=] ?", before):
-        return fold(label[1].split()[-1]) in re.findall(r"\w+", fold(f"{words(asked.name)} {asked.question}"))
+        return fold(label[1].split()[-1]) in re.findall(r"\w+", asked.wording)
     copula = re.search(rf"(?<!\S){COPULA} ", before, re.IGNORECASE)
     return bool(copula or re.search(OWN_SCRIPT, reply.sent[: found.start + 1]))

@@ -42,7 +42,7 @@ def _counts_another_thing(requirement: Requirement, match: Match, command: Comma
         return True
     noun = re.match(r"\W*(\w{0,5})", command.folded[match.end :])
     counts = any(one.start == match.start and one.doubtful for one in command.find("money"))
-    return bool(counts and noun and noun[1] not in fold(f"{words(requirement.name)} {requirement.question}"))
+    return bool(counts and noun and noun[1] not in requirement.wording)
 
 
 def _home_currency(requirement: Requirement, command: Command) -> str:
@@ -52,10 +52,9 @@ def _home_currency(requirement: Requirement, command: Command) -> str:
 
 
 def _depends_on_a_unit(requirement: Requirement, match: Match) -> bool:
-    asked = fold(f"{words(requirement.name)} {requirement.question}")
-    if re.search(ANY.scaled, asked):  # "in thousands"
+    if re.search(ANY.scaled, requirement.wording):  # "in thousands"
         return True
-    if match.unit == "year" and re.search(HINTS.age, asked):
+    if match.unit == "year" and re.search(HINTS.age, requirement.wording):
         return False
     if match.unit == "percent":
         return requirement.type != "integer"  # a whole number can't hold a fraction

@@ -144,7 +144,7 @@ def _text_features(candidate: Candidate, requirement: Requirement, field: _Field
     said = text[start:end].split()
     names, quoted = field.names, field.quotes
     named = _stems(words(requirement.name))
-    numbered = bool(AN_IDENTIFIER.search(fold(f"{words(requirement.name)} {requirement.question}")))
+    numbered = bool(AN_IDENTIFIER.search(requirement.wording))
     return {
         "length": math.log(max(len(said), 1)),
         "a name": float((start, end) in names),

@@ -20,9 +20,12 @@ ANOTHER_REQUEST = 0.8  # how surely a second tool must serve a clause where the 
 @dataclass(frozen=True)
 class Clause:
     command: Command
-    text: str
     apart: float  # log-odds of a break at either end
     tool: Tool  # that serves the words around it
+
+    @property
+    def text(self) -> str:
+        return self.command.text.strip(" ,;.")
 
 
 def spare(whole: Route, catalog_size: int) -> list[Clause]:
@@ -32,13 +35,13 @@ def spare(whole: Route, catalog_size: int) -> list[Clause]:
     used = [one for slot in resolution.slots for one in slot.taken]
     cuts = sorted({cut.end() for cut in re.finditer(CUES[command.language].clause, command.folded)})
     cuts = sorted({*cuts, *(at for at, logit in whole.breaks.items() if logit > BREAK)})
-    own = " ".join([tool.description, *tool.keywords, *(one.question for one in tool.requirements)])
+    own = tool.own_words
     found = []
     for start, end in pairwise([0, *cuts, len(command.text)] if cuts else []):
         clause = command.part(start, end)
         if not any(one.start < end and start < one.end for one in used) and other_words(clause, [], own)[1:]:
             apart = max(whole.breaks.get(at, -20.0) for at in (start, end))
-            found.append(Clause(clause, clause.text.strip(" ,;."), apart, tool))
+            found.append(Clause(clause, apart, tool))
     found.sort(key=lambda one: -one.apart)
     return [one for one in found[:MOST_TRIED] if one.apart > FAINT_BREAK or catalog_size > 1]
 

@@ -24,7 +24,7 @@ def leftovers(resolution: Resolution) -> list[str]:
     stated += [
         m for m in command.find("number") if re.search(r"\d", m.text) or ((m.value != 1 or m.unit) and not m.doubtful)
     ]
-    own_words = fold(" ".join([tool.description, *tool.keywords, *(one.question for one in tool.requirements)]))
+    own_words = fold(tool.own_words)
     found: list[str] = []
     end = 0
     for match in sorted(stated, key=lambda match: (match.start, -match.end)):
@@ -66,7 +66,7 @@ def untaken_names(resolution: Resolution) -> int:
 
 def other_words(message: Command, values: Iterable[Candidate], expected: str) -> Sequence[re.Match[str]]:
     """The words that are neither in a value, nor fillers, nor among those expected."""
-    phrases, text = PHRASEBOOKS[message.language], fold(message.text)
+    phrases, text = PHRASEBOOKS[message.language], message.folded
     for value in values:
         text = text[: value.start] + " " * (value.end - value.start) + text[value.end :]
     text = re.sub(rf"(?<!\w)(?:{phrases.courtesy})(?!\w)", lambda found: " " * len(found[0]), text)

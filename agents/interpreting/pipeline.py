@@ -48,7 +48,9 @@ def interpret(command: Command, tools: Sequence[Tool], chosen: Tool | None, mode
 
     served = [part for part in parts if part.is_served]
     if len(parts) > 1:
-        wholes = {name: fill(models.read(command, tool), calibration) for name, tool in borrowers(served).items()}
+        wholes = {one.tool.name: one.resolution for one in whole.contenders if one.resolution}
+        for name, tool in borrowers(served).items():
+            wholes[name] = wholes.get(name) or fill(models.read(command, tool), calibration)
         calls = share(served, wholes)
     else:
         calls = [call for part in served for call in part.resolution.calls]

@@ -58,7 +58,7 @@ def side_of(requirement: Requirement) -> Side | None:
         return None  # an initial balance is no bound
     if is_end(requirement):
         return "upper"
-    return "lower" if START.search(fold(f"{words(requirement.name)} {requirement.question}")) else None
+    return "lower" if START.search(requirement.wording) else None
 
 
 def _cue(candidate: Candidate, command: Command) -> tuple[Side, bool] | None:
@@ -66,13 +66,10 @@ def _cue(candidate: Candidate, command: Command) -> tuple[Side, bool] | None:
     cues, after = CUES[command.language], command.folded[candidate.end : candidate.end + 24]
     before = command.folded[max(candidate.start - 48, 0) : candidate.start]
     sides: dict[Side, tuple[str, str]] = {"lower": cues.lower, "upper": cues.upper}
+    # One word may say what a bare number is: "older than build 77".
+    bare = isinstance(candidate.value, int) and not (candidate.match and candidate.match.unit)
+    label = r"(?:[a-z]{4,} )?" if bare else ""
     for side, (leading, trailing) in sides.items():
-        # One word may say what the number is: "older than build 77".
-        label = (
-            r"(?:[a-z]{4,} )?"
-            if isinstance(candidate.value, int) and not (candidate.match and candidate.match.unit)
-            else ""
-        )
         if cue := re.search(rf"(?:(?P<reversed>{cues.reversing}) )?(?:{leading}) {label}(?:r?\$ ?)?$", before):
             if cue["reversed"]:
                 return "lower" if side == "upper" else "upper", False

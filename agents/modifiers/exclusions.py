@@ -14,7 +14,6 @@ from despachante.agents.filling.candidates import checked
 from despachante.agents.filling.sheets import label, mentions
 from despachante.languages import CUES
 from despachante.models.inputs.reading import Span
-from despachante.tools.tool import words
 from despachante.values import fold
 
 REACH = 80  # characters that an exclusion can cover
@@ -23,8 +22,7 @@ REACH = 80  # characters that an exclusion can cover
 def apply_exclusions(slots: Sequence[Slot], command: Command) -> list[str]:
     """Gives the exclusions that no requirement could honour."""
     cues, unused = CUES[command.language], []
-    asked = {slot: fold(f"{words(slot.requirement.name)} {slot.requirement.question}") for slot in slots}
-    asking = [slot for slot in slots if re.search(cues.asks_exclusions, asked[slot])]
+    asking = [slot for slot in slots if re.search(cues.asks_exclusions, slot.requirement.wording)]
     for cue, zone in _exclusions(command):
         taken = [(slot, one) for slot in slots for one in slot.taken]
         quoted = any(slot.requirement.type != "enum" and one.overlaps(cue) for slot, one in taken)

@@ -70,10 +70,10 @@ def _gap(requirement: Requirement, first: Candidate, last: Candidate, command: C
                 opening, start = whole.start, whole.end
             elif last.overlaps(whole) and not first.overlaps(whole):
                 end = whole.start
-    gap = command.folded[start:end].strip()
-    if label := re.search(r"([^\W\d]+) $", command.folded[max(opening - 32, 0) : opening]):
+    gap, before = command.folded[start:end].strip(), command.folded[max(opening - 32, 0) : opening]
+    if label := re.search(r"([^\W\d]+) $", before):
         gap = gap.removesuffix(f" {label[1]}")  # "from table 4 to table 7"
-    between = re.search(rf"(?:{cues.between}) $", command.folded[max(opening - 32, 0) : opening])
+    between = re.search(rf"(?:{cues.between}) $", before)
     is_range = re.fullmatch(cues.through, gap) or (between and re.fullmatch(rf"(?:{cues.also})(?: \w{{1,3}})?", gap))
     return gap if is_range else None
 
