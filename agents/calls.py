@@ -4,13 +4,32 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Status = Literal["ready", "unsure", "needs_input", "no_tool"]
+Source = Literal["command", "catalog", "caller", "reply"]
 
 
 @dataclass(frozen=True)
 class Evidence:
+    """The words that gave a value or, where it came from elsewhere, that pointed at it. There may be none."""
+
     text: str
     start: int
     end: int
+    source: Source = "command"
+
+
+@dataclass(frozen=True)
+class Record:
+    """One row of a system, as much of it as a conversation needs."""
+
+    entity: str
+    value: Any  # what a requirement sends
+    label: str
+    detail: str = ""  # tells it from its namesakes
+    names: tuple[str, ...] = ()  # what people call it
+    within: dict[str, Any] = field(default_factory=dict, hash=False)  # the rest of its key, by requirement name
+
+    def is_same(self, other: "Record") -> bool:
+        return (self.entity, str(self.value), self.within) == (other.entity, str(other.value), other.within)
 
 
 @dataclass(frozen=True)
@@ -48,12 +67,17 @@ class Call:
     confidence: float = 1.0
     alternatives: dict[str, list[Alternative]] = field(default_factory=dict)  # the likeliest first
     refused: dict[str, list[Any]] = field(default_factory=dict)  # values that the system has turned down
+    mentions: dict[str, list[str]] = field(default_factory=dict)  # words for records, not linked yet
+    records: dict[str, list[Record]] = field(default_factory=dict)  # that the values stand for
+    choices: dict[str, list[Record]] = field(default_factory=dict)  # that the first of the mentions may mean
+    from_call: dict[str, int] = field(default_factory=dict)  # values that an earlier call of the plan will give
 
 
 @dataclass
 class Interpretation:
     calls: list[Call]
     trace: dict[str, Any] = field(default_factory=dict)
+    suggestions: list[str] = field(default_factory=list)  # with no call: the names of tools that may have been meant
 
     @property
     def status(self) -> Status:

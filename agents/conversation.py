@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal
 
-from despachante.agents.calls import Call, Evidence
+from despachante.agents.calls import Call, Evidence, Record
 from despachante.tools.results import Outcome
 
 Status = Literal["ready", "done", "failed", "needs_confirmation", "needs_input", "unsure", "no_tool"]
@@ -34,6 +34,9 @@ class Message:
     call: int | None = None  # which of the calls `arguments` edits
     dry_run: bool = False
     scripted: bool = False  # written before the calls were shown, so its yes settles no doubt
+    choice: int | None = None  # one of the last reply's `choices`, from 0
+    more: bool = False  # asks for the next rows of the last read
+    look_up: bool = False  # lets a dry run, or a mere reading, look records up
 
 
 @dataclass
@@ -52,6 +55,9 @@ class State:
     confirmed: str | None = None  # the `pending` that ran `last`
     receipts: dict[str, list["Result"]] = field(default_factory=dict)  # by the `pending` that ran them
     interrupted: bool = False  # a turn began from this state, and never ended
+    suggestions: list[str] = field(default_factory=list)  # tools that were offered for `command`
+    listed: list[Record] = field(default_factory=list)  # the rows shown last, which "the second" counts in
+    focus: list[Record] = field(default_factory=list)  # the records last spoken of, which "it" stands for
 
     @property
     def phase(self) -> Literal["idle", "asking", "confirming", "finished"]:
@@ -68,6 +74,22 @@ class ShownDoubt:
 
 
 @dataclass
+class ShownRecord:
+    entity: str
+    value: Any
+    label: str
+    detail: str = ""
+
+
+@dataclass
+class Choice:
+    """A record among namesakes, or a tool that may have been meant."""
+
+    label: str
+    detail: str = ""
+
+
+@dataclass
 class ShownCall:
     name: str
     arguments: dict[str, Any]
@@ -81,6 +103,11 @@ class ShownCall:
     problems: dict[str, str] = field(default_factory=dict)  # why a value was refused
     doubts: list[ShownDoubt] = field(default_factory=list)
     rivals: list[str] = field(default_factory=list)  # other tools that may have been meant
+    title: str = ""  # the tool's, for people
+    labels: dict[str, str] = field(default_factory=dict)  # of all its requirements, for people
+    records: dict[str, list[ShownRecord]] = field(default_factory=dict)  # that the values stand for
+    not_looked_up: list[str] = field(default_factory=list)  # these values are names as they were said
+    from_call: dict[str, int] = field(default_factory=dict)  # values that an earlier call's result will give
 
 
 @dataclass
@@ -95,6 +122,7 @@ class Result:
     arguments: dict[str, Any] = field(default_factory=dict)
     simulated: bool = False
     sentence: str | None = None  # the tool's template, filled
+    title: str = ""  # the tool's, and the record's that it acted on
 
 
 @dataclass
@@ -108,6 +136,10 @@ class Reply:
     trace: dict[str, Any] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)  # how `message` opens, for a page that draws the calls itself
     repeated: bool = False  # `results` are those of an earlier turn, and nothing was sent in this one
+    choices: list[Choice] = field(default_factory=list)  # that `message` asks to choose from
+    suggestions: list[str] = field(default_factory=list)  # the names of the tools, where `choices` are tools
+    examples: list[str] = field(default_factory=list)  # commands to try, as `message` lists them
+    more: bool = False  # the last read has further rows
 
     def after(self, *remarks: str) -> "Reply":
         return replace(self, message="\n".join([*remarks, self.message]), remarks=[*remarks, *self.remarks])

@@ -7,7 +7,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from despachante.agents.command import check_command
-from despachante.agents.conversation import Message, Result, ShownCall, Status
+from despachante.agents.conversation import Choice, Message, Result, ShownCall, Status
+from despachante.agents.titles import label, title
 from despachante.languages import CODES
 from despachante.tools.tool import Requirement, Tool
 from despachante.tools.transports.masking import is_hidden
@@ -45,6 +46,7 @@ class _Request(JsonBody):
     tool: str | None = Field(None, description="Skips routing.")
     now: Now | None = Field(None, description="Fixes the clock. Without an offset, it is the service's local time.")
     locale: Locale | None = None
+    look_up: bool = Field(False, description="Where nothing else is sent, lets names be looked up in the systems.")
 
     def message(self) -> Message:
         return Message(**{name: value for name, value in self if name not in ("tools", "conversation")})
@@ -63,13 +65,18 @@ class CommandRequest(_Request):
     arguments: dict[str, Any] | None = Field(None, description="Edits the waiting call; null removes a value.")
     confirm: str | None = Field(None, description="The `pending` of the last reply.")
     call: int | None = Field(None, description="Which of the last reply's calls `arguments` edits, from 0.")
+    choice: int | None = Field(None, ge=0, description="One of the last reply's `choices`, from 0.")
+    more: bool = Field(False, description="Asks for the next rows, after a reply with `more`.")
     dry_run: bool = Field(False, description="Sends nothing: the turn ends in `ready` where it would have sent.")
 
     @model_validator(mode="after")
     def _one_message(self) -> Self:
-        given = {name for name in ("command", "tool", "arguments", "confirm") if getattr(self, name) is not None}
+        kinds = ("command", "tool", "arguments", "confirm", "choice")
+        given = {name for name in kinds if getattr(self, name) is not None} | ({"more"} if self.more else set())
         if not given or (len(given) > 1 and given != {"command", "tool"}):
-            raise ValueError("Send one of `command`, `tool`, `arguments` or `confirm`, or `command` with `tool`.")
+            raise ValueError(
+                "Send one of `command`, `tool`, `arguments`, `confirm`, `choice` or `more`, or `command` with `tool`."
+            )
         if self.call is not None and self.arguments is None:
             raise ValueError("`call` goes with `arguments`.")
         if self.command is None and self.conversation is None:
@@ -83,10 +90,13 @@ class InterpretReply(BaseModel):
     message: str
     language: str
     trace: dict[str, Any]
+    suggestions: list[str] = Field(description="With `no_tool`: the names of tools that may have been meant.")
+    examples: list[str] = Field(description="Commands to try, after a greeting or a call for help.")
 
 
 class ListedRequirement(BaseModel):
     name: str = Field(description="Dotted for a nested field.")
+    label: str
     question: str
     type: str
     required: bool
@@ -99,13 +109,14 @@ class ListedRequirement(BaseModel):
 
     @classmethod
     def of(cls, one: Requirement) -> Self:
-        listed = {"options": [option.value for option in one.options], "json_schema": one.schema}
+        listed = {"options": [option.value for option in one.options], "json_schema": one.schema, "label": label(one)}
         flags = {"sensitive": one.sensitive, "secret": is_hidden(one), "from_caller": bool(one.from_caller)}
         return cls(**vars(one) | listed | flags)
 
 
 class ListedTool(BaseModel):
     name: str
+    title: str
     description: str
     effect: Literal["read", "write"]
     simulated: bool
@@ -116,7 +127,8 @@ class ListedTool(BaseModel):
     @classmethod
     def of(cls, tool: Tool) -> Self:
         requirements = [ListedRequirement.of(one) for one in tool.requirements]
-        return cls(**vars(tool) | {"requirements": requirements}, simulated=tool.simulated, parameters=tool.schema)
+        listed = {"requirements": requirements, "title": title(tool)}
+        return cls(**vars(tool) | listed, simulated=tool.simulated, parameters=tool.schema)
 
 
 class CommandReply(InterpretReply):
@@ -125,7 +137,9 @@ class CommandReply(InterpretReply):
     repeated: bool = Field(description="The confirmation had already run: `results` are from then, with no `data`.")
     pending: str | None
     remarks: list[str] = Field(description="The lines of `message` that come before the waiting calls.")
-    tools: list[ListedTool] = Field(description="Those of the calls, and their rivals.")
+    choices: list[Choice] = Field(description="What `message` asks to choose from. Answer with `choice`, or in words.")
+    more: bool = Field(description="The last read has further rows.")
+    tools: list[ListedTool] = Field(description="Those of the calls, their rivals, and the suggestions.")
 
 
 class ToolList(BaseModel):

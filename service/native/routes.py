@@ -62,7 +62,7 @@ def act(body: bodies.CommandRequest, runtime: Running, caller: Calling, request:
     agent = runtime.agent()
     key, reply = take_turn(agent, runtime.storage().store.conversations, body.conversation, body.message(), caller)
     request.state.status = reply.status
-    named = {name for call in reply.calls for name in (call.name, *call.rivals)}
+    named = {name for call in reply.calls for name in (call.name, *call.rivals)} | {*reply.suggestions}
     tools = [bodies.ListedTool.of(tool) for tool in agent.tools_for(caller) if tool.name in named]
     return bodies.CommandReply(conversation=key, tools=tools, **vars(reply))
 
