@@ -10,7 +10,10 @@ from functools import cached_property
 from typing import Any, Literal
 
 from despachante.languages.grammar.text import fold
+from despachante.tools.entities import Entity
+from despachante.tools.labels import label_from, title_from
 from despachante.tools.results import Limits, ToolResult
+from despachante.tools.returns import Returns
 
 Location = Literal["path", "query", "header", "body", "whole_body"]
 
@@ -21,10 +24,37 @@ def words(identifier: str) -> str:
     return " ".join(re.split(r"[\s_.]+", spaced)).strip().lower()
 
 
+def merged(under: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
+    """Two nested objects as one. Where both have a value, that of `over` counts."""
+    both = dict(under)
+    for key, value in over.items():
+        below = both.get(key)
+        both[key] = merged(below if isinstance(below, dict) else {}, value) if isinstance(value, dict) else value
+    return both
+
+
 @dataclass(frozen=True)
 class Option:
     value: Any
     synonyms: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class FromRecord:
+    """A value that is a field of the record named for another requirement."""
+
+    requirement: str
+    field: str
+
+
+@dataclass(frozen=True)
+class Mark:
+    """The words of an example that answer a requirement."""
+
+    start: int
+    end: int
+    requirement: str
+    option: str | None = None
 
 
 @dataclass(frozen=True)
@@ -46,6 +76,18 @@ class Requirement:
     from_caller: str = ""  # the claim of the caller's identity that gives the value
     unit: str = ""  # of a number: percent, fraction, an ISO currency code, cent, second, kg; empty where it is open
     secret: bool = False  # a password or a token, which is never shown
+    label: str = ""  # what staff see; by default, made from the question or the name
+    items: tuple["Requirement", ...] = ()  # the fields of one item, in a list of objects
+    entity: Entity | None = None
+    entity_field: str = ""  # the field of the record that is sent
+    given: dict[str, str] = field(default_factory=dict)  # for each need of the entity's reads, this tool's name for it
+    from_record: FromRecord | None = None
+    unspoken: bool = False  # it comes from a record and has no question of its own, so it isn't looked for
+
+    def __post_init__(self) -> None:
+        if not self.label:
+            name = self.entity.name if self.entity else self.name
+            object.__setattr__(self, "label", label_from(self.question, words(name) or name))
 
     @cached_property
     def wording(self) -> str:
@@ -83,7 +125,7 @@ class Transport(ABC):
 
     def preview(self, tool: "Tool", arguments: Mapping[str, Any]) -> str:
         """The call in one line, less `secrets`. Raises `Invalid` for a value that can't be carried."""
-        values = arguments.items()
+        values = tool.with_fixed(arguments).items()
         return f"{tool.name}({', '.join(f'{name}={json.dumps(value, ensure_ascii=False)}' for name, value in values)})"
 
     def on_behalf(self, token: str) -> "Transport":
@@ -125,6 +167,26 @@ class Tool:
     transport: Transport = field(default_factory=Described)
     sentence: str = ""  # a template over the reply and the arguments
     body_rules: dict[str, Any] = field(default_factory=dict)  # JSON Schema of the body; other rules are in `schema`
+    title: str = ""  # what staff see; by default, made from the description or the name
+    fixed: dict[str, Any] = field(default_factory=dict)  # arguments that are always sent, and never read or asked
+    preset: tuple[Requirement, ...] = ()  # how fixed values and paging parameters are sent, where the catalog says
+    returns: Returns | None = None
+    counter_examples: tuple[str, ...] = ()  # commands that it must not take
+    marks: tuple[tuple[Mark, ...], ...] = ()  # for each example, if any is marked
+    glossary: dict[str, str] = field(default_factory=dict)  # the company's words, and what they mean
+    search_text: str = ""  # further words to index, which are never shown
+
+    def __post_init__(self) -> None:
+        if not self.title:
+            object.__setattr__(self, "title", title_from(self.description, words(self.name) or self.name))
+
+    def with_fixed(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        return merged(arguments, self.fixed)
+
+    @property
+    def entities(self) -> dict[str, Entity]:
+        found = [one.entity for outer in self.requirements for one in (outer, *outer.items)]
+        return {one.name: one for one in (*found, self.returns and self.returns.entity) if one}
 
     @property
     def simulated(self) -> bool:

@@ -14,6 +14,10 @@ WORDING = Wording(
     flags={"true": True, "yes": True, "false": False, "no": False},
     secret="key|token|secret|password",
     vague="id|q|x|y|n|args?|param|value|input|data|body|string|todo",
+    asks=(
+        r"(?:what|which)(?: is| are|['’]s) (?:the|your) (.+)",
+        r"(?:\w+ )?(?:which|what|how many|how much) (?!one$)(\S+(?: of (?:the )?\S+)?)",
+    ),
     reads=r"get|list|find|search|fetch|show|check|can\b|is\b",
     action=_ACTION,
     opens_name=f"{_ACTION}|update|edit|set",

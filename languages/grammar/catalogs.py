@@ -8,6 +8,7 @@ class Wording:
     flags: dict[str, bool] = field(default_factory=dict)
     secret: str = ""  # ends the name of a variable that holds one
     vague: str = ""  # a word that, as a question, says nothing of what to look for
+    asks: tuple[str, ...] = ()  # over a question as written, less its mark; the group is the noun that it asks for
     # Whether a GET changes something.
     reads: str = ""  # starts the name or description of one that doesn't
     action: str = ""  # a verb of change that can be nothing else

@@ -18,6 +18,10 @@ _VERB = rf"{_INFINITIVE}|(?!(?:{_ALSO_A_NOUN})\b)(?:{_PRESENT})"
 WORDING = Wording(
     flags={"sim": True, "nao": False},
     secret="senha|chave",
+    asks=(
+        r"qua(?:l|is) (?:(?:é|são|será) )?[oa]s? (?:s(?:eu|ua)s? )?(.+)",
+        r"(?:\w+ )?(?:qual|quais|que|quant[oa]s) (?!(?:é|são)$)(\S+(?: d[eoa]s? \S+)?)",
+    ),
     reads="consulta|lista|busca|obte[mr]|retorna|verifica",
     action=_INFINITIVE,
     opens_name=_VERB,

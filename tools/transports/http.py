@@ -59,7 +59,7 @@ class Endpoint(Transport):
 
     def request(self, tool: Tool, arguments: Mapping[str, Any]) -> Request:
         """Raises `Invalid` for a value that its place in the request can't carry."""
-        placed = self._by_location(tool, with_defaults(tool.schema, arguments))
+        placed = self._by_location(tool, tool.with_fixed(with_defaults(tool.schema, arguments)))
         query = list(write.form_pairs(placed["query"]))
         # The system's own headers come last, so that no value replaces one.
         headers = {name.lower(): write.header_value(name, value) for name, value in placed["header"].items()}
@@ -82,17 +82,17 @@ class Endpoint(Transport):
         return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}", template
 
     def _by_location(self, tool: Tool, arguments: dict[str, Any]) -> dict[str, dict[str, Any]]:
-        declared = {(one.path or (one.name,))[0]: one for one in tool.requirements}
+        declared = {(one.path or (one.name,))[0]: one for one in (*tool.preset, *tool.requirements)}
         slots = PLACEHOLDER.findall(self.path)
         placed: dict[str, dict[str, Any]] = {location: {} for location in get_args(Location)}
         for name, value in arguments.items():
-            if name not in declared:
+            if name not in declared and name not in tool.fixed:
                 raise Invalid("options", list(declared), name)
             try:
                 json.dumps(value, ensure_ascii=False, allow_nan=False).encode()
             except (TypeError, ValueError):  # NaN, half a surrogate pair
                 raise Invalid("type", "text", name) from None
-            one = declared[name]
+            one = declared.get(name) or Requirement(name, name)
             if one.separator and isinstance(value, list):
                 value = write.joined(value, one.separator)
             placed["path" if name in slots else self.location(one)][one.sent_name or name] = value

@@ -51,4 +51,4 @@ def masked(tool: Tool, arguments: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def masked_with_defaults(tool: Tool, arguments: Mapping[str, Any]) -> dict[str, Any]:
-    return masked(tool, with_defaults(tool.schema, arguments))
+    return masked(tool, tool.with_fixed(with_defaults(tool.schema, arguments)))
