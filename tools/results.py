@@ -45,6 +45,7 @@ class ToolResult:
     simulated: bool = False
     sentence: str | None = None
     retry_after: str | None = field(default=None, repr=False)  # the header, as written
+    headers: dict[str, str] = field(default_factory=dict, repr=False, compare=False)  # about paging; in lower case
     attempts: tuple[Attempt, ...] = ()
     text: str | None = field(default=None, repr=False, compare=False)  # of a success that is not JSON
     writes: bool = False
