@@ -83,6 +83,7 @@ class Requirement:
     given: dict[str, str] = field(default_factory=dict)  # for each need of the entity's reads, this tool's name for it
     from_record: FromRecord | None = None
     unspoken: bool = False  # it comes from a record and has no question of its own, so it isn't looked for
+    filter: str = ""  # it is not sent, and keeps the reply's rows in which this field has its value
 
     def __post_init__(self) -> None:
         if not self.label:
@@ -125,7 +126,7 @@ class Transport(ABC):
 
     def preview(self, tool: "Tool", arguments: Mapping[str, Any]) -> str:
         """The call in one line, less `secrets`. Raises `Invalid` for a value that can't be carried."""
-        values = tool.with_fixed(arguments).items()
+        values = tool.as_sent(arguments).items()
         return f"{tool.name}({', '.join(f'{name}={json.dumps(value, ensure_ascii=False)}' for name, value in values)})"
 
     def on_behalf(self, token: str) -> "Transport":
@@ -182,6 +183,11 @@ class Tool:
 
     def with_fixed(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         return merged(arguments, self.fixed)
+
+    def as_sent(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """With the fixed values, and without those that only filter the reply."""
+        filters = {one.name for one in self.requirements if one.filter}
+        return self.with_fixed({name: value for name, value in arguments.items() if name not in filters})
 
     @property
     def entities(self) -> dict[str, Entity]:

@@ -59,7 +59,7 @@ class Endpoint(Transport):
 
     def request(self, tool: Tool, arguments: Mapping[str, Any]) -> Request:
         """Raises `Invalid` for a value that its place in the request can't carry."""
-        placed = self._by_location(tool, tool.with_fixed(with_defaults(tool.schema, arguments)))
+        placed = self._by_location(tool, tool.as_sent(with_defaults(tool.schema, arguments)))
         query = list(write.form_pairs(placed["query"]))
         # The system's own headers come last, so that no value replaces one.
         headers = {name.lower(): write.header_value(name, value) for name, value in placed["header"].items()}
