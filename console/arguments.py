@@ -1,7 +1,7 @@
 """The whole command line. It names each handler and imports none, so that help and completion are quick."""
 
 import re
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -33,6 +33,19 @@ def _moment(text: str) -> float:
         return datetime.fromisoformat(text).timestamp()
     except (ValueError, OverflowError):
         raise BadParameter(f"{text!r} is not a date like 2026-03-18 or 2026-03-18T10:00-03:00.") from None
+
+
+def _expiry(text: str) -> float:
+    now = datetime.now().astimezone()
+    if span := re.fullmatch(r"(\d{1,5})([dh])", text.strip().lower()):
+        moment = (now + timedelta(hours=int(span[1]) * (24 if span[2] == "d" else 1))).timestamp()
+    elif re.match(r"\d{4}-", text):
+        moment = _moment(text)
+    else:
+        raise BadParameter(f"{text!r} is not a time like 90d or 12h, or a date like 2027-03-18.")
+    if not now.timestamp() < moment < datetime(9999, 1, 1).timestamp():
+        raise BadParameter(f"{text!r} has passed, or is too far off. Leave --expires out for a key that lasts.")
+    return moment
 
 
 def _percent(text: str) -> float:
@@ -132,8 +145,9 @@ SUBCOMMANDS = [
         _action("create", "records.create_key", "Prints a new key, once.",
             Argument(["name"], type=_text, help="its holder, as the audit names them"),
             Option(["--role", "roles"], type=_role, multiple=True, metavar="ROLE", help="repeatable"),
-            Option(["--claim", "claims"], type=_claim, multiple=True, metavar="NAME=VALUE", help="repeatable")),
-        _action("list", "records.list_keys", "Shows the keys, without their secrets."),
+            Option(["--claim", "claims"], type=_claim, multiple=True, metavar="NAME=VALUE", help="repeatable"),
+            Option(["--expires"], type=_expiry, metavar="WHEN", help="90d, 12h or an ISO 8601 date (default: never)")),
+        _action("list", "records.list_keys", "Shows the keys and their last use, without their secrets."),
         _action("revoke", "records.revoke_key", "Stops a key from working.",
             Argument(["key"], type=_text, metavar="ID", help="from `keys list`"))),
     _action("audit", "records.export_audit", "Exports the audit trail as JSON lines.",

@@ -76,7 +76,8 @@ class Settings(BaseModel, extra="forbid"):
     database_url: SecretStr | None = None  # none: SQLite, in the data folder
     audit_days: Whole | None = Field(default=None, gt=0)  # none: for ever
     authentication: Literal["auto", "required", "off"] = "auto"
-    jwks: Place | None = None
+    jwks: Place | None = None  # none: by discovery from the issuer
+    jwks_max_age_hours: Number = Field(default=24, ge=0)  # for as long, the keys outlast an outage
     jwt_issuer: str | None = None
     jwt_audience: str | None = None
     jwt_roles_claim: str = "roles"

@@ -12,6 +12,7 @@ from despachante.store.database import execute, transaction
 from despachante.store.schema import api_keys
 
 PREFIX = "dsp_"
+USE_SECONDS = 60  # a key's use is recorded no more often, so that a request seldom costs a write
 PROBE_BYTES = 32_000  # several pages, so that the gaps in those already written don't pass for room
 
 
@@ -23,6 +24,8 @@ class Key:
     claims: dict[str, str]
     created: float
     revoked: float | None = None
+    expires: float | None = None
+    last_used: float | None = None
 
 
 _KEYS = select(*(api_keys.c[field.name] for field in fields(Key)))
@@ -33,10 +36,16 @@ class Keys:
     engine: Engine
 
     def create(
-        self, name: str, roles: Sequence[str], claims: Mapping[str, str], deliver: Callable[[str], object] = str
+        self,
+        name: str,
+        roles: Sequence[str],
+        claims: Mapping[str, str],
+        deliver: Callable[[str], object] = str,
+        *,
+        expires: float | None = None,
     ) -> tuple[Key, str]:
         """The key's record, and the key itself, which can't be had again. If `deliver` fails, there is no key."""
-        key = Key(secrets.token_hex(6), name, list(dict.fromkeys(roles)), dict(claims), time.time())
+        key = Key(secrets.token_hex(6), name, list(dict.fromkeys(roles)), dict(claims), time.time(), expires=expires)
         secret = f"{PREFIX}{key.id}_{secrets.token_hex(24)}"
         with transaction(self.engine) as connection:
             connection.execute(insert(api_keys).values(**asdict(key), digest=_digest(secret)))
@@ -47,6 +56,10 @@ class Keys:
         """None for a key that is unknown or revoked."""
         rows = execute(self.engine, _KEYS.where(api_keys.c.digest == _digest(secret), api_keys.c.revoked.is_(None)))
         return Key(**rows[0]) if rows else None
+
+    def note_use(self, key: Key) -> None:
+        if (now := time.time()) - (key.last_used or 0) >= USE_SECONDS:
+            execute(self.engine, update(api_keys).where(api_keys.c.id == key.id).values(last_used=now))
 
     def all(self) -> list[Key]:
         return [Key(**row) for row in execute(self.engine, _KEYS.order_by(api_keys.c.created))]

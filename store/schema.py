@@ -25,6 +25,8 @@ api_keys = Table(
     Column("claims", JSON, nullable=False),
     Column("created", Double, nullable=False),
     Column("revoked", Double),
+    Column("expires", Double),
+    Column("last_used", Double),
 )
 
 audit = Table(

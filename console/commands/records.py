@@ -1,5 +1,6 @@
 """`keys` and `audit`: the records that the store keeps for the operator."""
 
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -25,13 +26,17 @@ def console_store(settings: Settings) -> Iterator[Store]:
         raise SettingsError(str(error)) from error
 
 
-def create_key(settings: Settings, name: str, roles: Sequence[str], claims: Sequence[tuple[str, str]]) -> None:
+def create_key(
+    settings: Settings, name: str, roles: Sequence[str], claims: Sequence[tuple[str, str]], expires: float | None
+) -> None:
     with console_store(settings) as store:
         mark = Mark(settings)
         first = not (store.keys.any() or mark.is_set())
-        key, _ = store.keys.create(name, roles, dict(claims), partial(print, flush=True))
+        key, _ = store.keys.create(name, roles, dict(claims), partial(print, flush=True), expires=expires)
         mark.set()
     tell(f"Created key {key.id} for {key.name}. Keep it now: it is stored only as a hash.")
+    if expires:
+        tell(f"It expires at {_iso(expires, 'minutes')}.")
     if settings.authentication == "off":
         tell("The service ignores keys while DESPACHANTE_AUTHENTICATION is off.", "yellow")
     elif first:
@@ -40,7 +45,10 @@ def create_key(settings: Settings, name: str, roles: Sequence[str], claims: Sequ
 
 def list_keys(settings: Settings) -> None:
     with console_store(settings) as store:
-        Console().print(table(["id", "name", "roles", "claims", "created", "revoked"], map(_row, store.keys.all())))
+        headers = ["id", "name", "access", "status", "last used"]
+        listed = table(headers, map(_row, store.keys.all()))
+    listed.columns[0].no_wrap = True  # `keys revoke` needs it whole
+    Console().print(listed)
 
 
 def revoke_key(settings: Settings, key: str) -> Exit:
@@ -58,9 +66,17 @@ def export_audit(settings: Settings, since: float | None) -> None:
 
 
 def _row(key: Key) -> list[str]:
-    days = [(_iso(moment, "seconds") or "")[:10] for moment in (key.created, key.revoked)]
-    return [key.id, key.name, "\n".join(key.roles), "\n".join(key.claims), *days]  # a claim's value may be a CPF
+    claims = [f"{name}=***" for name in key.claims]  # a claim's value may be a CPF
+    ending = "expired" if key.expires and key.expires <= time.time() else "expires"
+    moments = {"created": key.created, ending: key.expires, "revoked": key.revoked}
+    status = [f"{name} {_utc(moment):%Y-%m-%d}" for name, moment in moments.items() if moment]
+    used = f"{_utc(key.last_used):%Y-%m-%d %H:%M} UTC" if key.last_used else "-"
+    return [key.id, key.name, "\n".join([*key.roles, *claims]), "\n".join(status), used]
+
+
+def _utc(moment: float) -> datetime:
+    return datetime.fromtimestamp(moment, UTC)
 
 
 def _iso(moment: float | None, timespec: str) -> str | None:
-    return None if moment is None else datetime.fromtimestamp(moment, UTC).isoformat(timespec=timespec)
+    return None if moment is None else _utc(moment).isoformat(timespec=timespec)

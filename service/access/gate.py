@@ -1,21 +1,23 @@
 """From a credential, an API key or the identity provider's JWT, to a caller. For the service and the console alike."""
 
-import json
 import logging
-from pathlib import Path
-from typing import Any
+import time
 
 import jwt
 
 from despachante.agents.acting.identity import claim
 from despachante.agents.conversation import Caller
+from despachante.service.access.provider import ProviderDown as ProviderDown
+from despachante.service.access.provider import ProviderKeys
 from despachante.settings import Settings, SettingsError
+from despachante.store.database import StoreError
 from despachante.store.keys import PREFIX, Keys
 from despachante.store.opening import Mark
 
 # Public-key algorithms only: whoever can read a shared key can also sign with it.
 ALGORITHMS = [f"{family}{bits}" for family in ("RS", "PS", "ES") for bits in (256, 384, 512)] + ["EdDSA"]
 CLOCK_SKEW_SECONDS = 30
+SCOPE_CLAIMS = ("scope", "scp")  # one text, with spaces between its items; a role of any other claim may hold spaces
 
 logger = logging.getLogger(__name__)
 
@@ -24,46 +26,21 @@ class BadCredential(Exception):
     pass
 
 
-class ProviderDown(Exception):
-    pass
-
-
-class _KeyFile(jwt.PyJWKClient):
-    """Read again when a URL would be fetched again, so that keys rotate with no restart."""
-
-    def __init__(self, path: Path) -> None:
-        super().__init__("https://unused.invalid")
-        self.path = path
-
-    def fetch_data(self) -> Any:
-        return json.loads(self.path.read_bytes())
-
-
 class Tokens:
     def __init__(self, settings: Settings) -> None:
-        if not (settings.jwks and settings.jwt_issuer and settings.jwt_audience):
-            raise SettingsError(
-                "JWTs need all of DESPACHANTE_JWKS, DESPACHANTE_JWT_ISSUER and DESPACHANTE_JWT_AUDIENCE."
-            )
-        self._settings = settings
-        if settings.jwks.lower().startswith(("http://", "https://")):
-            self._keys = jwt.PyJWKClient(settings.jwks, timeout=5)
-            return
-        self._keys = _KeyFile(Path(settings.jwks))
-        try:
-            self._keys.get_signing_keys()
-        except (OSError, ValueError, jwt.PyJWTError) as error:
-            cure = 'It takes a URL, or a file like {"keys": [{"kid": …}]}.'
-            raise SettingsError(f"DESPACHANTE_JWKS has no keys that can be read ({error}). {cure}") from error
+        if not (settings.jwt_issuer and settings.jwt_audience):
+            raise SettingsError("JWTs need both DESPACHANTE_JWT_ISSUER and DESPACHANTE_JWT_AUDIENCE.")
+        self._settings, self._keys = settings, ProviderKeys(settings)
+        self._audiences = [one.strip() for one in settings.jwt_audience.split(",") if one.strip()]
 
     def caller(self, token: str) -> Caller:
         try:
             claims = jwt.decode(
                 token,
-                self._key(jwt.get_unverified_header(token).get("kid", "")),
+                self._key(jwt.get_unverified_header(token).get("kid")),
                 ALGORITHMS,
                 issuer=self._settings.jwt_issuer,
-                audience=self._settings.jwt_audience,
+                audience=self._audiences,
                 leeway=CLOCK_SKEW_SECONDS,
                 options={"require": ["exp", "iss", "aud", "sub"]},
             )
@@ -73,19 +50,18 @@ class Tokens:
         if not claims["sub"] or not claims["sub"].isprintable():
             raise BadCredential("The token is not valid (its subject is empty or unprintable).")
         given = claim(claims, self._settings.jwt_roles_claim)
+        if isinstance(given, str) and self._settings.jwt_roles_claim in SCOPE_CLAIMS:
+            given = given.split()
         roles = frozenset(role for role in (given if isinstance(given, list) else [given]) if isinstance(role, str))
         return Caller(f"jwt:{claims['sub']}", roles, claims, token)
 
-    def _key(self, key_id: str) -> jwt.PyJWK:
-        try:
-            self._keys.get_signing_keys()
-        except (OSError, ValueError, jwt.PyJWTError) as error:
-            logger.error("The keys at DESPACHANTE_JWKS can't be read: %s", error)
-            raise ProviderDown("The identity provider's keys can't be read. Try again in a moment.") from error
-        try:
-            return self._keys.get_signing_key(key_id)
-        except (OSError, ValueError, jwt.PyJWTError) as error:
-            raise BadCredential("The token is not valid (its `kid` names none of the provider's keys).") from error
+    def _key(self, key_id: str | None) -> jwt.PyJWK:
+        if key := self._keys.find(key_id):
+            return key
+        cause = (
+            "its `kid` names none of the provider's keys" if key_id else "it needs a `kid`, as there are several keys"
+        )
+        raise BadCredential(f"The token is not valid ({cause}).")
 
 
 class Gate:
@@ -117,4 +93,10 @@ class Gate:
             return self._tokens.caller(credential)
         if (key := self._keys.find(credential)) is None:
             raise BadCredential("The API key is unknown or was revoked.")
+        if key.expires is not None and key.expires <= time.time():
+            raise BadCredential("The API key has expired. Ask for a new one.")
+        try:
+            self._keys.note_use(key)
+        except StoreError as error:  # a full disk is no reason to refuse what needs no writing
+            logger.error("A key's use was not recorded. %s", error)
         return Caller(f"key:{key.name}", frozenset(key.roles), {"sub": key.name} | key.claims)

@@ -60,7 +60,7 @@ Calling = Annotated[Caller, Depends(caller_of)]
 
 
 def _unwelcome(stranger: str) -> HTTPException:
-    cure = "Create an API key with `keys create`, or set DESPACHANTE_JWKS."
+    cure = "Create an API key with `keys create`, or set DESPACHANTE_JWT_ISSUER."
     return HTTPException(403, f"With no authentication configured, the service refuses {stranger}. {cure}")
 
 

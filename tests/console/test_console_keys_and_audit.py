@@ -1,10 +1,13 @@
 import json
 import sqlite3
 from contextlib import closing
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from despachante.console.exits import Exit
+from despachante.settings import load_settings
+from despachante.store.opening import open_store
 
 CATALOG = """
 tools:
@@ -30,12 +33,26 @@ def test_keys_are_created_listed_and_revoked(console):
     assert [console("keys", "revoke", one).code for one in (secret.split("_")[1], "absent")] == [Exit.OK, Exit.USAGE]
 
 
+def test_the_list_shows_expiry_and_last_use(console):
+    secret = console("keys", "create", "ana", "--expires", "90d").out.strip()
+    today = datetime.now(UTC)
+    unused = console("keys", "list").out
+    assert (f"expires {today + timedelta(90):%Y-%m-%d}" in unused, "UTC" in unused) == (True, False)
+    with open_store(load_settings()) as store:
+        store.keys.note_use(store.keys.find(secret))
+        store.keys.create("bia", [], {}, expires=86_400)
+    used = console("keys", "list").out
+    assert ("expired 1970-01-02" in used, used.count("UTC")) == (True, 1)
+
+
 @pytest.mark.parametrize(
     ("argv", "cause"),
     [
         (["keys", "create", " "], "empty"),
         (["keys", "create", "ana", "--role", "rh,ti"], "Repeat --role"),
         (["keys", "create", "ana", "--claim", "matricula"], "has no value"),
+        (["keys", "create", "ana", "--expires", "90"], "like 90d"),
+        (["keys", "create", "ana", "--expires", "2020-01-01"], "has passed"),
         (["audit", "--since", "18/03/2026"], "not a date"),
     ],
 )

@@ -10,7 +10,8 @@ from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from fastapi.testclient import TestClient
 
 from despachante.console.cli import main
-from despachante.service.access.gate import BadCredential, ProviderDown, Tokens
+from despachante.service.access.gate import BadCredential, Gate, ProviderDown, Tokens
+from despachante.service.access.provider import ProviderKeys
 from despachante.service.app import create_app
 from despachante.service.observing.logs import mask
 from despachante.service.state.runtime import Runtime
@@ -41,7 +42,9 @@ def jwks(key=RSA, kid="one", algorithm="RS256"):
 
 def token(key=RSA, kid="one", algorithm="RS256", **changes):
     claims = {"iss": ISSUER, "aud": AUDIENCE, "sub": "ana", "exp": time.time() + 300} | changes
-    return jwt.encode({name: one for name, one in claims.items() if one is not None}, key, algorithm, {"kid": kid})
+    return jwt.encode(
+        {name: one for name, one in claims.items() if one is not None}, key, algorithm, kid and {"kid": kid}
+    )
 
 
 def bearer(credential):
@@ -219,9 +222,78 @@ def test_keys_come_from_a_url_once_and_an_outage_is_not_the_callers_fault(stand_
     assert len(provider.seen) == 2
 
 
+def test_keys_are_discovered_from_the_issuer(stand_in):
+    found, published = {}, stand_in((200, jwks()))
+    provider = stand_in((200, found))
+    issuer = f"{provider.url}/realm/"
+    found |= {"issuer": issuer, "jwks_uri": f"{published.url}/certs"}
+    tokens = Tokens(load_settings(jwt_issuer=issuer, jwt_audience=f"page, {AUDIENCE}"))
+    assert [tokens.caller(token(iss=issuer, aud=one)).name for one in ("page", AUDIENCE)] == ["jwt:ana"] * 2
+    assert [one.path for one in provider.seen + published.seen] == ["/realm/.well-known/openid-configuration", "/certs"]
+
+
+@pytest.mark.parametrize("fault", ["issuer", "jwks_uri"])
+def test_discovery_trusts_no_other_issuer_and_no_file(stand_in, jwks_file, caplog, fault):
+    found, published = {}, stand_in((200, jwks()))
+    provider = stand_in((200, found))
+    found |= {"issuer": provider.url, "jwks_uri": published.url}
+    found[fault] = {"issuer": f"{provider.url}/", "jwks_uri": jwks_file}[fault]
+    with pytest.raises(ProviderDown):
+        Tokens(load_settings(jwt_issuer=provider.url, jwt_audience=AUDIENCE)).caller(token(iss=provider.url))
+    assert (repr(found[fault]) in caplog.text, published.seen) == (True, [])
+
+
+def test_a_token_needs_no_kid_where_there_is_one_signing_key(stand_in):
+    def caller(*keys, signer=RSA):
+        provider = stand_in((200, {"keys": keys}))
+        return Tokens(load_settings(jwks=provider.url, **PROVIDER)).caller(token(signer, kid=None)).name
+
+    [one], [other] = jwks()["keys"], jwks(OTHER, "two")["keys"]
+    assert caller(one) == caller(one | {"kid": None}) == caller(one, other | {"use": "enc"}) == "jwt:ana"
+    with pytest.raises(BadCredential, match="needs a `kid`"):
+        caller(one, other)
+    with pytest.raises(BadCredential, match="Signature"):
+        caller(one, signer=OTHER)
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "roles"),
+    [("scope", "openid  rh", {"openid", "rh"}), ("scp", ["rh"], {"rh"}), ("roles", "ex rh", {"ex rh"})],
+)
+def test_only_a_scope_is_split_on_spaces(jwks_file, name, value, roles):
+    tokens = Tokens(load_settings(jwks=jwks_file, jwt_roles_claim=name, **PROVIDER))
+    assert tokens.caller(token(**{name: value})).roles == roles
+
+
+def test_keys_outlast_an_outage_up_to_their_age(stand_in):
+    provider, now = stand_in((200, jwks()), (503, b""), None, (200, jwks(OTHER, "two"))), 0
+    keys = ProviderKeys(load_settings(jwks=provider.url, jwks_max_age_hours=2, **PROVIDER), lambda: now)
+    first = keys.find("one")
+    now = 7100
+    assert ([keys.find("one"), keys.find("one")], len(provider.seen)) == ([first, first], 2)
+    with pytest.raises(ProviderDown):
+        keys.find("two")
+    now = 7201
+    with pytest.raises(ProviderDown):
+        keys.find("one")
+    assert (keys.find("two").key_id, keys.find("one")) == ("two", None)
+
+
+def test_a_key_expires_and_its_use_is_recorded(data_dir):
+    with open_store(load_settings()) as store:
+        gate, began = Gate(load_settings(), store.keys), time.time()
+        live, dead = (store.keys.create("ana", [], {}, expires=began + wait)[1] for wait in (60, -1))
+        assert gate.admit(live).name == "key:ana"
+        with pytest.raises(BadCredential, match="expired"):
+            gate.admit(dead)
+        assert (store.keys.find(live).last_used >= began, store.keys.find(dead).last_used) == (True, None)
+
+
 def test_half_a_configuration_stops_the_service(serving, system, jwks_file):
     with pytest.raises(SettingsError, match="no keys"):
         Tokens(load_settings(jwks=str(system.catalog), **PROVIDER))
+    with pytest.raises(SettingsError, match="not a URL"):
+        Tokens(load_settings(jwt_issuer="acme", jwt_audience=AUDIENCE))
     with serving(catalog=[system.catalog], jwks=jwks_file) as client:
         refused = client.get("/v1/tools", headers=bearer(token()))
         assert (refused.status_code, "DESPACHANTE_JWT_ISSUER" in refused.text) == (503, True)

@@ -19,6 +19,15 @@ def test_a_key_works_until_it_is_revoked_and_is_not_stored(engine):
     assert (keys.revoke(key.id), keys.revoke("absent"), keys.find(secret), keys.any()) == (True, False, None, True)
 
 
+def test_a_keys_use_is_written_once_a_minute(engine):
+    keys = Keys(engine)
+    key, secret = keys.create("ana", [], {}, expires=4e9)
+    keys.note_use(key)
+    used = keys.find(secret)
+    keys.note_use(used)
+    assert (keys.find(secret), used.expires, used.last_used >= key.created) == (used, 4e9, True)
+
+
 def test_a_record_is_unknown_until_it_is_completed(engine):
     audit = Audit(engine)
     audit.begin(record(1, "ação \0 한글"))

@@ -69,7 +69,8 @@ def test_no_plain_text_is_left_in_any_page(old, tmp_path, database_url):
 
 def test_keys_audit_and_waiting_calls_survive(old, tmp_path, database_url, interpreter):
     with open_database(tmp_path, database_url) as engine:
-        assert Keys(engine).find(OLD["key"]).claims == {"matricula": "7"}
+        key = Keys(engine).find(OLD["key"])
+        assert (key.claims, key.expires, key.last_used) == ({"matricula": "7"}, None, None)
         assert list(Audit(engine).export()) == ROWS["audit"]
         agent = Agent(interpreter, load_catalog([FOLDER / "catalog.yaml"], {}))
         store = Conversations(engine, 60, lambda: ROWS["audit"][0]["started"])
