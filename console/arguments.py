@@ -129,6 +129,7 @@ SUBCOMMANDS = [
     _action("serve", "serve.run", "Runs the HTTP service.", _setting("--port", type=int, help="default: 8000")),
     _action("ui", "ui.run", "Runs the web page, with a service of its own.",
         Option(["--port"], type=IntRange(1, 65535), default=8501, metavar="N", help="default: 8501")),
+    _action("mcp", "mcp.run", "Runs as an MCP server, over standard input and output."),
     _group("tools", "Makes a catalog, and looks at one. No tool is called.",
         _action("import", "catalog.convert", "Writes an OpenAPI or Swagger file as a YAML catalog.", OUT,
             Argument(["spec"], type=click.Path(readable=False), help="a file or an http(s) address"),

@@ -21,7 +21,7 @@ EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 READER = Path(__file__).parent / "models" / "reader"
 LOCALE = rf"^(?i:{'|'.join(CODES)})([-_]\w+)*$"
 MARK = "authentication-is-on"
-DATA_FILES = ("store.db", "demo.db", "vectors.db", MARK)
+DATA_FILES = ("store.db", "demo.db", "vectors.db", "corrections", MARK)
 
 
 def _whole(value: Any) -> Any:
@@ -81,6 +81,8 @@ class Settings(BaseModel, extra="forbid"):
     jwt_issuer: str | None = None
     jwt_audience: str | None = None
     jwt_roles_claim: str = "roles"
+    mcp_confirm_tool: bool = False  # lets an MCP client that can't ask the person confirm writes by a tool
+    mcp_origins: list[str] = []  # web origins that may call /mcp
     credential: SecretStr | None = None  # whom the console acts as
 
     def data_file(self, name: str) -> Path:
@@ -102,6 +104,11 @@ class Settings(BaseModel, extra="forbid"):
     @classmethod
     def _paths(cls, value: Any) -> Any:
         return [path.strip() for path in value.split(os.pathsep) if path.strip()] if isinstance(value, str) else value
+
+    @field_validator("mcp_origins", mode="before")
+    @classmethod
+    def _origins(cls, value: Any) -> Any:
+        return value.replace(",", " ").split() if isinstance(value, str) else value
 
     @field_validator("timezone", mode="before")
     @classmethod

@@ -5,7 +5,7 @@ import math
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import count
 
 from anyio import CapacityLimiter
@@ -22,7 +22,7 @@ from despachante.tools.patterns import time_budget
 
 BODY_SECONDS = 30
 PATTERN_SECONDS = 3  # of CPU time, for all the regular expressions of one request
-WORKING = ("/v1/", "/llm_api")  # the other routes answer under any load
+WORKING = ("/v1/", "/llm_api", "/mcp")  # the other routes answer under any load
 
 
 class Admission:
@@ -47,11 +47,10 @@ class Admission:
             return unread.pop() if unread else await receive()
 
         alone = caller.name == Caller().name  # without authentication, there is nobody to share with
-        with (
-            self._slots.held(caller.name, alone=alone),
-            self.runtime.metrics.in_progress.track_inprogress(),
-            time_budget(PATTERN_SECONDS),
-        ):
+        with ExitStack() as working, time_budget(PATTERN_SECONDS):
+            working.enter_context(self._slots.held(caller.name, alone=alone))
+            working.enter_context(self.runtime.metrics.in_progress.track_inprogress())
+            request.state.step_aside = working.close  # for a request that goes on to wait for a person
             return await self.app(scope, replay, send)
 
     async def _body(self, request: Request) -> bytes:

@@ -15,6 +15,7 @@ from despachante.service.observing.metrics import Metrics
 from despachante.service.web.refusals import refusal, route_path
 
 PROBES = ("/", "/ready", "/metrics")  # asked every few seconds, by machines
+MODEL_ROUTE = "/v1/models/{model}"
 
 logger = logging.getLogger(__name__)
 
@@ -54,7 +55,8 @@ class Watch:
     def _record(self, request: Request, code: int, seconds: float) -> None:
         path = route_path(request)
         # A path of the caller's choosing would make a new series each time.
-        route = path if path in request.app.openapi()["paths"] else "other"
+        route = MODEL_ROUTE if path.startswith("/v1/models/") else path
+        route = route if route == "/mcp" or route in request.app.openapi()["paths"] else "other"
         status, caller = getattr(request.state, "status", None), getattr(request.state, "caller", None)
         self.metrics.requests.labels(route, code).inc()
         self.metrics.seconds.labels(route).observe(seconds)
