@@ -67,7 +67,8 @@ class Call:
     confidence: float = 1.0
     alternatives: dict[str, list[Alternative]] = field(default_factory=dict)  # the likeliest first
     refused: dict[str, list[Any]] = field(default_factory=dict)  # values that the system has turned down
-    mentions: dict[str, list[str]] = field(default_factory=dict)  # words for records, not linked yet
+    said: tuple[int, int] | None = None  # where its request lies in the command as sent
+    mentions: dict[str, Any] = field(default_factory=dict)  # values that name records, as said, until they are linked
     records: dict[str, list[Record]] = field(default_factory=dict)  # that the values stand for
     choices: dict[str, list[Record]] = field(default_factory=dict)  # that the first of the mentions may mean
     from_call: dict[str, int] = field(default_factory=dict)  # values that an earlier call of the plan will give
