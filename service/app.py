@@ -9,6 +9,7 @@ from fastapi_offline import FastAPIOffline
 from starlette.middleware.exceptions import ExceptionMiddleware
 
 from despachante.service.chat import routes as chat
+from despachante.service.mcp import routes as mcp
 from despachante.service.native import routes
 from despachante.service.state.runtime import Runtime
 from despachante.service.web.admission import Admission, Rates
@@ -40,6 +41,7 @@ def create_app(runtime: Runtime) -> FastAPI:
     app.include_router(routes.health, dependencies=[Depends(guard)])
     app.include_router(routes.router, dependencies=[rates])
     app.include_router(chat.router, dependencies=[rates])
+    app.include_router(mcp.router, dependencies=[rates])
     install_refusals(app)
     app.add_middleware(Admission, runtime)
     app.add_middleware(ExceptionMiddleware, app.exception_handlers)  # admission's errors get the routes' replies

@@ -30,6 +30,11 @@ class Interpreter:
             if tools:
                 self._models.index(tools, progress)
 
+    def search(self, command: Command, tools: Sequence[Tool]) -> list[Tool]:
+        """The router's short list, the nearest first."""
+        with self._at_work():
+            return [tools[hit.index] for hit in self._models.search(command, tools)] if tools else []
+
     def resolve(self, command: Command, tool: Tool, leanings: Mapping[str, float]) -> Resolution:
         with self._at_work():
             return fill(self._models.read(command, tool), self._models.calibration, leanings)

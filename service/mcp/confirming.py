@@ -61,6 +61,10 @@ def _form(reply: Reply) -> types.ElicitRequestFormParams:
 
 
 def _decision(answer: object, pending: str, language: str) -> Message:
-    if isinstance(answer, types.ElicitResult) and answer.action == "accept" and (answer.content or {}).get(FIELD) is True:
+    if (
+        isinstance(answer, types.ElicitResult)
+        and answer.action == "accept"
+        and (answer.content or {}).get(FIELD) is True
+    ):
         return Message(confirm=pending, locale=language)
     return Message(cancel=True, locale=language)

@@ -46,6 +46,8 @@ async def mcp(request: Request, runtime: Running) -> Response:
     own = [f"{scheme}://{request.headers.get('host')}" for scheme in ("http", "https")]
     allowed = [one.lower().rstrip("/") for one in (*own, *runtime.settings.mcp_origins)]
     if any(origin.lower() not in allowed for origin in request.headers.getlist("origin")):
-        raise HTTPException(403, "Pages of this Origin may not call /mcp. DESPACHANTE_MCP_ORIGINS lists those that may.")
+        raise HTTPException(
+            403, "Pages of this Origin may not call /mcp. DESPACHANTE_MCP_ORIGINS lists those that may."
+        )
     door: Door = request.app.state.mcp
     return door

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from typing import Any
 
 import anyio
@@ -13,16 +14,18 @@ from mcp.server import Server
 from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import ValidationError
 
-from despachante.agents.command import CommandError
+from despachante.agents.command import Command, CommandError
 from despachante.agents.conversation import Caller, Message, Reply
 from despachante.agents.dialogue.agent import Agent
-from despachante.service.access.gate import BadCredential, ProviderDown
+from despachante.service.access.gate import BadCredential
+from despachante.service.access.provider import ProviderDown
 from despachante.service.mcp import confirming, replies, tools
 from despachante.service.mcp.confirming import Context
 from despachante.service.state.runtime import NotReady, Runtime
 from despachante.service.state.storage import take_turn
 from despachante.store.conversations import BusyConversation, UnknownConversation
 from despachante.store.database import StoreError
+from despachante.values import detect_language
 
 LOADING_SECONDS = 50  # most clients give a call a minute
 _EXPECTED = (CommandError, UnknownConversation, BusyConversation, NotReady, BadCredential, ProviderDown)
@@ -47,7 +50,9 @@ def create_server(runtime: Runtime, identify: Identify) -> Server[Any]:
             return await Visit(runtime, agent, await identify(context), context).serve(params)
         except ValidationError as error:
             places = [(".".join(map(str, one["loc"])), one["msg"]) for one in error.errors()[:5]]
-            reasons = (f"{place}: {reason.removeprefix('Value error, ')}".removeprefix(": ") for place, reason in places)
+            reasons = (
+                f"{place}: {reason.removeprefix('Value error, ')}".removeprefix(": ") for place, reason in places
+            )
             return replies.refusal("\n".join(reasons))
         except _EXPECTED as error:
             return replies.refusal(str(error))
@@ -64,7 +69,7 @@ def create_server(runtime: Runtime, identify: Identify) -> Server[Any]:
 async def _loaded(runtime: Runtime) -> Agent:
     """A client that starts the server calls it at once, and a model can't wait and try again."""
     with anyio.move_on_after(LOADING_SECONDS):
-        while not runtime.loaded.is_set() and not runtime.failure:
+        while not runtime.loaded.is_set():
             await anyio.sleep(0.05)
     return runtime.agent()
 
@@ -97,7 +102,8 @@ class Visit:
         return await self._converse(request.conversation, replace(request.message(), relayed=True))
 
     def _find(self, find: tools.Find) -> dict[str, Any]:
-        found = self.agent.interpreter.search(find.need, self.agent.tools_for(self.caller))
+        need = Command.of(find.need, detect_language(find.need) or self.agent.locale[:2].lower(), datetime.now(UTC))
+        found = self.agent.interpreter.search(need, self.agent.tools_for(self.caller))
         return {"tools": [replies.of_tool(tool) for tool in found]}
 
     def _interpret(self, message: Message) -> Reply:
@@ -122,7 +128,10 @@ class Visit:
 
     def _without_a_form(self, reply: Reply) -> dict[str, Any]:
         if self.runtime.settings.mcp_confirm_tool:
-            return {"pending": reply.pending, "next": "Show `message` to the person. If they agree, call confirm_calls."}
+            return {
+                "pending": reply.pending,
+                "next": "Show `message` to the person. If they agree, call confirm_calls.",
+            }
         return {"next": "This client can't ask the person to confirm, so `calls` are only shown, and can't be sent."}
 
     def _noted(self, reply: Reply) -> Reply:

@@ -15,7 +15,9 @@ from despachante.service.web.admission import Rates
 async def serve(runtime: Runtime) -> None:
     """Until the input ends."""
     settings, rates = runtime.settings, Rates(runtime.settings.requests_per_minute)
-    to_thread.current_default_thread_limiter().total_tokens = settings.max_concurrent_requests + 2  # and the two streams
+    to_thread.current_default_thread_limiter().total_tokens = (
+        settings.max_concurrent_requests + 2
+    )  # and the two streams
 
     async def identify(_: object) -> Caller:
         """As at the console. The credential is checked for each call, as it may have expired or been revoked."""

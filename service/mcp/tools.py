@@ -72,7 +72,9 @@ def offered(confirm_tool: bool) -> list[types.Tool]:
     )
     tools = [
         _tool("find_tools", "Find tools", find, Find, read_only_hint=True, open_world_hint=False),
-        _tool("interpret_command", "Interpret a command", interpret, Interpret, read_only_hint=True, open_world_hint=False),
+        _tool(
+            "interpret_command", "Interpret a command", interpret, Interpret, read_only_hint=True, open_world_hint=False
+        ),
         _tool("run_command", "Run a command", run, Run, read_only_hint=False, destructive_hint=True),
         _tool("confirm_calls", "Confirm changes", confirm, Confirm, destructive_hint=True, idempotent_hint=True),
     ]

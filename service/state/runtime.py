@@ -17,10 +17,12 @@ from despachante.service.catalog import open_catalog
 from despachante.service.observing.metrics import Metrics
 from despachante.service.state.request_tools import RequestTools
 from despachante.service.state.storage import Storage, open_storage
-from despachante.settings import Settings, SettingsError
+from despachante.settings import Settings, SettingsError, environment
 from despachante.store.database import StoreError
+from despachante.tools.catalogs.catalog import load_catalog
 from despachante.tools.errors import CatalogError
 from despachante.tools.tool import Tool
+from despachante.tools.transports.mcp import watching
 
 DEMO_NOTICE = "No catalog is configured: serving the demo company. Set DESPACHANTE_CATALOG to serve your own."
 
@@ -46,6 +48,7 @@ class Runtime:
         self.metrics = Metrics()
         self.failure: str | None = None
         self.on_failure: Callable[[], None] = lambda: None
+        self.loaded = threading.Event()  # well or not
         self._agent: Agent | None = None
         self._storage: Storage | None = None
 
@@ -66,6 +69,7 @@ class Runtime:
                 self._storage = stack.enter_context(open_storage(self.settings))
             with self._reporting():
                 catalog = stack.enter_context(open_catalog(self.settings))
+                stack.enter_context(watching(catalog, self._reload))
                 if not self.settings.catalog:
                     logger.warning(DEMO_NOTICE)
                 if not self.failure:  # as when the store could not be opened
@@ -77,6 +81,19 @@ class Runtime:
             self._agent = replace(load_agent(self.settings, catalog, _log_indexing), audit=self.storage().store.audit)
             self.metrics.ready.set(1)
             logger.info("Ready, with %d tools.", len(catalog))
+        self.loaded.set()
+
+    def _reload(self) -> None:
+        """An MCP server's tools have changed. Turns under way keep the agent that they began with."""
+        self.loaded.wait()
+        try:
+            catalog = load_catalog(self.settings.catalog, environment())
+            self.agent().interpreter.index(catalog, _log_indexing)
+        except (CatalogError, NotReady, SettingsError) as error:
+            logger.error("An MCP server's tools changed, and the catalog stays as it was. %s", error)
+        else:
+            self._agent = replace(self.agent(), catalog=catalog)
+            logger.info("An MCP server's tools changed. The catalog now has %d.", len(catalog))
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -91,6 +108,7 @@ class Runtime:
 
     def _fail(self, failure: str) -> None:
         self.failure = failure
+        self.loaded.set()
         self.on_failure()
 
 
