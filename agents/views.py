@@ -22,7 +22,8 @@ class Condition:
 class Query:
     """A command's words mean something only beside the rows, so they wait in `said` until those are read."""
 
-    said: str = ""  # the command, with the words that gave the call's values blanked
+    said: str = ""
+    taken: tuple[tuple[int, int], ...] = ()  # the spans of `said` that gave the call's values
     owed: tuple[str, ...] = ()  # words that are no doubt, on the promise that the answer uses them or refuses
     joins: Literal["narrows", "replaces", "widens"] = "narrows"  # what `said` does to the earlier conditions
     operation: Operation = "list"
@@ -32,13 +33,16 @@ class Query:
     conditions: tuple[Condition, ...] = ()
     narrowed: tuple[str, ...] = ()  # requirements that follow-ups filled, and "all of them" empties
     skip: int = 0  # rows to pass over
-    next: int | None = None  # once it is answered: where the rows that weren't shown start
+    # Once it is answered:
+    shape: Literal["", "rows", "record"] = ""
+    next: int | None = None  # where the rows that weren't shown start
 
 
 @dataclass
 class Table:
     columns: list[str]  # labels
     rows: list[list[str]]  # cells, as the user's language writes them
+    values: list[list[Any]] = field(default_factory=list)  # the same, with numbers as numbers and dates in ISO form
     title: str = ""
     record: bool = False  # one record, best drawn as labels beside values
 

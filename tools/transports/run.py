@@ -22,7 +22,8 @@ def run(tool: Tool, arguments: Mapping[str, Any], limits: Limits, idempotency_ke
     complete = with_defaults(tool.schema, arguments)
     given = secrets_among(tool, by_name(tool, complete))  # a system may quote them back
     secrets = tool.transport.real.secrets
-    result = tool.transport.send(Delivery(tool, complete, limits, idempotency_key or str(uuid4()), (*secrets, *given)))
+    delivery = Delivery(tool, tool.as_sent(complete), limits, idempotency_key or str(uuid4()), (*secrets, *given))
+    result = tool.transport.send(delivery)
     if not tool.transport.runs:  # with no reply, a sentence would claim something that never happened
         return result
     result = of_a_write(result) if tool.effect == "write" else result
@@ -30,7 +31,7 @@ def run(tool: Tool, arguments: Mapping[str, Any], limits: Limits, idempotency_ke
     if result.problem:
         return result
     data = redact(result.data, [secret for secret in secrets if len(secret) >= _SHORTEST_KEY])
-    return replace(result, data=data, sentence=fill(tool.sentence, data, masked(tool, complete)))
+    return replace(result, data=data, sentence=fill(tool.sentence, data, masked(tool, tool.with_fixed(complete))))
 
 
 def preview(tool: Tool, arguments: Mapping[str, Any]) -> str:
