@@ -21,7 +21,7 @@ BUDGET = 160_000  # tokens through the models for one request; an ordinary comma
 
 class Interpreter:
     def __init__(self, embedder: Embedder, reader: Reader, calibration: Calibration) -> None:
-        self._models = Models(embedder, reader, calibration)
+        self._embedder, self._models = embedder, Models(embedder, reader, calibration)
         self._line = Line()  # the models use every core, and their caches are not thread-safe
 
     def index(self, tools: Sequence[Tool], progress: Progress) -> None:
@@ -38,6 +38,12 @@ class Interpreter:
     def resolve(self, command: Command, tool: Tool, leanings: Mapping[str, float]) -> Resolution:
         with self._at_work():
             return fill(self._models.read(command, tool), self._models.calibration, leanings)
+
+    def nearness(self, phrase: str, names: Sequence[str]) -> list[float]:
+        """How near each name is to the phrase in meaning. Names are a system's data, so no vector is kept."""
+        with self._at_work():
+            vectors = self._embedder.embed_phrases([phrase, *names])
+        return [float(one) for one in vectors[1:] @ vectors[0]]
 
     def interpret(self, command: Command, tools: Sequence[Tool], chosen: Tool | None = None) -> Interpretation:
         if not tools:
