@@ -167,6 +167,7 @@ class Tool:
     roles: tuple[str, ...] = ()
     transport: Transport = field(default_factory=Described)
     sentence: str = ""  # a template over the reply and the arguments
+    sentences: dict[str, str] = field(default_factory=dict)  # by language, where the catalog has several
     body_rules: dict[str, Any] = field(default_factory=dict)  # JSON Schema of the body; other rules are in `schema`
     title: str = ""  # what staff see; by default, made from the description or the name
     fixed: dict[str, Any] = field(default_factory=dict)  # arguments that are always sent, and never read or asked
@@ -176,6 +177,7 @@ class Tool:
     marks: tuple[tuple[Mark, ...], ...] = ()  # for each example, if any is marked
     glossary: dict[str, str] = field(default_factory=dict)  # the company's words, and what they mean
     search_text: str = ""  # further words to index, which are never shown
+    unless: tuple[str, ...] = ()  # it gives way to a tool with one of these names
 
     def __post_init__(self) -> None:
         if not self.title:

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from despachante.tools.catalogs.formats import SUFFIXES, format_of
+from despachante.tools.entities import Entity
 from despachante.tools.errors import CatalogError
 from despachante.tools.formats.functions.openai import load_openai
 from despachante.tools.formats.functions.python import load_callable
-from despachante.tools.formats.source import Catalog, Overrides, Source
+from despachante.tools.formats.source import Catalog, Overrides, Skipped, Source
 from despachante.tools.formats.yaml.models import Document
 from despachante.tools.tool import Tool
 
@@ -49,6 +50,7 @@ def read_catalog(paths: Sequence[Path], environment: Mapping[str, str]) -> Catal
         if not (found and file.resolve() in included):
             loaded.append((file, found, _read(open_source(file, environment, Overrides()), included)))
     whole = Catalog()
+    entities: dict[str, Entity] = {}
     for file, found, part in loaded:
         if found and file.resolve() in included:  # it counts as the catalog that names it says
             continue
@@ -57,8 +59,15 @@ def read_catalog(paths: Sequence[Path], environment: Mapping[str, str]) -> Catal
                 problem = f"another tool in {whole.origins[tool.name]} has this name"
                 raise CatalogError(problem, "Rename or remove one.", file=str(file), tool=tool.name, field="name")
             whole.origins[tool.name] = file
+            for name, entity in tool.entities.items():
+                if entities.setdefault(name, entity) != entity:
+                    cure = "Rename one, or keep the tools that share it in one file."
+                    raise CatalogError(
+                        "another file has an entity of this name", cure, file=str(file), field=f"entities.{name}"
+                    )
         whole.tools += part.tools
         whole.skipped += part.skipped
+    _give_way(whole)
     return whole
 
 
@@ -104,9 +113,16 @@ def _read(source: Source, included: set[Path], parents: tuple[Path, ...] = ()) -
                 problem = f"{file.name} includes itself, directly or not"
                 raise CatalogError(problem, "Remove the entry.", field="include.file")
             included.add(file.resolve())
-            part = one.take(_read(open_source(file, source.environment, one.overrides), included, chain))
-            catalog.tools += part.tools
-            catalog.skipped += part.skipped
+            catalog.add(one.take(_read(open_source(file, source.environment, one.overrides), included, chain)))
+        return catalog.finish(catalog) if catalog.finish else catalog
     except CatalogError as error:
         raise error.at(file=str(source.path)) from None
-    return catalog
+
+
+def _give_way(catalog: Catalog) -> None:
+    loaded = {tool.name for tool in catalog.tools}
+    for tool in list(catalog.tools):
+        if rival := next((name for name in tool.unless if name in loaded and name != tool.name), None):
+            catalog.tools.remove(tool)
+            catalog.skipped.append(Skipped(tool.name, f"it gives way to {rival}"))
+            loaded.remove(tool.name)

@@ -6,6 +6,7 @@ from despachante.tools.errors import CatalogError
 from despachante.tools.formats.functions.openai import SCHEMA_KEYS, load_openai
 from despachante.tools.formats.functions.python import is_python, load_python
 from despachante.tools.formats.functions.xlam import is_xlam, load_xlam
+from despachante.tools.formats.mcp.format import is_servers_file, load_servers_file
 from despachante.tools.formats.openapi.format import is_openapi, load_openapi
 from despachante.tools.formats.source import Catalog, Format, Source
 from despachante.tools.formats.yaml.format import load_document
@@ -50,3 +51,4 @@ register(Format("OpenAI", _is_openai, lambda one: Catalog(load_openai(_openai_it
 register(Format("xLAM", is_xlam, load_xlam))
 register(Format("OpenAPI", is_openapi, load_openapi))
 register(Format("Python", is_python, load_python))
+register(Format("MCP", is_servers_file, load_servers_file))

@@ -26,6 +26,10 @@ class Overrides:
 class Skipped:
     name: str
     reason: str
+    whole_system: bool = False  # `name` is that of a system, whose tools are not known
+
+    def covers(self, tool: str) -> bool:
+        return self.whole_system or self.name.split(" (")[0] == tool
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,13 @@ class Catalog:
     skipped: list[Skipped] = field(default_factory=list)
     includes: list[Included] = field(default_factory=list)  # files still to be read
     origins: dict[str, Path] = field(default_factory=dict)  # by tool name, the file that was asked for
+    spare: list[Tool] = field(default_factory=list)  # included but not taken; others may still be made from them
+    finish: Callable[["Catalog"], "Catalog"] | None = None  # what is left to do once the included tools are in
+
+    def add(self, part: "Catalog") -> None:
+        self.tools += part.tools
+        self.skipped += part.skipped
+        self.spare += part.spare
 
 
 @dataclass(frozen=True)

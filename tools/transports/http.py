@@ -93,9 +93,12 @@ class Endpoint(Transport):
             except (TypeError, ValueError):  # NaN, half a surrogate pair
                 raise Invalid("type", "text", name) from None
             one = declared.get(name) or Requirement(name, name)
+            location = "path" if name in slots else self.location(one)
+            if value is None and (location not in ("body", "whole_body") or self.encoding != "json"):
+                continue  # only JSON has a null
             if one.separator and isinstance(value, list):
                 value = write.joined(value, one.separator)
-            placed["path" if name in slots else self.location(one)][one.sent_name or name] = value
+            placed[location][one.sent_name or name] = value
         return placed
 
     def _body(self, placed: dict[str, dict[str, Any]]) -> Any:

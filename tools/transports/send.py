@@ -1,5 +1,6 @@
 """Sending a request within limits of time and size. Whatever the system does, the outcome is a `ToolResult`."""
 
+import re
 import socket
 import ssl
 import threading
@@ -18,6 +19,7 @@ from despachante.tools.transports.reply import failure, read_reply
 from despachante.tools.transports.request import Request
 
 _MAX_REDIRECTS = 5
+_TELLING = re.compile("^link$|^location$|total|page|count")  # of the reply's headers; others may hold a session
 _USUAL_HEADERS = {"accept": "application/json", "accept-encoding": "gzip", "user-agent": "despachante"}
 
 
@@ -92,7 +94,8 @@ def _exchange(request: Request, limits: Limits, line: _Line) -> ToolResult:
                 result = _read(reply, limits.max_reply_bytes, request)
                 if result.problem and method != request.method:  # the write's own answer was the 303, not this
                     return ToolResult(303, problem="redirect")
-                return replace(result, retry_after=reply.headers.get("retry-after"))
+                kept = {name: value for name, value in reply.headers.items() if _TELLING.search(name)}
+                return replace(result, retry_after=reply.headers.get("retry-after"), headers=kept)
             reply.close()
             following = _redirect(method, url, reply)
             if following is None:

@@ -26,7 +26,7 @@ _KEEP_OUT = ("disabledTools", "excludeTools")
 def load_server(name: str, written: dict[str, Any], environment: Environment) -> Catalog:
     """Starts the server or connects to it, and asks for its tools."""
     if (missing := unset(written, environment)) and str(written.get("when_unset")).lower() == "off":
-        return Catalog(skipped=[Skipped(name, f"off until {', '.join(missing)} is set")])
+        return Catalog(skipped=[Skipped(name, f"off until {', '.join(missing)} is set", whole_system=True)])
     server = read_server(name, written, environment)
     return _catalog([(server, one) for one in _listed(server)])
 

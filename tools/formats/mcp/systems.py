@@ -3,31 +3,17 @@
 import os
 import shutil
 from collections.abc import Iterable
-from typing import Annotated, Any
-
-from pydantic import BeforeValidator, Field
+from typing import Any
 
 from despachante.tools.errors import CatalogError
-from despachante.tools.formats.yaml.models import _MAPPING, Model, Text, Unfilled, _one_of, _Scalars
-from despachante.tools.formats.yaml.scalars import VARIABLE, Environment, items, text, within
+from despachante.tools.formats.yaml.models import McpSystem
+from despachante.tools.formats.yaml.scalars import VARIABLE, Environment, text, within
 from despachante.tools.formats.yaml.systems import load_system, parse_base_url
 from despachante.tools.schemas.secrecy import is_secret
 from despachante.tools.transports.mcp.server import Server
 from despachante.tools.transports.request import query_string
 
 _SHORTEST_KEY = 6
-
-
-class McpSystem(Model):
-    command: Unfilled | None = Field(None)
-    args: Annotated[list[Unfilled], BeforeValidator(items, _Scalars)] = Field([])
-    env: Annotated[dict[str, Unfilled], _MAPPING] = Field({})
-    cwd: Text | None = Field(None)
-    url: Unfilled | None = Field(None)
-    headers: Annotated[dict[str, Unfilled], _MAPPING] = Field({})
-    auth: Any = Field(None)
-    when_unset: Annotated[str, _one_of(("error", "off"))] = Field("error")
-    fixed: Any = None
 
 
 def is_server(written: Any) -> bool:

@@ -1,120 +1,103 @@
 """The YAML catalog format. docs/catalog.md describes it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from pathlib import PurePath
 from typing import Any
 
 from despachante.tools.errors import CatalogError
-from despachante.tools.formats.source import Catalog, Included, Overrides, Skipped
-from despachante.tools.formats.wording import names_a_change
+from despachante.tools.formats.mcp.systems import is_server
+from despachante.tools.formats.source import Catalog, Skipped
 from despachante.tools.formats.yaml import models
-from despachante.tools.formats.yaml.requirements import load_requirements, load_unit
+from despachante.tools.formats.yaml.building import Scope, overlaid_tool, own_tool
+from despachante.tools.formats.yaml.entities import link, load_entity
+from despachante.tools.formats.yaml.includes import included, read_entry, served
 from despachante.tools.formats.yaml.scalars import Environment, items, mapping, suggest, text, within
-from despachante.tools.formats.yaml.systems import load_endpoint, load_system, place, system_name
-from despachante.tools.schemas.rules import fields_named
-from despachante.tools.tool import Described, Tool
-from despachante.tools.transports.http import Endpoint, endpoint_of
-from despachante.tools.transports.mock import Mock
+from despachante.tools.formats.yaml.systems import load_system, system_name
+from despachante.tools.tool import Tool
+from despachante.tools.transports.http import endpoint_of
 
 
 def load_document(parsed: dict[str, Any], environment: Environment) -> Catalog:
+    """A file that includes others is left to `finish`, as its tools may be made from theirs."""
     with within("format"):  # first, as a later format has keys that this one doesn't know
         if parsed.get("format") is not None and text(parsed["format"], environment) != "1":
             raise CatalogError("this version reads format 1", "Write `format: 1`, or upgrade Despachante.")
     document = models.Document.read(parsed, environment)
-    if not (document.tools or document.include) or not isinstance(document.tools, list | None):
+    servers = {name: written for name, written in document.systems.items() if is_server(written)}
+    if not (document.tools or document.include or servers) or not isinstance(document.tools, list | None):
         raise CatalogError("expected a list of tools", "Start each tool with `- name: ...`.", field="tools")
-    systems, off = {}, {}
-    for name, written in document.systems.items():
+    scope, off = Scope(environment, {}, {}, document.entities), set()
+    for name, written in (one for one in document.systems.items() if one[0] not in servers):
         with within("systems", name):
-            systems[name], off[name] = load_system(written, environment)
+            scope.systems[name], is_off = load_system(written, environment)
+            scope.shared[name] = mapping(written.get("fixed"))
+        off |= {name} if is_off else set()
     with within("include"):
-        catalog = Catalog(includes=[_include(one, document.systems, environment) for one in items(document.include)])
+        entries = [read_entry(one, document.systems, environment) for one in items(document.include)]
+        files = [one for one in entries if one.system not in servers]
+        catalog = Catalog(includes=[included(one, document.systems, environment) for one in files])
+    for name, written in servers.items():
+        catalog.add(served(name, written, [one for one in entries if one.system == name], environment))
+    finish = partial(_finish, document, scope, off)
+    return replace(catalog, finish=finish) if catalog.includes else finish(catalog)
+
+
+def _finish(document: models.Document, scope: Scope, off: set[str], others: Catalog) -> Catalog:
+    catalog, bases = Catalog(), {tool.name: tool for tool in (*others.spare, *others.tools)}
+    drafts: list[tuple[Tool, models.Layer]] = []
+    replaced, unlinked = set(), dict(bases)
     for position, written in enumerate(items(document.tools), 1):
-        name = f"#{position}"
-        try:
-            given = mapping(written).get("name")
-            with within("name"):
-                name = name if given is None else text(given, environment)
-            declared = models.Tool.read(written, environment)
-            tool = _tool(declared, systems, environment)
-        except CatalogError as error:
-            raise error.at(tool=name) from None
-        if endpoint_of(tool) and off[system_name(declared, systems)]:
+        with _about(_name(written, position, scope.environment)):
+            if "from" in mapping(written):
+                overlay = models.Overlay.read(written, scope.environment)
+                replaced.add(overlay.base)
+                with within("from"):
+                    base = _named(bases, others.skipped, overlay.base, "included tool")
+                if base:
+                    drafts.append((overlaid_tool(overlay, base, scope), overlay))
+                continue
+            declared = models.Tool.read(written, scope.environment)
+            tool = own_tool(declared, scope)
+        if endpoint_of(tool) and system_name(declared, scope.systems) in off:
             catalog.skipped.append(Skipped(tool.name, f"off until {', '.join(tool.transport.real.unset)} is set"))
         else:
-            catalog.tools.append(tool)
+            drafts.append((tool, declared))
+    catalog.skipped += others.skipped
+    unlinked |= {tool.name: tool for tool, _ in drafts}
+    entities = {}
+    for name, entity in document.entities.items():
+        with within("entities", name):
+            entities[name] = load_entity(name, entity, scope, partial(_named, unlinked, catalog.skipped))
+    for tool, layer in drafts:
+        with _about(tool.name):
+            catalog.tools.append(link(tool, layer, scope, entities))
+    catalog.tools += [tool for tool in others.tools if tool.name not in replaced]
+    if document.glossary:
+        catalog.tools = [replace(tool, glossary=document.glossary | tool.glossary) for tool in catalog.tools]
     return catalog
 
 
-def _tool(declared: models.Tool, systems: dict[str, Endpoint], environment: Environment) -> Tool:
-    requirements, schema = load_requirements(declared.requirements, environment)
-    endpoint, reads = None, False
-    if declared.request is not None or declared.system is not None:
-        endpoint = load_endpoint(declared, systems, environment)
-        reads = endpoint.method == "GET" and not names_a_change(declared.name, endpoint.path, [declared.description])
-        requirements = place(requirements, endpoint)
-        in_path = [one.name for one in requirements if one.location == "path" and one.required]
-        schema["required"] = [key for key in schema["properties"] if key in (*schema["required"], *in_path)]
-    if declared.rules:
-        for field in (field for field in fields_named(declared.rules) if field not in schema["properties"]):
-            cure = suggest(field, schema["properties"])
-            raise CatalogError(f"no requirement is named {field!r}", cure, field="rules")
-        schema["allOf"] = [declared.rules]
-    real = endpoint or Described()
-    return Tool(
-        declared.name,
-        declared.description,
-        tuple(requirements),
-        schema,
-        keywords=declared.keywords,
-        examples=tuple(declared.examples),
-        effect=declared.effect or ("read" if reads else "write"),
-        roles=declared.roles,
-        transport=real if declared.mock is None else Mock(declared.mock, real),
-        sentence=declared.sentence,
-        body_rules=declared.body_rules,
-    )
+def _name(written: Any, position: int, environment: Environment) -> str:
+    with _about(f"#{position}"):
+        given = mapping(written).get("name", mapping(written).get("from"))
+        with within("name"):
+            return f"#{position}" if given is None else text(given, environment)
 
 
-def _include(written: Any, systems: dict[str, Any], environment: Environment) -> Included:
-    entry = models.Include.read({"file": written} if isinstance(written, str) else written, environment)
-    if entry.system and entry.system not in systems:
-        raise CatalogError(f"no system is named {entry.system!r}", suggest(entry.system, systems), field="system")
-    if entry.base_url is not None:
-        with within("base_url"):
-            if entry.system:
-                raise CatalogError("the system has its own base_url", "Keep one of the two.")
-            text(entry.base_url, environment)  # it is passed on as written, so that keys in it are known for secrets
-    overrides = Overrides(entry.base_url or "", entry.tags, systems.get(entry.system or ""))
-    return Included(entry.file, overrides, partial(_taken, entry))
+@contextmanager
+def _about(tool: str) -> Iterator[None]:
+    try:
+        yield
+    except CatalogError as error:
+        raise error.at(tool=tool) from None
 
 
-@within("include")
-def _taken(entry: models.Include, catalog: Catalog) -> Catalog:
-    file = PurePath(entry.file).name
-    known = [tool.name for tool in catalog.tools] + [one.name for one in catalog.skipped]
-    for name in (name for name in entry.only if name not in known):
-        raise CatalogError(f"{file} has no tool named {name!r}", suggest(name, known), field="only")
-    taken = dict.fromkeys(entry.only or known)
-    for name in (name for name in entry.units if name not in taken):
-        raise CatalogError(f"no tool taken from {file} is named {name!r}", suggest(name, taken), field="units")
-    tools = [_as_entry_says(tool, entry) for tool in catalog.tools if tool.name in taken]
-    return Catalog(tools, [one for one in catalog.skipped if one.name in taken])
-
-
-def _as_entry_says(tool: Tool, entry: models.Include) -> Tool:
-    effect = entry.effect or tool.effect
-    if (endpoint := endpoint_of(tool)) and (tool.effect, effect) == ("write", "read") and not entry.only:
-        if endpoint.method != "GET":
-            problem = f"{tool.name} is a {endpoint.method}, and would run with no confirmation"
-            raise CatalogError(problem, "Name the tools that only read under `only`.", field="effect")
-        effect = "write"  # a GET that says it changes something
-    requirements = {one.name: one for one in tool.requirements}
-    for name, unit in entry.units.get(tool.name, {}).items():
-        with within("units", tool.name, name):
-            if name not in requirements:
-                raise CatalogError(f"{tool.name} has no requirement named {name!r}", suggest(name, requirements))
-            requirements[name] = replace(requirements[name], unit=load_unit(unit, requirements[name].type))
-    return replace(tool, effect=effect, roles=entry.roles or tool.roles, requirements=tuple(requirements.values()))
+def _named(tools: dict[str, Tool], skipped: list[Skipped], name: str, kind: str = "tool") -> Tool | None:
+    """None for a tool that is off. A server that is off doesn't say what tools it has."""
+    if name in tools or any(one.reason.startswith("off until") and one.covers(name) for one in skipped):
+        return tools.get(name)
+    for one in (one for one in skipped if one.covers(name)):
+        raise CatalogError(f"{name} is left out", f"The reason: {one.reason}")
+    raise CatalogError(f"no {kind} is named {name!r}", suggest(name, tools))

@@ -8,7 +8,8 @@ from typing import Any
 from despachante.tools.errors import CatalogError, Invalid
 from despachante.tools.formats.parsing import typed
 from despachante.tools.formats.yaml import models, scalars
-from despachante.tools.formats.yaml.models import SENT_AS, SEPARATORS, TOO_DEEP
+from despachante.tools.formats.yaml.keys import TOO_DEEP
+from despachante.tools.formats.yaml.models import SENT_AS, SEPARATORS
 from despachante.tools.formats.yaml.scalars import Environment, suggest, text, within
 from despachante.tools.patterns import compile_pattern
 from despachante.tools.schemas.arguments import spell
@@ -37,32 +38,49 @@ _NOT_NUMERIC = "Remove it, or give the requirement a numeric type."
 
 
 def load_requirements(
-    declared: models.Requirements, environment: Environment, parents: tuple[str, ...] = ()
+    declared: models.Requirements, environment: Environment, parents: tuple[str, ...] = (), *, nested: bool = False
 ) -> tuple[list[Requirement], Schema]:
     """The requirements of a tool or of a nested object, and the object's schema."""
     requirements: list[Requirement] = []
     schema: Schema = {"type": "object", "properties": {}, "required": [], "additionalProperties": False}
     for key, field in declared.items():
         path = (*parents, key)
-        with within("fields" if parents else "requirements", key):
+        with within("fields" if nested else "requirements", key):
             if len(path) > MAX_DEPTH:
                 raise CatalogError(*TOO_DEEP)
-            for name, given in (("in", field.location), ("sent_name", field.sent_name), ("separator", field.separator)):
-                if parents and given:
+            sent = {"in": field.location, "sent_name": field.sent_name, "separator": field.separator}
+            for name, given in (sent | {"filter": field.filter}).items():
+                if nested and given:
                     raise CatalogError("a nested field goes where its object goes", "Remove the key.", field=name)
-            if field.fields is not None:
-                members, schema["properties"][key] = load_requirements(field.fields, environment, path)
+            if field.fields is not None and not field.many:
+                members, schema["properties"][key] = load_requirements(field.fields, environment, path, nested=True)
                 required = field.required
                 members = [replace(one, required=one.required and required) for one in members]
             else:
-                one = load_requirement(path, field, environment)
+                one = (load_requirement if field.fields is None else _list_of_objects)(path, field, environment)
                 members, required, schema["properties"][key] = [one], one.required, one.schema
         requirements += [replace(one, location=field.location, sent_name=field.sent_name or "") for one in members]
         schema["required"] += [key] if required else []
     if len({one.name for one in requirements}) < len(requirements):
         problem = "a nested field has the same dotted name as another"
-        raise CatalogError(problem, "Rename one of them.", field="fields" if parents else "requirements")
+        raise CatalogError(problem, "Rename one of them.", field="fields" if nested else "requirements")
     return requirements, schema
+
+
+def _list_of_objects(path: tuple[str, ...], field: models.Requirement, environment: Environment) -> Requirement:
+    members, item = load_requirements(field.fields or {}, environment, nested=True)
+    for one in (one for one in members if one.from_caller):
+        raise CatalogError(
+            "an item of a list can't come from the caller", "Remove the key.", field=f"fields.{one.name}.from_caller"
+        )
+    whole = load_requirement(path, field.model_copy(update={"type": "object"}), environment)
+    return replace(
+        whole,
+        schema=whole.schema | {"items": item},
+        items=tuple(members),
+        secret=any(one.secret for one in members),
+        masked=any(one.sensitive for one in members) or None,
+    )
 
 
 def load_requirement(path: tuple[str, ...], field: models.Requirement, environment: Environment) -> Requirement:
@@ -93,13 +111,15 @@ def load_requirement(path: tuple[str, ...], field: models.Requirement, environme
         masked=field.sensitive,
         unit=infer_unit(path[-1], question, item, kind),
         secret=seems_secret if field.secret is None else field.secret,
+        label=field.label,
+        filter=field.filter,
     )
     from_caller = "from_caller" in field.model_fields_set
     if field.default is not None:
         with within("default"):
             if from_caller:
                 raise CatalogError("the value comes from the caller, and has no default", "Remove the key.")
-            schema = schema | {"default": _default(field.default, requirement, environment)}
+            schema = schema | {"default": load_value(field.default, requirement, environment)}
     asked = field.required and field.default is None and not from_caller
     return replace(requirement, required=asked, schema=schema)
 
@@ -204,11 +224,12 @@ def _scalar(written: Any, kind: str, environment: Environment) -> Any:
     return value
 
 
-def _default(written: Any, requirement: Requirement, environment: Environment) -> Any:
+def load_value(written: Any, requirement: Requirement, environment: Environment, what: str = "default") -> Any:
+    """A default or a fixed value, as it is sent."""
     read = partial(_scalar, kind=requirement.type, environment=environment)
     value = list(map(read, scalars.items(written))) if requirement.many else read(written)
     try:
         return spell(requirement, value)
     except Invalid as error:
-        problem = f"the default {value!r} breaks the requirement's {error.reason} ({error.limit})"
-        raise CatalogError(problem, "Change the default or the rule.") from None
+        problem = f"the {what} {value!r} breaks the requirement's {error.reason} ({error.limit})"
+        raise CatalogError(problem, f"Change the {what} or the rule.") from None

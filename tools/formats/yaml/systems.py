@@ -128,7 +128,8 @@ def place(requirements: list[Requirement], endpoint: Endpoint) -> list[Requireme
         raise CatalogError(f"{{{slot}}} names no requirement", f"Add a requirement named {slot!r}.", field="request")
     placed = [_place(one, one.name in slots, endpoint) for one in requirements]
     usual = "query" if endpoint.method in ("GET", "DELETE") else "body"
-    in_body = {(one.path or (one.name,))[0]: one.location for one in placed if "body" in (one.location or usual)}
+    sent = [one for one in placed if not one.filter]
+    in_body = {(one.path or (one.name,))[0]: one.location for one in sent if "body" in (one.location or usual)}
     if "whole_body" in in_body.values() and (len(in_body) > 1 or endpoint.encoding != "json"):
         problem = "`in: whole_body` is for the only value of a JSON body"
         raise CatalogError(problem, "Use `in: body`.", field="requirements")
@@ -137,6 +138,12 @@ def place(requirements: list[Requirement], endpoint: Endpoint) -> list[Requireme
 
 def _place(requirement: Requirement, in_path: bool, endpoint: Endpoint) -> Requirement:
     name, location = requirement.name, requirement.location
+    if requirement.filter:
+        if in_path or location:
+            raise CatalogError(
+                "a filter is not sent", "Remove it, or its place in the request.", field=f"requirements.{name}.filter"
+            )
+        return requirement
     if in_path and location in (None, "path"):
         asked = "default" not in requirement.schema and not requirement.from_caller
         return replace(requirement, location="path", required=asked)
