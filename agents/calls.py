@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from despachante.agents.views import Query
+
 Status = Literal["ready", "unsure", "needs_input", "no_tool"]
 Source = Literal["command", "catalog", "caller", "reply"]
 
@@ -67,6 +69,7 @@ class Call:
     confidence: float = 1.0
     alternatives: dict[str, list[Alternative]] = field(default_factory=dict)  # the likeliest first
     refused: dict[str, list[Any]] = field(default_factory=dict)  # values that the system has turned down
+    query: Query | None = None  # what is asked of a read's reply
     said: tuple[int, int] | None = None  # where its request lies in the command as sent
     mentions: dict[str, Any] = field(default_factory=dict)  # values that name records, as said, until they are linked
     records: dict[str, list[Record]] = field(default_factory=dict)  # that the values stand for

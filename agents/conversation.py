@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from despachante.agents.calls import Call, Evidence, Record
+from despachante.agents.views import Answer
 from despachante.tools.results import Outcome
 
 Status = Literal["ready", "done", "failed", "needs_confirmation", "needs_input", "unsure", "no_tool"]
@@ -34,6 +35,9 @@ class Message:
     call: int | None = None  # which of the calls `arguments` edits
     dry_run: bool = False
     scripted: bool = False  # written before the calls were shown, so its yes settles no doubt
+    relayed: bool = False  # a model passes the words on, so a yes among them confirms no write
+    hold: bool = False  # no call is run in this turn: those that would have run wait for a confirmation
+    cancel: bool = False  # drops what is waiting, in no language
     choice: int | None = None  # one of the last reply's `choices`, from 0
     more: bool = False  # asks for the next rows of the last read
     look_up: bool = False  # lets a dry run, or a mere reading, look records up
@@ -60,10 +64,10 @@ class State:
     focus: list[Record] = field(default_factory=list)  # the records last spoken of, which "it" stands for
 
     @property
-    def phase(self) -> Literal["idle", "asking", "confirming", "finished"]:
+    def phase(self) -> Literal["idle", "asking", "confirming", "offering", "finished"]:
         if self.calls:
             return "confirming" if self.pending else "asking"
-        return "finished" if self.last else "idle"
+        return "offering" if self.suggestions else "finished" if self.last else "idle"
 
 
 @dataclass
@@ -123,6 +127,7 @@ class Result:
     simulated: bool = False
     sentence: str | None = None  # the tool's template, filled
     title: str = ""  # the tool's, and the record's that it acted on
+    answer: Answer | None = None  # `message`, in parts that a page can draw
 
 
 @dataclass
@@ -138,6 +143,7 @@ class Reply:
     repeated: bool = False  # `results` are those of an earlier turn, and nothing was sent in this one
     choices: list[Choice] = field(default_factory=list)  # that `message` asks to choose from
     suggestions: list[str] = field(default_factory=list)  # the names of the tools, where `choices` are tools
+    card: str = ""  # the lines of `message` that list the calls
     examples: list[str] = field(default_factory=list)  # commands to try, as `message` lists them
     more: bool = False  # the last read has further rows
 

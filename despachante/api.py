@@ -68,7 +68,10 @@ class Despachante:
         return store.audit
 
     def close(self) -> None:
-        """Closes the audit's database, if a conversation opened it."""
+        """Closes the audit's database, if a conversation opened it, and stops the catalog's MCP servers."""
+        from despachante.tools.transports.mcp import stop_servers
+
+        stop_servers(self._agent.catalog)
         with self._opening:
             self._opened.close()
             self._audit = None

@@ -17,13 +17,13 @@ def with_receipt(
     receipts: Mapping[str, list[Result]], confirmation: str, results: Sequence[Result]
 ) -> dict[str, list[Result]]:
     """A system's reply is never stored, so a receipt has neither its data nor its words."""
-    receipt = [replace(one, message="", data=None, sentence=None) for one in results]
+    receipt = [replace(one, message="", data=None, answer=None, sentence=None) for one in results]
     return dict([*receipts.items(), (confirmation, receipt)][-MOST_RECEIPTS:])
 
 
 def lost(call: Call, tool: Tool) -> Result:
     """The result of a call that was waiting for a yes when its turn was cut short."""
-    result = Result(tool.name, "failed", "", request_line(call, tool), outcome="unknown")
+    result = Result(tool.name, "failed", "", request_line(call, tool), outcome="unknown", title=tool.title)
     return replace(result, arguments=nest(tool, call.values), simulated=tool.simulated)
 
 
@@ -32,6 +32,5 @@ def retold(result: Result, phrases: Phrasebook) -> Result:
         template = phrases.accepted if result.http_status == 202 else phrases.done
     else:
         template = phrases.failures["unknown" if result.outcome == "unknown" else "not_done"]
-    status = f" (HTTP {result.http_status})" if result.http_status else ""
-    message = template.format(tool=result.name, status=status, detail="").strip()
+    message = template.format(tool=result.title or result.name, detail="").strip()
     return replace(result, message=f"{phrases.simulated} {message}" if result.simulated else message)

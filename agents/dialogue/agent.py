@@ -7,7 +7,7 @@ from datetime import tzinfo
 from functools import cached_property, lru_cache
 
 from despachante.agents.conversation import Caller, Message, Reply, State
-from despachante.agents.dialogue import replying, running, table
+from despachante.agents.dialogue import chatting, replying, running, table
 from despachante.agents.dialogue.turn import Turn
 from despachante.agents.interpreting.interpreter import Interpreter
 from despachante.store.audit import Audit
@@ -40,7 +40,10 @@ class Agent:
     def interpret(self, message: Message, tools: Sequence[Tool], caller: Caller | None = None) -> Reply:
         """Reads a command and runs nothing."""
         turn = Turn(self, tools, State(), message, caller or Caller())
-        return replying.describe(turn, turn.read(turn.text, message.tool))
+        found = turn.read(turn.text, message.tool)
+        if not message.tool and chatting.small_talk(turn.text) and not chatting.is_for_a_tool(found):
+            return chatting.chat(turn)
+        return replying.describe(turn, found)
 
     def turn(self, state: State, message: Message, caller: Caller) -> tuple[State, Reply]:
         turn = Turn(self, self.tools_for(caller), deepcopy(state), message, caller)

@@ -1,6 +1,7 @@
 """Reads a message that is no sentence: "e de maio?", "não, 2024". The reader, trained on commands, helps little."""
 
 import re
+import unicodedata
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
@@ -20,6 +21,7 @@ from despachante.tools.tool import Requirement, Tool
 from despachante.values import KINDS, NUMBERS, fold
 
 COURTESY = in_any(PHRASEBOOKS, lambda book: book.courtesy)
+NOT_CANCEL = in_any(PHRASEBOOKS, lambda book: book.not_cancel)
 WORDS = {
     "yes": in_any(PHRASEBOOKS, lambda book: book.yes),
     "no": in_any(PHRASEBOOKS, lambda book: book.no),
@@ -31,6 +33,8 @@ def plain_word(message: str) -> str | None:
     """What a message says when it says only yes, no or cancel, in any language. "Yes?" is a question."""
     text = " ".join(re.findall(r"\w+|\?", fold(message)))
     if len(text) > 60 or re.fullmatch(rf"({COURTESY} )*", f"{text} "):
+        return None
+    if re.search(NOT_CANCEL, unicodedata.normalize("NFC", message), re.IGNORECASE):
         return None
     return next((word for word, own in WORDS.items() if re.fullmatch(rf"(({own}|{COURTESY}) )+", f"{text} ")), None)
 

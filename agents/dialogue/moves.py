@@ -9,12 +9,14 @@ from despachante.agents.calls import Call, Doubt, Interpretation
 from despachante.agents.command import CommandError
 from despachante.agents.conversation import Reply, State
 from despachante.agents.dialogue.amend import SHORT, asked_for, edited
+from despachante.agents.dialogue.chatting import chat, is_for_a_tool
 from despachante.agents.dialogue.fragments import plain_values, plain_word, without_cue
 from despachante.agents.dialogue.replying import describe, repeat, say
 from despachante.agents.dialogue.running import advance
 from despachante.agents.dialogue.turn import Turn
 from despachante.agents.dialogue.turning import carried_over, starts_afresh, takes_back
 from despachante.tools.tool import Requirement
+from despachante.values import fold
 
 MOST_REPLIES = 20  # kept for the audit
 
@@ -25,13 +27,25 @@ def begin(turn: Turn) -> Reply:
     return _start(turn, text, turn.read(text, turn.message.tool))
 
 
+def read_again(turn: Turn, tool: str) -> Reply:
+    """The earlier command, for a tool that was offered in place of a refusal or of another tool."""
+    text = turn.state.command or ""
+    return _start(turn, text, turn.read(text, tool))
+
+
+def greet(turn: Turn) -> Reply:
+    found = turn.read(turn.text)
+    return _start(turn, turn.text, found) if is_for_a_tool(found) else chat(turn)
+
+
 def answer(turn: Turn) -> Reply:
     """A message while calls are waiting: a value, a correction, a rival tool's name, or a new command."""
     state, text, calls, at = turn.state, turn.text, turn.state.calls, _in_hand(turn.state.calls)
     call, tool = calls[at], turn.tools[calls[at].name]
     asked, reply = asked_for(call, tool), turn.command(text)
-    if state.command and Doubt("tool", text.strip()) in calls[0].doubts and text.strip() in turn.tools:
-        return _start(turn, state.command, turn.read(state.command, text.strip()))
+    rivals = (turn.tools[one.text] for one in calls[0].doubts if one.reason == "tool" and one.text in turn.tools)
+    if rival := next((one for one in rivals if fold(text).strip(" .!") in (fold(one.name), fold(one.title))), None):
+        return read_again(turn, rival.name)
     plain = plain_word(text) is not None or plain_values(call, tool, without_cue(reply)[0]) is not None
     # Which of several shown calls a correction means is anybody's guess.
     amended = turn.amend(call, reply) if asked or len(calls) == 1 else None
@@ -61,6 +75,13 @@ def decline(turn: Turn) -> Reply:
     return answer(turn) if asked and asked.type == "boolean" else cancel(turn)
 
 
+def give_up(turn: Turn) -> Reply:
+    """Asked for a state, "para" is Pará."""
+    asked = _asked(turn)
+    is_state = turn.text and asked and asked.type == "uf" and turn.command(turn.text).find("uf")
+    return answer(turn) if is_state else cancel(turn)
+
+
 def skip(turn: Turn) -> Reply:
     asked = _asked(turn)
     return edit(turn, {asked.name: None}) if asked and not asked.required else answer(turn)
@@ -69,13 +90,15 @@ def skip(turn: Turn) -> Reply:
 def follow(turn: Turn) -> Reply:
     """A message after calls have run: a variation on them, or a new command."""
     state, text = turn.state, turn.text
-    if len({call.name for call in state.last}) > 1:
+    if len({call.name for call in state.last}) != 1:
         return begin(turn)
+    turn.trace["corrects"] = takes_back(text)
     calls, reply = _again(turn), turn.command(text)
     tool, (core, cued) = turn.tools[calls[0].name], without_cue(reply)
     plain = (cued or len(text.split()) <= 2) and plain_values(calls[0], tool, core) is not None
+    rehearsed = state.rehearsal and tool.effect == "write"  # a dry run's card is still there to be corrected
     fresh = Interpretation([]) if plain else turn.read(text)
-    if not plain and (not cued or starts_afresh(fresh, calls[0], tool, core, state.command)):
+    if not plain and (not (cued or rehearsed) or starts_afresh(fresh, calls[0], tool, core, state.command)):
         return _start(turn, text, fresh)
     amended = [one for call in calls if (one := turn.amend(call, reply))]
     guessed = any(doubt.reason != "again" for one in amended for doubt in one.doubts)
@@ -83,7 +106,11 @@ def follow(turn: Turn) -> Reply:
         return _start(turn, text, fresh)
     if takes_back(text) or not (cued or text.rstrip().endswith("?")):  # a bare value may be a correction too
         _warn_of_the_first(turn, amended)
-    state.command, state.replies, state.confirmed = text, [], None
+    if rehearsed:
+        amended[0].doubts += carried_over(fresh, amended[0])
+        state.replies = [*state.replies, text][-MOST_REPLIES:]
+    else:
+        state.command, state.replies, state.confirmed = text, [], None
     return advance(turn, list({repr(sorted(one.values.items())): one for one in amended}.values()))
 
 
@@ -113,6 +140,7 @@ def _start(turn: Turn, text: str, found: Interpretation) -> Reply:
     if found.calls:
         return advance(turn, found.calls)
     turn.state.last, turn.state.wrote = before.last, before.wrote
+    turn.state.rehearsal, turn.state.suggestions = before.rehearsal, found.suggestions
     return describe(turn, found)
 
 

@@ -5,27 +5,45 @@ from dataclasses import replace
 
 from despachante.agents.acting.receipts import retold
 from despachante.agents.calls import Call, Doubt, Interpretation
-from despachante.agents.conversation import Reply, Result, Status
+from despachante.agents.conversation import Choice, Reply, Result, Status
 from despachante.agents.dialogue.turn import Turn
 from despachante.agents.replies import wording
 from despachante.agents.replies.showing import planned, shown, veiled, veiled_trace
+from despachante.tools.tool import Tool
 
 
 def say(turn: Turn, status: Status, message: str, calls: Sequence[Call] = ()) -> Reply:
-    listed = [shown(call, turn.tools[call.name], turn.phrases) for call in veiled(calls, turn.tools)]
+    listed = [shown(call, turn.tools, turn.phrases) for call in veiled(calls, turn.tools)]
     trace = turn.trace | {"plan": [planned(call, turn.tools[call.name]) for call in calls]}
     trace = veiled_trace(trace) if turn.heard_secret else trace
     return Reply(status, message, turn.language, listed, pending=turn.state.pending, trace=trace)
 
 
 def describe(turn: Turn, found: Interpretation) -> Reply:
+    if offered := [] if found.calls else [turn.tools[name] for name in found.suggestions]:
+        return suggest(turn, offered)
     if not found.calls:
         nearest = [one["name"] for part in turn.trace["parts"] for one in part["candidates"]]
         return say(turn, "no_tool", wording.abilities(turn.toolbox, nearest, turn.phrases))
     if found.status == "needs_input":
         return waiting(turn, found.calls)
     closing = [turn.phrases.check] if found.status == "unsure" else []
-    return say(turn, found.status, summary(turn, found.calls, *closing), found.calls)
+    return show(turn, found.status, found.calls, *closing)
+
+
+def suggest(turn: Turn, tools: Sequence[Tool]) -> Reply:
+    """A soft refusal."""
+    choices = [Choice(tool.title, "" if tool.description == tool.title else tool.description) for tool in tools]
+    message = turn.phrases.did_you_mean.format(tool=tools[0].title)
+    if len(tools) > 1:
+        message = "\n".join([turn.phrases.did_you_mean_one_of, *numbered(choices)])
+    return replace(say(turn, "no_tool", message), choices=choices, suggestions=[tool.name for tool in tools])
+
+
+def numbered(choices: Sequence[Choice]) -> list[str]:
+    return [
+        f"{n}. {one.label} ({one.detail})" if one.detail else f"{n}. {one.label}" for n, one in enumerate(choices, 1)
+    ]
 
 
 def waiting(turn: Turn, calls: list[Call]) -> Reply:
@@ -35,12 +53,16 @@ def waiting(turn: Turn, calls: list[Call]) -> Reply:
         return say(turn, "needs_input", wording.question(call, turn.tools[call.name], phrases), calls)
     if any(map(turn.writes, calls)) and not turn.state.rehearsal:
         low = [phrases.doubts["low"]] if any(Doubt("low") in call.doubts for call in calls) else []
-        return say(turn, "needs_confirmation", summary(turn, calls, *low, phrases.confirm), calls)
-    return say(turn, "unsure", summary(turn, calls, phrases.check), calls)
+        return show(turn, "needs_confirmation", calls, *low, phrases.confirm)
+    return show(turn, "unsure", calls, phrases.check)
 
 
-def summary(turn: Turn, calls: Sequence[Call], *closing: str) -> str:
-    return "\n".join([wording.summary(veiled(calls, turn.tools), turn.tools, turn.phrases), *closing])
+def show(turn: Turn, status: Status, calls: Sequence[Call], *closing: str, listed: Sequence[Call] = ()) -> Reply:
+    """The calls' card and doubts, or those of `listed` in their place."""
+    listed = veiled(listed or calls, turn.tools)
+    card = wording.summary([replace(call, doubts=[]) for call in listed], turn.tools, turn.phrases)
+    message = "\n".join([wording.summary(listed, turn.tools, turn.phrases), *closing])
+    return replace(say(turn, status, message, calls), card=card)
 
 
 def repeat(turn: Turn, remark: str) -> Reply:

@@ -10,7 +10,7 @@ from despachante.agents.acting.identity import lacking
 from despachante.agents.acting.receipts import lost, with_receipt
 from despachante.agents.calls import Call
 from despachante.agents.conversation import Reply, Result, State
-from despachante.agents.dialogue.replying import lines, report, say, summary, waiting
+from despachante.agents.dialogue.replying import lines, report, say, show, waiting
 from despachante.agents.dialogue.turn import Turn
 from despachante.agents.replies.showing import digest
 
@@ -28,7 +28,7 @@ def advance(turn: Turn, calls: list[Call]) -> Reply:
     shown_before, state.calls, state.pending = state.pending, calls, None
     if any(call.missing for call in calls):
         return waiting(turn, calls)
-    if shown_before or any(call.doubts or (turn.writes(call) and not dry_run) for call in calls):
+    if shown_before or turn.message.hold or any(call.doubts or (turn.writes(call) and not dry_run) for call in calls):
         state.pending, state.shown, state.rehearsal = secrets.token_urlsafe(12), digest(calls, turn.tools), dry_run
         return waiting(turn, calls)
     return _run(turn, calls, dry_run=dry_run)
@@ -36,6 +36,9 @@ def advance(turn: Turn, calls: list[Call]) -> Reply:
 
 def confirm(turn: Turn) -> Reply:
     calls, confirmation = turn.state.calls, turn.state.pending
+    in_words = turn.message.confirm is None
+    if turn.message.hold or (turn.message.relayed and in_words and any(map(turn.writes, calls))):
+        return waiting(turn, calls)
     if turn.message.scripted and any(call.doubts for call in calls):
         turn.state = State(language=turn.language)
         return say(turn, "unsure", turn.phrases.unseen_doubt, calls)
@@ -64,9 +67,10 @@ def recover(turn: Turn) -> None:
 def _run(turn: Turn, calls: list[Call], *, dry_run: bool) -> Reply:
     state = turn.state
     state.calls, state.pending, state.last, state.confirmed = [], None, calls, None
+    state.rehearsal = dry_run
     if dry_run:
         settled = [replace(call, doubts=[]) for call in calls]
-        return say(turn, "ready", summary(turn, settled, turn.phrases.labels["dry_run"]), calls)
+        return show(turn, "ready", calls, turn.phrases.labels["dry_run"], listed=settled)
     executor = Executor(turn.agent.limits, turn.agent.audit, turn.caller, state, turn.phrases)
     with turn.step("execute"):
         ran = [executor.execute(call, turn.tools[call.name]) for call in calls]
@@ -80,9 +84,9 @@ def _run(turn: Turn, calls: list[Call], *, dry_run: bool) -> Reply:
 
 def _without_identity(turn: Turn, calls: Sequence[Call]) -> Reply | None:
     refusals = [
-        Result(call.name, "failed", turn.phrases.no_identity.format(tool=call.name, needs=", ".join(needs)))
-        for call in calls
-        if (needs := lacking(turn.tools[call.name], turn.caller))
+        Result(tool.name, "failed", turn.phrases.no_identity.format(tool=tool.title, needs=needs), title=tool.title)
+        for tool in (turn.tools[call.name] for call in calls)
+        if (needs := ", ".join(lacking(tool, turn.caller)))
     ]
     if not refusals:
         return None

@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 from despachante.agents.command import check_command
 from despachante.agents.conversation import Reply
+from despachante.agents.dialogue.chatting import chat, small_talk
+from despachante.agents.dialogue.choosing import accept, choose, reject, take_up
 from despachante.agents.dialogue.fragments import plain_word, says_only
-from despachante.agents.dialogue.moves import answer, begin, cancel, decline, edit, follow, skip
+from despachante.agents.dialogue.moves import answer, begin, cancel, decline, edit, follow, give_up, greet, skip
 from despachante.agents.dialogue.replying import repeat, retell
 from despachante.agents.dialogue.running import confirm
 from despachante.agents.dialogue.turn import Turn
@@ -30,21 +32,24 @@ def ask_again(turn: Turn) -> Reply:
 
 
 # fmt: off
-PHASES =            ("idle",   "asking",  "confirming", "finished")
-TABLE: dict[str, tuple[Move, Move, Move, Move]] = {
-    "text":         (begin,    answer,    answer,       follow),
-    "yes":          (retell,   answer,    confirm,      retell),
-    "no":           (too_late, decline,   cancel,       too_late),
-    "cancel":       (too_late, cancel,    cancel,       too_late),
-    "skip":         (begin,    skip,      answer,       follow),
-    "dont_know":    (begin,    ask_again, ask_again,    follow),
-    "courtesy":     (nothing,  ask_again, ask_again,    nothing),
-    "tool":         (begin,    begin,     begin,        begin),
-    "arguments":    (nothing,  edit,      edit,         edit),
-    "confirm":      (stale,    stale,     confirm,      stale),
-    "confirm_used": (retell,   retell,    retell,       retell),
-    "confirm_old":  (stale,    stale,     stale,        stale),
-    "empty":        (nothing,  nothing,   nothing,      nothing),
+PHASES =            ("idle",   "asking",  "confirming", "offering", "finished")
+TABLE: dict[str, tuple[Move, Move, Move, Move, Move]] = {
+    "text":         (begin,    answer,    answer,       take_up,    follow),
+    "yes":          (retell,   answer,    confirm,      accept,     retell),
+    "no":           (too_late, decline,   cancel,       reject,     too_late),
+    "cancel":       (too_late, give_up,   cancel,       cancel,     too_late),
+    "skip":         (begin,    skip,      answer,       begin,      follow),
+    "dont_know":    (begin,    ask_again, ask_again,    reject,     follow),
+    "courtesy":     (nothing,  ask_again, ask_again,    nothing,    nothing),
+    "small_talk":   (greet,    chat,      chat,         greet,      greet),
+    "tool":         (begin,    begin,     begin,        begin,      begin),
+    "choice":       (nothing,  choose,    ask_again,    accept,     nothing),
+    "more":         (nothing,  ask_again, ask_again,    nothing,    nothing),
+    "arguments":    (nothing,  edit,      edit,         nothing,    edit),
+    "confirm":      (stale,    stale,     confirm,      stale,      stale),
+    "confirm_used": (retell,   retell,    retell,       retell,     retell),
+    "confirm_old":  (stale,    stale,     stale,        stale,      stale),
+    "empty":        (nothing,  nothing,   nothing,      nothing,    nothing),
 }
 # fmt: on
 
@@ -59,10 +64,19 @@ def kind_of(turn: Turn) -> str:
         return "confirm_used"
     if message.confirm is not None:
         return "confirm_old" if state.pending and message.confirm != state.pending else "confirm"
-    if message.arguments is not None:
-        return "arguments"
-    if message.tool is not None and (message.command or state.command):
-        return "tool"
+    given = {
+        "cancel": message.cancel,
+        "choice": message.choice is not None,
+        "more": message.more,
+        "arguments": message.arguments is not None,
+        "tool": message.tool is not None and (message.command or state.command),
+    }
+    if kind := next((kind for kind, is_given in given.items() if is_given), None):
+        return kind
     if message.command is None:
         return "empty"
-    return plain_word(check_command(message.command)) or says_only(message.command) or "text"
+    word, chats = plain_word(check_command(message.command)), small_talk(message.command)
+    # "Ok, thanks" agrees to a question, and only thanks where none was asked.
+    if chats and not (word and (state.calls or state.suggestions)):
+        return "small_talk"
+    return word or says_only(message.command) or "text"

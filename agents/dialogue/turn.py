@@ -34,7 +34,8 @@ class Turn:
         self.receipts = state.receipts  # these outlast the calls
         self.heard_secret = False
         # A catalog, or the caller's roles, can change under a stored conversation.
-        self.state = state if all(map(self._known, (*state.calls, *state.last))) else State()
+        known = all(map(self._known, (*state.calls, *state.last))) and self.tools.keys() >= {*state.suggestions}
+        self.state = state if known else State()
         self.language = self.state.language = self.choose_language(waiting=bool(self.state.calls))
         self.trace: dict[str, Any] = {"parts": [], "attempts": [], "steps": []}
 

@@ -16,14 +16,14 @@ ORDER = in_any(PHRASEBOOKS, lambda book: book.order)
 
 def starts_afresh(fresh: Interpretation, call: Call, tool: Tool, message: Command, earlier: str | None) -> bool:
     """`fresh` is the message read as a command of its own."""
-    if not _is_served(fresh) or _only_a_value(fresh, message):
+    if not is_served(fresh) or _only_a_value(fresh, message):
         return False
     return any(other.name != call.name for other in fresh.calls) or _gives_an_order(message, tool, earlier)
 
 
 def carried_over(fresh: Interpretation, amended: Call) -> list[Doubt]:
     """A reply that would do as a whole command may not mean to keep what was said before it."""
-    if not _is_served(fresh) or fresh.calls[0].missing or not fresh.calls[0].evidence:
+    if not is_served(fresh) or fresh.calls[0].missing or not fresh.calls[0].evidence:
         return []
     return [Doubt("kept", said.text) for name, said in amended.evidence.items() if name not in fresh.calls[0].values]
 
@@ -33,7 +33,7 @@ def takes_back(text: str) -> bool:
     return any(re.search(book.correction, fold(text)) for book in PHRASEBOOKS.values())
 
 
-def _is_served(fresh: Interpretation) -> bool:
+def is_served(fresh: Interpretation) -> bool:
     return bool(fresh.calls) and max(part["served"] for part in fresh.trace["parts"]) >= NEW_COMMAND
 
 

@@ -26,8 +26,8 @@ def request_line(call: Call, tool: Tool) -> str | None:
     return _line(call, tool, masked_with_defaults(tool, nest(tool, call.values)))
 
 
-def shown(call: Call, tool: Tool, phrases: Phrasebook) -> ShownCall:
-    doubts = dict.fromkeys(call.doubts)
+def shown(call: Call, tools: Mapping[str, Tool], phrases: Phrasebook) -> ShownCall:
+    tool, doubts = tools[call.name], dict.fromkeys(call.doubts)
     return ShownCall(
         call.name,
         nest(tool, call.values),
@@ -39,8 +39,10 @@ def shown(call: Call, tool: Tool, phrases: Phrasebook) -> ShownCall:
         simulated=tool.simulated,
         values=call.values,
         problems={name: wording.problem(one, phrases) for name, one in call.problems.items()},
-        doubts=[ShownDoubt(one.reason, one.text, wording.doubt(one, phrases)) for one in doubts],
+        doubts=[ShownDoubt(one.reason, one.text, wording.doubt(one, tools, phrases)) for one in doubts],
         rivals=[one.text for one in doubts if one.reason == "tool"],
+        title=tool.title,
+        labels={one.name: one.label for one in tool.requirements},
     )
 
 
@@ -52,7 +54,8 @@ def planned(call: Call, tool: Tool) -> dict[str, Any]:
 def digest(calls: Sequence[Call], tools: Mapping[str, Tool]) -> str:
     """Changes with anything that would be sent, a secret too."""
     paired = ((call, tools[call.name]) for call in calls)
-    plan = [_plan(call, tool, with_defaults(tool.schema, nest(tool, call.values))) for call, tool in paired]
+    sent = ((call, tool, with_defaults(tool.schema, nest(tool, call.values))) for call, tool in paired)
+    plan = [_plan(call, tool, tool.with_fixed(arguments)) for call, tool, arguments in sent]
     return hashlib.sha256(json.dumps(plan, sort_keys=True).encode()).hexdigest()
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from despachante.agents.calls import Call, Doubt, Problem
 from despachante.languages.grammar.phrasebook import Phrasebook
+from despachante.tools.entities import field_of
 from despachante.tools.redaction import MASK, conceal
 from despachante.tools.tool import Requirement, Tool
 from despachante.tools.transports.masking import is_hidden, secrets_among
@@ -22,8 +23,9 @@ def problem(found: Problem, phrases: Phrasebook) -> str:
     return phrases.problems[found.reason].format(text=found.text, limit=found.limit).strip()
 
 
-def doubt(found: Doubt, phrases: Phrasebook) -> str:
-    return phrases.doubts[found.reason].format(text=found.text)
+def doubt(found: Doubt, tools: Mapping[str, Tool], phrases: Phrasebook) -> str:
+    rival = tools.get(found.text) if found.reason == "tool" else None
+    return phrases.doubts[found.reason].format(text=rival.title if rival else found.text)
 
 
 def show(requirement: Requirement, value: Any, phrases: Phrasebook) -> str:
@@ -31,6 +33,9 @@ def show(requirement: Requirement, value: Any, phrases: Phrasebook) -> str:
         return MASK
     if isinstance(value, list):
         return "; ".join(show(requirement, item, phrases) for item in value)
+    if isinstance(value, dict) and requirement.items:
+        said = ((one, field_of(value, one.name)) for one in requirement.items)
+        return ", ".join(f"{one.label} {show(one, own, phrases)}" for one, own in said if own is not None)
     if isinstance(value, bool):
         return phrases.true if value else phrases.false
     if requirement.type == "date":
@@ -47,14 +52,13 @@ def summary(calls: Sequence[Call], tools: Mapping[str, Tool], phrases: Phraseboo
     lines = [phrases.understood]
     for call in calls:
         tool = tools[call.name]
-        lines.append(marked(f"{tool.name}: {tool.description}".rstrip(": "), tool, phrases))
+        lines.append(marked(tool.title, tool, phrases))
         values = conceal(call.values, secrets_among(tool, call.values))
         for requirement in tool.requirements:
             if (value := values.get(requirement.name, requirement.schema.get("default"))) is not None:
-                question = requirement.question.rstrip(".:")
-                lines.append(f"  {question}{'' if question.endswith('?') else ':'} {show(requirement, value, phrases)}")
+                lines.append(f"  {requirement.label}: {show(requirement, value, phrases)}")
     doubts = [one for call in calls for one in call.doubts if one.reason != "low"]  # what follows says that
-    return "\n".join([*lines, *dict.fromkeys(doubt(one, phrases) for one in doubts)])
+    return "\n".join([*lines, *dict.fromkeys(doubt(one, tools, phrases) for one in doubts)])
 
 
 def question(call: Call, tool: Tool, phrases: Phrasebook) -> str:
@@ -74,5 +78,5 @@ def abilities(tools: Sequence[Tool], nearest: Sequence[str], phrases: Phrasebook
     if not tools:
         return phrases.no_tools
     listed = tools if len(tools) <= LISTED else sorted(tools, key=lambda tool: tool.name not in nearest)[:LISTED]
-    lines = [phrases.no_tool, *(marked(f"- {tool.description or tool.name}", tool, phrases) for tool in listed)]
+    lines = [phrases.no_tool, *(marked(f"- {tool.description or tool.title}", tool, phrases) for tool in listed)]
     return "\n".join(lines if len(tools) <= LISTED else [*lines, phrases.more_tools.format(count=len(tools) - LISTED)])

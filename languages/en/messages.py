@@ -8,7 +8,14 @@ PHRASES = Phrasebook(
     cancel=r"cancel( it| that)?|never ?mind|forget it|stop",
     skip=r"skip( it)?|none|leave it (out|blank|empty)",
     dont_know=r"(i )?(don t|dont|do not) (know|remember)|no idea|not sure",
-    courtesy=r"please|thanks|thank you",
+    courtesy=r"please|(many )?thanks( a lot| so much)?( in advance)?|thank you( very much| so much)?( in advance)?",
+    greeting=r"(hi|hello|hey)( there)?|howdy|good (morning|afternoon|evening)|how are you",
+    thanks=r"((many )?thanks|thank you)( a lot| (so|very) much| for (the|your) help)?|thx|cheers|(good ?)?bye",
+    help=(
+        r"(i need |can you )?help( me)?|menu|commands|examples|what (else )?(can|do) you do"
+        r"|what can i (ask|do|say)( you)?"
+        r"|how (does (this|it)|do you) work|how do i use (this|it|you)|(who|what) are you"
+    ),
     follows=(
         r"not [^,]{1,40}(?=, )|(no|nope)(?=\s*[,.:;!]|\s+\d)"
         r"|and|now|(what|how) about|actually|sorry|i meant?|same for|make (it|that)"
@@ -25,6 +32,12 @@ PHRASES = Phrasebook(
     lacking=r"without",
     oneself=r"i|me|my|mine|myself",
     copula=r"is|it's|its",
+    about_the_chat=(
+        r"\b(generate|create|write|provide|suggest|give)\b((?!\b(with|for|in|on|about|and|whose)\b)[^.?!\n]){0,60}"
+        r"\b(titles?|tags|follow-up questions|search queries)\b[^.?!:\"“\n]{0,100}"
+        r"\b(this|our|the|a|following|above) (conversation|chat|first message)\b(?![\s#]*\d)"
+        r"|\bsummari[sz]e (this|our|the) (conversation|discussion|chat)\b(?![\s#]*\d| with\b)"
+    ),
     true="yes",
     false="no",
     date="%Y-%m-%d",
@@ -47,12 +60,21 @@ PHRASES = Phrasebook(
     dropped="I set the earlier request aside.",
     no_tool="I found nothing to do for that command. What I can do:",
     no_tools="No tool is available.",
+    did_you_mean="Did you mean “{tool}”? (yes/no)",
+    did_you_mean_one_of="Did you mean…?",
+    small_talk={
+        "greeting": "Hello! Say what you need, in your own words.",
+        "thanks": "You're welcome! If you need anything else, just say.",
+        "help": "Say what you need, and I look it up or fill it in for you. I ask before I change anything.",
+    },
+    try_saying="For example:",
+    abilities="What I can do:",
     more_tools="… and {count} more.",
     done="Done: {tool}.",
     accepted="Accepted: {tool}. The system has yet to finish it.",
     simulated="[simulated]",
-    no_endpoint="{tool} is not connected to any system, and nothing was sent. The call would be: {request}",
-    no_identity="{tool} acts in your name, and your credential lacks: {needs}. Nothing was sent.",
+    no_endpoint="“{tool}” is not connected to any system, and nothing was sent. The call would be: {request}",
+    no_identity="“{tool}” acts in your name, and your credential lacks: {needs}. Nothing was sent.",
     respelled="The system refused “{old}”, so I wrote it as “{new}”.",
     proposal="The system refused “{old}”. {reason} I can try “{new}”.",
     writes_refused="This command changes data and needs confirming, which this route can't do. Use POST /v1/commands.",
@@ -70,6 +92,7 @@ PHRASES = Phrasebook(
         "unit": "I can’t convert “{text}” to {limit}.",
         "range": "“{text}” covers more than {limit} values.",
         "excluded": "“{text}” says what to leave out, and I need to know what to include.",
+        "incomplete": "“{text}” lacks a detail ({limit}). Give the list again, with it.",
         "rejected": "The system refused “{text}”. {limit}",
         "wanted": "The system wants one more value. {limit}",
     },
@@ -90,20 +113,20 @@ PHRASES = Phrasebook(
         "again": "The earlier call was sent and is not undone; this is another one.",
     },
     failures={
-        "unreachable": "I couldn't reach the system behind {tool}.",
-        "timeout": "The system behind {tool} didn't answer in time.",
-        "unknown": "Outcome unknown: {tool} may have taken effect{status}. Check before you repeat it. {detail}",
-        "not_done": "{tool} was not done{status}.",
-        "too_large": "The reply to {tool} was over the size limit.",
-        "not_json": "The system behind {tool} answered with something that is not JSON.",
-        "rejected": "The system refused {tool}{status}. {detail}",
-        "server_error": "The system behind {tool} failed{status}. {detail}",
-        "redirect": "The system behind {tool} redirected the call, and I didn't follow.",
-        "not_configured": "The system behind {tool} is not set up, and nothing was sent. {detail}",
-        "no_token": "I couldn't get authorization for the system behind {tool}, and nothing was sent. {detail}",
-        "crashed": "{tool} failed. {detail}",
-        "invalid": "One of the values doesn't fit in the call to {tool}, and nothing was sent.",
-        "no_audit": "I couldn't store the audit record, so I didn't send {tool}.",
+        "unreachable": "I couldn't reach the system behind “{tool}”.",
+        "timeout": "The system behind “{tool}” didn't answer in time.",
+        "unknown": "Outcome unknown: {tool} may have taken effect. Check before you repeat it. {detail}",
+        "not_done": "“{tool}” was not done.",
+        "too_large": "The reply to “{tool}” was over the size limit.",
+        "not_json": "The system behind “{tool}” answered with something that is not JSON.",
+        "rejected": "The system refused “{tool}”. {detail}",
+        "server_error": "The system behind “{tool}” failed. {detail}",
+        "redirect": "The system behind “{tool}” redirected the call, and I didn't follow.",
+        "not_configured": "The system behind “{tool}” is not set up, and nothing was sent. {detail}",
+        "no_token": "I couldn't get authorization for the system behind “{tool}”, and nothing was sent. {detail}",
+        "crashed": "“{tool}” failed. {detail}",
+        "invalid": "One of the values doesn't fit in the call to “{tool}”, and nothing was sent.",
+        "no_audit": "I couldn't store the audit record, so I didn't send “{tool}”.",
     },
     labels={
         "tool": "Tool",
@@ -116,6 +139,7 @@ PHRASES = Phrasebook(
         "dry_run": "Dry run: nothing was sent.",
         "loading": "Loading the models…",
         "default": "(default)",
+        "confirm": "Confirm",
         "missing": "missing",
         "empty": "(empty)",
         "shortened": "Use --json to see it all.",

@@ -12,6 +12,10 @@ class Phrasebook:
     skip: str
     dont_know: str
     courtesy: str
+    greeting: str
+    thanks: str
+    help: str
+    not_cancel: str = ""  # a word that its accent alone tells from one of `cancel`; not folded
     # Patterns for parts of a message.
     follows: str  # opens a variation on the last call
     follows_last: str  # closes one
@@ -22,6 +26,7 @@ class Phrasebook:
     lacking: str
     having_order: str = r"\b({word}) {subject}\b"  # where those two stand
     oneself: str
+    about_the_chat: str  # a chat front end asks for a title or tags for the conversation itself
     copula: str = ""  # introduces an answer; not folded
     order: str = ""  # a whole message that is a command by its form, where the verb doesn't come first
     script: str = ""  # a letter that no other language writes
@@ -50,6 +55,11 @@ class Phrasebook:
     dropped: str
     no_tool: str
     no_tools: str
+    did_you_mean: str
+    did_you_mean_one_of: str
+    small_talk: dict[str, str]  # the answer to a greeting, to thanks and to a call for help
+    try_saying: str
+    abilities: str
     more_tools: str
     done: str
     accepted: str

@@ -8,7 +8,6 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 
 from despachante.agents.command import check_command
 from despachante.agents.conversation import Choice, Message, Result, ShownCall, Status
-from despachante.agents.titles import label, title
 from despachante.languages import CODES
 from despachante.tools.tool import Requirement, Tool
 from despachante.tools.transports.masking import is_hidden
@@ -67,6 +66,7 @@ class CommandRequest(_Request):
     call: int | None = Field(None, description="Which of the last reply's calls `arguments` edits, from 0.")
     choice: int | None = Field(None, ge=0, description="One of the last reply's `choices`, from 0.")
     more: bool = Field(False, description="Asks for the next rows, after a reply with `more`.")
+    hold: bool = Field(False, description="Runs no call: those that would have run wait for a confirmation.")
     dry_run: bool = Field(False, description="Sends nothing: the turn ends in `ready` where it would have sent.")
 
     @model_validator(mode="after")
@@ -106,12 +106,17 @@ class ListedRequirement(BaseModel):
     sensitive: bool
     secret: bool = Field(description="A password or a token, which a page should not show.")
     from_caller: bool = Field(description="Filled from the caller's identity, and can't be edited.")
+    from_record: bool = Field(description="Filled from the record that another requirement names.")
+    entity: str | None = Field(description="The kind of record that it takes, by name or by id.")
+    items: list["ListedRequirement"] = Field(description="The fields of one item, in a list of objects.")
 
     @classmethod
     def of(cls, one: Requirement) -> Self:
-        listed = {"options": [option.value for option in one.options], "json_schema": one.schema, "label": label(one)}
+        listed = {"options": [option.value for option in one.options], "json_schema": one.schema}
+        listed |= {"items": [cls.of(field) for field in one.items]}
         flags = {"sensitive": one.sensitive, "secret": is_hidden(one), "from_caller": bool(one.from_caller)}
-        return cls(**vars(one) | listed | flags)
+        flags |= {"from_record": bool(one.from_record)}
+        return cls(**vars(one) | listed | flags | {"entity": one.entity and one.entity.name})
 
 
 class ListedTool(BaseModel):
@@ -120,6 +125,7 @@ class ListedTool(BaseModel):
     description: str
     effect: Literal["read", "write"]
     simulated: bool
+    keywords: list[str]
     examples: list[str]
     parameters: dict[str, Any] = Field(description="JSON Schema of the arguments.")
     requirements: list[ListedRequirement]
@@ -127,8 +133,7 @@ class ListedTool(BaseModel):
     @classmethod
     def of(cls, tool: Tool) -> Self:
         requirements = [ListedRequirement.of(one) for one in tool.requirements]
-        listed = {"requirements": requirements, "title": title(tool)}
-        return cls(**vars(tool) | listed, simulated=tool.simulated, parameters=tool.schema)
+        return cls(**vars(tool) | {"requirements": requirements}, simulated=tool.simulated, parameters=tool.schema)
 
 
 class CommandReply(InterpretReply):
@@ -142,5 +147,11 @@ class CommandReply(InterpretReply):
     tools: list[ListedTool] = Field(description="Those of the calls, their rivals, and the suggestions.")
 
 
+class ListedCaller(BaseModel):
+    name: str
+    roles: list[str] | None = Field(description="Null for the operator, who may use every tool.")
+
+
 class ToolList(BaseModel):
+    caller: ListedCaller
     tools: list[ListedTool]

@@ -1,8 +1,9 @@
 """The routes. Those that use the models are plain functions, which FastAPI runs off the event loop."""
 
+import hashlib
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Header, Query, Request, Response
 from fastapi.responses import JSONResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
@@ -39,9 +40,16 @@ async def metrics(runtime: Running) -> Response:
     return Response(generate_latest(runtime.metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
 
-@router.get("/v1/tools")
-def list_tools(runtime: Running, caller: Calling) -> bodies.ToolList:
-    return bodies.ToolList(tools=[bodies.ListedTool.of(tool) for tool in runtime.agent().tools_for(caller)])
+@router.get("/v1/tools", response_model=bodies.ToolList, responses={304: {"description": "The list is unchanged."}})
+def list_tools(runtime: Running, caller: Calling, if_none_match: Annotated[str, Header()] = "") -> Response:
+    tools = runtime.agent().tools_for(caller)
+    who = bodies.ListedCaller(name=caller.name, roles=None if caller.roles is None else sorted(caller.roles))
+    digest = hashlib.sha256(f"{who!r}{tools.fingerprint}".encode()).hexdigest()
+    tag = f'"{digest}"'
+    if tag in if_none_match:
+        return Response(status_code=304, headers={"ETag": tag})
+    listed = bodies.ToolList(caller=who, tools=[bodies.ListedTool.of(tool) for tool in tools])
+    return Response(listed.model_dump_json(by_alias=True), media_type="application/json", headers={"ETag": tag})
 
 
 @router.post("/v1/interpret")

@@ -105,7 +105,7 @@ def test_repair_gives_up(talk, stand_in):
 def test_a_refusal_that_blames_no_value_is_passed_on_and_can_be_corrected(talk, stand_in):
     chat = talk(stand_in((404, {"detail": "Não existe."}), OK), [ORDER])
     reply = chat.settle("Mostre o pedido 81", tool="pedido")
-    assert (reply.status, reply.message) == ("failed", "O sistema recusou pedido (HTTP 404). Não existe.")
+    assert (reply.status, reply.message) == ("failed", "O sistema recusou “pedido”. Não existe.")
     assert (chat.say("não, 18").status, chat.sent) == ("done", ["/o?id=81", "/o?id=18"])
 
 

@@ -72,7 +72,7 @@ def test_neither_the_new_password_nor_the_old_is_shown_or_audited(start, audit):
     replies = [read, chat.say(CHANGING), chat.say(arguments={"usuario": "joao", "senha": "Nova456"}), chat.say("sim")]
     assert chat.sent == ["/users/joao/password?senha=Nova456"]
     assert replies[2].calls[0].arguments == replies[3].results[0].arguments == {"usuario": "joao", "senha": "Nova456"}
-    assert "Qual a nova senha? ***" in replies[2].message
+    assert "Nova senha: ***" in replies[2].message
     assert replies[3].message == "A senha de joao agora é ***."
     [record] = audit.export()
     assert (record["messages"], record["arguments"]) == (["***"], {"usuario": "joao", "senha": "***"})

@@ -15,6 +15,7 @@ STATES = {
     "idle": {},
     "asking": {"calls": [Call("buscar", missing=["nome"])], "last": [FULL]},
     "confirming": {"calls": [FULL], "pending": "shown", "last": [FULL]},
+    "offering": {"suggestions": ["buscar"], "last": [FULL]},
     "finished": {"last": [FULL]},
 }
 MESSAGES = {
@@ -24,8 +25,11 @@ MESSAGES = {
     "cancel": Message("no, never mind"),
     "skip": Message("pular"),
     "dont_know": Message("não sei"),
-    "courtesy": Message("thanks"),
+    "courtesy": Message("please"),
+    "small_talk": Message("Oi, tudo bem?"),
     "tool": Message("busque a Ana", tool="buscar"),
+    "choice": Message(choice=0),
+    "more": Message(more=True),
     "arguments": Message(arguments={}),
     "confirm": Message(confirm="shown"),
     "confirm_used": Message(confirm="used"),
