@@ -19,6 +19,7 @@ from despachante.values.spelling import PHONE_MASKS, Speller, masked, spell_code
 from despachante.values.time.dates import find_dates, find_months, find_years
 from despachante.values.time.datetimes import find_datetimes
 from despachante.values.time.times import find_times
+from despachante.values.time.zones import find_zones
 
 Trait = Literal["number", "moment", "calendar", "clocked", "code", "distinct", "mistakable"]
 
@@ -112,6 +113,7 @@ register(
     ValueType("country", find_countries, spell_code, {"code", "mistakable"}, shape=("[A-Za-z]{2,3}", "BR")),
     ValueType("language", find_languages, spell_code, {"code", "mistakable"}, shape=(r"[A-Za-z]{2}([-_]\w+)?", "pt")),
     ValueType("currency", find_currencies, spell_code, {"code", "mistakable"}, shape=("[A-Za-z]{3}", "BRL")),
+    ValueType("timezone", find_zones, traits={"mistakable"}, shape=(r"[\w/+-]+", "America/Sao_Paulo")),
 )  # fmt: skip
 
 

@@ -1,7 +1,7 @@
 """Everyday English for countries, languages, currencies and units, beyond the names that Babel has."""
 
 from despachante.languages.grammar.language import NameWords
-from despachante.languages.grammar.text import listed, table
+from despachante.languages.grammar.text import by_word, listed, table
 
 NAMES = NameWords(
     locale="en",
@@ -14,6 +14,11 @@ NAMES = NameWords(
             BA="bosnia", MK="macedonia", TL="east_timor", SZ="swaziland", CV="cabo_verde",
         ),
         "language": table(zh="mandarin", fa="farsi", bn="bengali", nl="flemish", es="castilian", sl="slovene"),
+        "timezone": by_word({
+            "America/Los_Angeles": "pacific_time san_francisco seattle", "America/Denver": "mountain_time",
+            "America/Chicago": "central_time", "America/New_York": "eastern_time boston", "Asia/Shanghai": "beijing",
+            "Asia/Kolkata": "delhi new_delhi mumbai", "Europe/Berlin": "germany",
+        }),
         "currency": table(
             USD="dollar dollars buck bucks american_dollar american_dollars u.s._dollar u.s._dollars", JPY="yen yens",
             GBP="pound pounds quid sterling pound_sterling pounds_sterling", CNY="yuan yuans renminbi rmb",

@@ -121,7 +121,7 @@ class NameWords:
     """Names are folded, with spaces for hyphens."""
 
     locale: str  # Babel's
-    everyday: Mapping[str, Mapping[str, str]]  # for "country", "language" and "currency": name to code
+    everyday: Mapping[str, Mapping[str, str]]  # for "country", "language", "currency", "timezone": name to code
     ambiguous: Collection[str]  # names that several share; they give the likeliest code
     homonyms: Collection[str]  # names and codes that are also something else
     dollar: str  # the currency of a bare "$"

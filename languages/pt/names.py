@@ -1,7 +1,7 @@
 """What Brazilians call countries, languages, currencies and units, beyond the names that Babel has."""
 
 from despachante.languages.grammar.language import NameWords
-from despachante.languages.grammar.text import listed, table
+from despachante.languages.grammar.text import by_word, listed, table
 
 NAMES = NameWords(
     locale="pt",
@@ -13,6 +13,11 @@ NAMES = NameWords(
             QA="qatar", SG="cingapura", VN="vietnam", BY="belarus", BA="bosnia", MK="macedonia",
         ),
         "language": table(zh="mandarim", nl="neerlandes", es="castelhano", cs="checo", fa="farsi", he="hebreu"),
+        "timezone": by_word({
+            "America/Sao_Paulo": "brasilia rio_de_janeiro belo_horizonte curitiba porto_alegre florianopolis goiania",
+            "America/Bahia": "salvador", "America/New_York": "nova_iorque miami", "Asia/Shanghai": "pequim china",
+            "Europe/Berlin": "alemanha", "Europe/Lisbon": "portugal",
+        }),
         "currency": table(
             BRL="real reais conto contos pila pilas pau paus mango mangos", USD="dolar dolares", GBP="libra libras",
             JPY="iene ienes yen yens yenes", CNY="yuan yuans iuane iuanes renminbi", KRW="won wons",

@@ -17,11 +17,14 @@ _SAMPLES = {"country": "BR", "language": "pt", "currency": "BRL", "uf": "SP"}
 _ANY_NOUN = re.compile("|".join(ANY.codes.values()))
 _WRAPPER = re.compile(rf"\b(?:iso(?: ?\d+)*|alpha ?\d|\w+ {ANY.letters})\b|{ANY.code}|\(s\)")
 _WANTS_CODE = re.compile(rf"\b(?:iso(?: ?\d+)?|alpha-?\d|\w+[ -]{ANY.letters}|ufs?)\b|{ANY.code}")
+_IANA_ZONE = re.compile(r"[^.,(]{0,30}\bIANA\b.{0,80}\b(?:America|Europe|Asia)/[A-Z]")
 _OTHER_CODE = re.compile(rf"\+\d|\b(?:bcp|639-[23])|{ANY.other_code}")
 
 
 def infer_code(name: str, description: str, schema: Schema, brazilian: bool) -> str | None:
     """The kind of code that a text field wants. None where a name may do, or where the code is of another sort."""
+    if "enum" not in schema and _IANA_ZONE.match(description):
+        return "timezone"
     name, text = folded(words(name)), folded(description)
     if not _ANY_NOUN.search(f"{name} {text[:200]}"):
         return None
