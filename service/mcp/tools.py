@@ -40,7 +40,11 @@ class Run(Arguments):
 
     @model_validator(mode="after")
     def _one_message(self) -> Self:
-        self.request()
+        """The service's own error would name `confirm`, which a model must not send."""
+        given = {name for name, value in self if value is not None and value is not False}
+        kinds = given & {"command", "tool", "arguments", "choice", "more"}
+        if len(kinds) != 1 and kinds != {"command", "tool"}:
+            raise ValueError("Send `command`, with or without `tool`, or one of `tool`, `arguments`, `choice`, `more`.")
         return self
 
     def request(self) -> CommandRequest:
