@@ -45,15 +45,22 @@ def read_catalog(paths: Sequence[Path], environment: Mapping[str, str]) -> Catal
     """The tools, and what was left out with the reason."""
     included: set[Path] = set()
     files = {file.resolve(): (file, path.is_dir()) for path in paths for file in _files(path)}  # each only once
-    loaded: list[tuple[Path, bool, Catalog]] = []
+    loaded: list[tuple[Path, bool, Catalog | CatalogError]] = []
     for file, found in files.values():
         if not (found and file.resolve() in included):
-            loaded.append((file, found, _read(open_source(file, environment, Overrides()), included)))
+            try:
+                loaded.append((file, found, _read(open_source(file, environment, Overrides()), included)))
+            except CatalogError as error:
+                if not found:
+                    raise
+                loaded.append((file, found, error))  # it may turn out to be part of a later file
     whole = Catalog()
     entities: dict[str, Entity] = {}
     for file, found, part in loaded:
         if found and file.resolve() in included:  # it counts as the catalog that names it says
             continue
+        if isinstance(part, CatalogError):
+            raise part
         for tool in part.tools:
             if tool.name in whole.origins:
                 problem = f"another tool in {whole.origins[tool.name]} has this name"
@@ -108,6 +115,7 @@ def _read(source: Source, included: set[Path], parents: tuple[Path, ...] = ()) -
         if source.overrides != Overrides() and known.name != "OpenAPI":
             raise CatalogError("`base_url`, `system` and `tags` apply to OpenAPI files", "Remove them from `include`.")
         catalog, chain = known.load(source), (*parents, source.path.resolve())
+        included.update(catalog.parts)
         for one in catalog.includes:
             if (file := source.path.parent / one.file).resolve() in chain:
                 problem = f"{file.name} includes itself, directly or not"

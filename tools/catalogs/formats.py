@@ -46,7 +46,13 @@ def _is_openai(source: Source) -> bool:
     return any("function" in item or bare or (item.keys() & SCHEMA_KEYS and not own) for item in items)
 
 
-register(Format("YAML", lambda one: isinstance(one.data, dict), lambda one: load_document(one.texts, one.environment)))
+register(
+    Format(
+        "YAML",
+        lambda one: isinstance(one.data, dict),
+        lambda one: load_document(one.texts, one.environment, one.path.parent),
+    )
+)
 register(Format("OpenAI", _is_openai, lambda one: Catalog(load_openai(_openai_items(one.data)))))
 register(Format("xLAM", is_xlam, load_xlam))
 register(Format("OpenAPI", is_openapi, load_openapi))

@@ -20,6 +20,10 @@ class Overrides:
     base_url: str = ""
     tags: tuple[str, ...] = ()
     system: dict[str, Any] | None = field(default=None, repr=False)  # as a catalog writes one
+    folder: Path = Path()  # of that catalog
+    names: tuple[str, ...] = ()  # with `tags` and `paths`, each adds to the operations that are taken
+    paths: tuple[str, ...] = ()
+    fixed: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,7 @@ class Catalog:
     includes: list[Included] = field(default_factory=list)  # files still to be read
     origins: dict[str, Path] = field(default_factory=dict)  # by tool name, the file that was asked for
     spare: list[Tool] = field(default_factory=list)  # included but not taken; others may still be made from them
+    parts: list[Path] = field(default_factory=list)  # further files that it was read from, which are no catalogs
     finish: Callable[["Catalog"], "Catalog"] | None = None  # what is left to do once the included tools are in
 
     def add(self, part: "Catalog") -> None:

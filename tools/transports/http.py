@@ -1,25 +1,30 @@
 """A tool that is an HTTP endpoint: where each argument goes in the request, and what may be shown of it."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, get_args
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
+
+import httpx
 
 from despachante.tools.errors import Invalid
 from despachante.tools.redaction import redact
-from despachante.tools.results import ToolResult
+from despachante.tools.results import Limits, ToolResult
 from despachante.tools.schemas.schema import with_defaults
 from despachante.tools.tool import Delivery, Location, Requirement, Tool, Transport
 from despachante.tools.transports import request as write
 from despachante.tools.transports.attempts import deliver
 from despachante.tools.transports.oauth import OAuth, send_authorized
 from despachante.tools.transports.request import PLACEHOLDER, Encoding, Request
-from despachante.tools.transports.send import send
+from despachante.tools.transports.route import Route
+from despachante.tools.transports.send import on_same_system, send
 
 _MAX_URL = 60_000
 _BODILESS = ("GET", "DELETE")
+_OF_A_WRITE = ("content-type", "idempotency-key")
 
 
 @dataclass(frozen=True)
@@ -35,13 +40,37 @@ class Endpoint(Transport):
     oauth: OAuth | None = None
     forwards_token: bool = False  # the caller's own JWT goes as the bearer token
     unset: tuple[str, ...] = ()
+    content_type: str = ""  # of a JSON body, where it isn't application/json
+    accept: str = ""
+    route: Route = field(default_factory=Route)
 
     def send(self, delivery: Delivery) -> ToolResult:
         request, reads = self.request(delivery.tool, delivery.arguments), delivery.tool.effect == "read"
         key = {} if reads else {"idempotency-key": delivery.idempotency_key}
         request = replace(request, headers=key | request.headers, secrets=(*request.secrets, *delivery.secrets))
-        attempt = partial(partial(send_authorized, self.oauth) if self.oauth else send, request, delivery.limits)
-        return deliver(attempt, delivery.limits, repeatable=reads, renews=self.oauth is not None)
+        attempt = partial(self._send, request, delivery.limits)
+        result = deliver(attempt, delivery.limits, repeatable=reads, renews=self.oauth is not None)
+        if (result.status, result.problem) == (201, None) and not result.data and result.headers.get("location"):
+            return replace(result, data=self._created(request, result.headers["location"], delivery.limits))
+        return result
+
+    def _send(self, request: Request, limits: Limits) -> ToolResult:
+        return send_authorized(self.oauth, request, limits) if self.oauth else send(request, limits)
+
+    def _created(self, request: Request, location: str, limits: Limits) -> Any:
+        """The new record of a 201 that only says where it is. The write is done, whatever becomes of this read."""
+        if url := on_same_system(httpx.URL(request.target), location):
+            keys = [(name, value) for name, value in self.query if value in self.secrets and name not in url.params]
+            headers = {name: value for name, value in request.headers.items() if name not in _OF_A_WRITE}
+            target = str(url.copy_merge_params(httpx.QueryParams(tuple(keys))) if keys else url)
+            found = self._send(
+                replace(request, method="GET", target=target, body=None, headers=headers, encoding="json"), limits
+            )
+            if not found.problem and isinstance(found.data, dict) and found.data:
+                return found.data
+        address = re.split("[?#]", location)[0]  # its query may hold a key
+        last = unquote(address.rstrip("/").rpartition("/")[2])
+        return {"id": int(last) if re.fullmatch("[1-9][0-9]{0,17}", last) else last, "location": address}
 
     def preview(self, tool: Tool, arguments: Mapping[str, Any]) -> str:
         return f"{self.method} {self.request(tool, arguments).url}"
@@ -62,7 +91,10 @@ class Endpoint(Transport):
         placed = self._by_location(tool, tool.as_sent(with_defaults(tool.schema, arguments)))
         query = list(write.form_pairs(placed["query"]))
         # The system's own headers come last, so that no value replaces one.
-        headers = {name.lower(): write.header_value(name, value) for name, value in placed["header"].items()}
+        body = self._body(placed)
+        media = {"accept": self.accept, "content-type": self.content_type if body is not None else ""}
+        headers = {name: value for name, value in media.items() if value}
+        headers |= {name.lower(): write.header_value(name, value) for name, value in placed["header"].items()}
         headers |= {name.lower(): value for name, value in self.headers.items()}
 
         parts, (origin, template) = urlsplit(self.base_url), self._shown()
@@ -72,8 +104,8 @@ class Endpoint(Transport):
         shown += write.query_string([*((name, redact(value, self.secrets)) for name, value in self.query), *query])
         if len(target) > _MAX_URL:
             raise Invalid("length", _MAX_URL, max(arguments, key=lambda name: len(str(arguments[name])), default=""))
-        body, secrets = self._body(placed), self._echoed()
-        return Request(self.method, shown, body, target, headers, secrets, self.encoding, self.text_reply, self.unset)
+        request = Request(self.method, shown, body, target, headers, self._echoed(), self.encoding, self.text_reply)
+        return replace(request, unset=self.unset, route=self.route)
 
     def _shown(self) -> tuple[str, str]:
         """The origin and the path's template, with no secret."""

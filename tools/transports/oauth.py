@@ -8,6 +8,7 @@ from urllib.parse import quote_plus
 from despachante.tools.redaction import redact
 from despachante.tools.results import Limits, ToolResult
 from despachante.tools.transports.request import HEADER_VALUE, Request
+from despachante.tools.transports.route import Route
 from despachante.tools.transports.send import send
 
 _USUAL_SECONDS = 300  # for a server that doesn't say
@@ -23,6 +24,8 @@ class OAuth:
     client_secret: str = field(repr=False)
     scopes: tuple[str, ...] = ()
     in_body: bool = False  # else as HTTP Basic
+    parameters: tuple[tuple[str, str], ...] = field(default=(), repr=False)  # such as `audience`
+    route: Route = field(default_factory=Route)
 
 
 _tokens: dict[OAuth, tuple[str, float]] = {}
@@ -62,9 +65,10 @@ def _access_token(oauth: OAuth, limits: Limits) -> str | ToolResult:
 
 def _request(oauth: OAuth) -> Request:
     form = [("grant_type", "client_credentials"), *([("scope", " ".join(oauth.scopes))] if oauth.scopes else [])]
+    form += oauth.parameters
     credentials = basic(quote_plus(oauth.client_id), quote_plus(oauth.client_secret))  # RFC 6749, 2.3.1
     if oauth.in_body:
         form += [("client_id", oauth.client_id), ("client_secret", oauth.client_secret)]
     headers = {} if oauth.in_body else {"authorization": credentials}
     secrets = (oauth.client_secret, credentials.removeprefix("Basic "))
-    return Request("POST", oauth.token_url, form, oauth.token_url, headers, secrets, "form")
+    return Request("POST", oauth.token_url, form, oauth.token_url, headers, secrets, "form", route=oauth.route)

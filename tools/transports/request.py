@@ -9,6 +9,7 @@ from typing import Any, Literal
 from urllib.parse import quote, urlencode
 
 from despachante.tools.errors import Invalid
+from despachante.tools.transports.route import Route
 
 Encoding = Literal["json", "form", "multipart"]
 
@@ -32,6 +33,7 @@ class Request:
     encoding: Encoding = "json"
     text_reply: bool = False
     unset: tuple[str, ...] = ()
+    route: Route = field(default_factory=Route)
 
 
 def form_pairs(values: Mapping[str, Any], parent: str = "") -> Iterator[tuple[str, str]]:

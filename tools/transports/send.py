@@ -7,7 +7,6 @@ import threading
 import zlib
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 from typing import Any
 from urllib.parse import urlencode
 
@@ -15,11 +14,13 @@ import httpx
 
 from despachante.tools.results import Limits, ToolResult
 from despachante.tools.transports.attempts import within
-from despachante.tools.transports.reply import failure, read_reply
+from despachante.tools.transports.reply import failure, one_line, read_reply
 from despachante.tools.transports.request import Request
+from despachante.tools.transports.route import Unusable
 
 _MAX_REDIRECTS = 5
 _TELLING = re.compile("^link$|^location$|total|page|count")  # of the reply's headers; others may hold a session
+_CERTIFICATE_REFUSED = re.compile("ALERT_.*(?:CERTIFICATE|UNKNOWN_CA)")
 _USUAL_HEADERS = {"accept": "application/json", "accept-encoding": "gzip", "user-agent": "despachante"}
 
 
@@ -32,8 +33,10 @@ def send(request: Request, limits: Limits) -> ToolResult:
         result = within(limits.timeout_seconds, lambda: _exchange(request, limits, line))
     except (TimeoutError, httpx.ReadTimeout, httpx.WriteTimeout):
         result = ToolResult(problem="timeout" if line.connected else "unreachable")
-    except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError):
-        result = ToolResult(problem="unreachable")
+    except Unusable as error:
+        result = ToolResult(problem="not_configured", detail=str(error))
+    except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError) as error:
+        result = _unreachable(error, line)
     finally:
         line.hang_up()
     return replace(result, sent=line.sent)  # settled only once the line is cut
@@ -45,6 +48,7 @@ class _Line:
     def __init__(self) -> None:
         self.connected = False
         self.sent = False
+        self.answered = False  # with a redirect
         self._over = False
         self._sockets: list[socket.socket] = []
         self._lock = threading.Lock()
@@ -58,7 +62,7 @@ class _Line:
                     raise httpx.ConnectTimeout("past the deadline")
                 self.connected = True
                 self._sockets.append(stream.get_extra_info("socket").dup())  # TLS takes the original over
-        elif event == "http11.send_request_headers.started":
+        elif event == "http11.send_request_headers.started" and info["request"].method != b"CONNECT":
             with self._lock:
                 if self._over:
                     raise httpx.ConnectTimeout("past the deadline")
@@ -72,9 +76,23 @@ class _Line:
                     connection.shutdown(socket.SHUT_RDWR)
 
 
-@cache
-def _tls() -> ssl.SSLContext:
-    return httpx.create_ssl_context()
+def _unreachable(error: BaseException, line: _Line) -> ToolResult:
+    """Says why where the cure is in the catalog."""
+    if isinstance(error, httpx.ProxyError):
+        return ToolResult(problem="unreachable", detail=one_line(f"The proxy answered {error}."))
+    cause: BaseException | None = error
+    while cause and not isinstance(cause, ssl.SSLError):
+        cause = cause.__cause__ or cause.__context__
+    if isinstance(cause, ssl.SSLCertVerificationError):
+        detail = f"The system's certificate is not trusted ({cause.verify_message.rstrip('.')}). Check its `tls.ca`."
+        return ToolResult(problem="unreachable", detail=detail)
+    if cause and _CERTIFICATE_REFUSED.search(cause.reason or ""):
+        line.sent = line.answered  # TLS 1.3 says so only after the request has left, and the system never reads it
+        return ToolResult(
+            problem="unreachable",
+            detail="The system wants a client certificate that it trusts. Check its `tls.certificate`.",
+        )
+    return ToolResult(problem="unreachable")
 
 
 def _exchange(request: Request, limits: Limits, line: _Line) -> ToolResult:
@@ -84,8 +102,7 @@ def _exchange(request: Request, limits: Limits, line: _Line) -> ToolResult:
         usual["content-type"] = "application/x-www-form-urlencoded"
     headers = httpx.Headers(usual | request.headers, encoding="latin-1")
     extensions = {"timeout": httpx.Timeout(limits.timeout_seconds).as_dict(), "trace": line.trace}
-    # A bare transport: a Client would also read proxies from the environment and log URLs with their keys.
-    with httpx.HTTPTransport(verify=_tls()) as transport:
+    with request.route.transport() as transport:
         for _ in range(_MAX_REDIRECTS + 1):
             reply = transport.handle_request(
                 httpx.Request(method, url, headers=headers, extensions=extensions, **_content(request, body))
@@ -97,6 +114,7 @@ def _exchange(request: Request, limits: Limits, line: _Line) -> ToolResult:
                 kept = {name: value for name, value in reply.headers.items() if _TELLING.search(name)}
                 return replace(result, retry_after=reply.headers.get("retry-after"), headers=kept)
             reply.close()
+            line.answered = True
             following = _redirect(method, url, reply)
             if following is None:
                 break
@@ -118,8 +136,13 @@ def _redirect(method: str, url: httpx.URL, reply: httpx.Response) -> httpx.URL |
     # After a 301 or 302 nobody knows whether a write took place, so it is neither repeated nor turned into a GET.
     if not reply.has_redirect_location or (method != "GET" and reply.status_code in (301, 302)):
         return None
+    return on_same_system(url, reply.headers["location"])
+
+
+def on_same_system(url: httpx.URL, location: str) -> httpx.URL | None:
+    """Where a reply points, if the request's credentials may go there."""
     try:
-        following = url.join(reply.headers["location"])
+        following = url.join(location)
         upgrade = following.scheme == "https" and url.port is None
         same = (following.host, following.port) == (url.host, url.port) and (following.scheme == url.scheme or upgrade)
     except (httpx.InvalidURL, ValueError):

@@ -102,7 +102,7 @@ def _as_tool(name: str, kind: str, read: models.Read, entity: models.Entity) -> 
         request=read.request and "?".join(filter(None, [path, "&".join(constant)])),
         system=read.request and (read.system or entity.system),
         requirements=fields,
-        **{key: getattr(read, key) for key in ("fixed", "body", "scopes", "mock")},
+        **{key: getattr(read, key) for key in ("fixed", "body", "accept", "scopes", "mock")},
     )
 
 

@@ -14,6 +14,7 @@ from despachante.tools.formats.yaml.systems import place
 from despachante.tools.schemas.secrecy import is_secret
 from despachante.tools.tool import Requirement, Tool, merged
 from despachante.tools.transports.http import endpoint_of
+from despachante.tools.transports.masking import is_hidden
 from despachante.tools.transports.request import fill_path, header_value
 
 _PLACES = ("query", "header", "body")
@@ -35,7 +36,7 @@ def with_fixed(tool: Tool, written: dict[str, Any], environment: Environment, *,
             if name in known:
                 value = value["value"] if _is_placed(value) and known[name].type != "object" else value
                 tool = take_over(tool, known[name], _value(tool, known[name], value, environment))
-            elif new_names or name in tool.fixed or _is_placed(value):
+            elif new_names or _is_placed(value):
                 tool = _add(tool, name, value, environment)
             else:
                 cure = f"{suggest(name, known)} For a new one, write `{{in: body, value: ...}}`."
@@ -46,7 +47,7 @@ def with_fixed(tool: Tool, written: dict[str, Any], environment: Environment, *,
 def take_over(tool: Tool, requirement: Requirement, value: Any) -> Tool:
     if requirement.from_caller or requirement.filter:
         raise CatalogError("a value that comes from the caller, or filters the reply, can't be fixed", "Keep one.")
-    _check(tool, requirement, value)
+    _check(requirement, value)
     keys = keys_of(requirement)
     if requirement in tool.requirements:
         tool = replace(without_requirement(tool, requirement), preset=(*tool.preset, requirement))
@@ -91,9 +92,9 @@ def _add(tool: Tool, name: str, written: Any, environment: Environment) -> Tool:
             location: Any = choice(written["in"], environment, _PLACES)
         sent_name = text(written["sent_name"], environment) if "sent_name" in written else ""
         new, written = replace(new, location=location, sent_name=sent_name), written["value"]
-        tool = replace(tool, preset=(*tool.preset, new))
+    tool = replace(tool, preset=(*tool.preset, new))
     if endpoint := endpoint_of(tool):
-        place([*tool.requirements, *tool.preset, new], endpoint)
+        place([*tool.requirements, *tool.preset], endpoint)
     return take_over(tool, new, _filled(written, environment))
 
 
@@ -108,9 +109,8 @@ def _filled(written: Any, environment: Environment) -> Any:
     return fill(typed(written))
 
 
-def _check(tool: Tool, requirement: Requirement, value: Any) -> None:
-    declared = requirement in (*tool.preset, *tool.requirements) and requirement.schema
-    hidden = requirement.secret and requirement.sensitive if declared else is_secret(keys_of(requirement), "", {})
+def _check(requirement: Requirement, value: Any) -> None:
+    hidden = is_hidden(requirement) if requirement.schema else is_secret(keys_of(requirement), "", {})
     if hidden and isinstance(value, str):
         cure = "Put it in the system's `auth`, or make it the `default` of a requirement with `secret: true`."
         raise CatalogError("it looks like a secret, and fixed values are shown", cure)

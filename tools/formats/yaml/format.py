@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from despachante.tools.errors import CatalogError
@@ -19,25 +20,34 @@ from despachante.tools.tool import Tool
 from despachante.tools.transports.http import endpoint_of
 
 
-def load_document(parsed: dict[str, Any], environment: Environment) -> Catalog:
-    """A file that includes others is left to `finish`, as its tools may be made from theirs."""
+def load_document(parsed: dict[str, Any], environment: Environment, folder: Path = Path()) -> Catalog:
+    """Paths start at `folder`. A file with includes is left to `finish`, as its tools may be made from theirs."""
     with within("format"):  # first, as a later format has keys that this one doesn't know
         if parsed.get("format") is not None and text(parsed["format"], environment) != "1":
             raise CatalogError("this version reads format 1", "Write `format: 1`, or upgrade Despachante.")
     document = models.Document.read(parsed, environment)
     servers = {name: written for name, written in document.systems.items() if is_server(written)}
+    requests = [one for one in items(document.tools) if isinstance(one, dict) and "request" in one]
+    for name in servers:
+        if any(one.get("system", name if len(document.systems) == 1 else None) == name for one in requests):
+            cure = "For a system that takes requests, write `base_url`."
+            raise CatalogError(
+                "`url` or `command` makes it an MCP server, and a tool has a `request` on it",
+                cure,
+                field=f"systems.{name}",
+            )
     if not (document.tools or document.include or servers) or not isinstance(document.tools, list | None):
         raise CatalogError("expected a list of tools", "Start each tool with `- name: ...`.", field="tools")
     scope, off = Scope(environment, {}, {}, document.entities), set()
     for name, written in (one for one in document.systems.items() if one[0] not in servers):
         with within("systems", name):
-            scope.systems[name], is_off = load_system(written, environment)
+            scope.systems[name], is_off = load_system(written, environment, folder)
             scope.shared[name] = mapping(written.get("fixed"))
         off |= {name} if is_off else set()
     with within("include"):
         entries = [read_entry(one, document.systems, environment) for one in items(document.include)]
         files = [one for one in entries if one.system not in servers]
-        catalog = Catalog(includes=[included(one, document.systems, environment) for one in files])
+        catalog = Catalog(includes=[included(one, document.systems, environment, folder) for one in files])
     for name, written in servers.items():
         catalog.add(served(name, written, [one for one in entries if one.system == name], environment))
     finish = partial(_finish, document, scope, off)

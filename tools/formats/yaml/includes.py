@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any
 
 from despachante.tools.errors import CatalogError
@@ -29,10 +29,12 @@ def read_entry(written: Any, systems: dict[str, Any], environment: Environment) 
     return entry
 
 
-def included(entry: models.Include, systems: dict[str, Any], environment: Environment) -> Included:
+def included(entry: models.Include, systems: dict[str, Any], environment: Environment, folder: Path) -> Included:
     if entry.file is None:
         raise CatalogError("missing or empty", "Name a file, or an MCP server as `system`.", field="file")
-    overrides = Overrides(entry.base_url or "", entry.tags, systems.get(entry.system or ""))
+    overrides = Overrides(
+        entry.base_url or "", entry.tags, systems.get(entry.system or ""), folder if entry.system else Path()
+    )
     return Included(entry.file, overrides, partial(taken, entry, environment))
 
 

@@ -1,5 +1,6 @@
 """The keys of a YAML catalog. They check a file, and give the JSON Schema that editors use."""
 
+import re
 from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self, get_args
 
@@ -58,6 +59,7 @@ class ApiKey(Model):
     type: Literal["api_key"] = Field(description="A key, sent under `name`.")
     name: Text = Field(description="Of the header, the query parameter or the cookie.")
     key: Text = Field(description="Keep it in a ${VARIABLE}.")
+    prefix: Text = Field("", description="A word that goes before the key, such as `token`, unless the key has it.")
     location: Annotated[str, one_of(("header", "query", "cookie"))] = _SENT_IN
 
 
@@ -67,10 +69,16 @@ class OAuth2(Model):
     client_id: Text = Field(description="As the OAuth2 server issued it.")
     client_secret: Text = Field(description="Keep it in a ${VARIABLE}.")
     scopes: Names = Field((), description="Asked for with the token.")
+    audience: Text = Field("", description="The API that the token is for, where the server asks.")
+    parameters: Annotated[dict[str, Text], MAPPING] = Field({}, description="Further fields of the token's request.")
     location: Annotated[str, one_of(("header", "body"))] = _SENT_IN
 
 
-Auth = Bearer | Caller | Basic | ApiKey | OAuth2
+class Anonymous(Model):
+    type: Literal["none"] = Field(description="No credentials. Under `one_of`, it makes the others optional.")
+
+
+Auth = Bearer | Caller | Basic | ApiKey | OAuth2 | Anonymous
 _SCHEMES = {get_args(model.model_fields["type"].annotation)[0]: model for model in get_args(Auth)}
 
 
@@ -81,7 +89,22 @@ def _auth(written: Any, environment: Environment) -> Any:
     return _SCHEMES[kind].read(given | {"type": kind}, environment)
 
 
-Auths = Annotated[list[Auth], read_by(lambda all_, env: [_auth(one, env) for one in items(all_)], Auth | list[Auth])]
+class Alternatives(Model):
+    choices: list[Auth | list[Auth]] = Field(alias="one_of", description="The first whose variables are set is used.")
+
+
+def _auths(written: Any, environment: Environment) -> list[Any]:
+    return [_auth(one, environment) for one in items(written)]
+
+
+class Tls(Model):
+    certificate: Text = Field("", description="The client certificate's file: PEM, or PKCS #12 (.p12, .pfx).")
+    key: Text = Field("", description="The file of its private key, if it is apart.")
+    password: Text = Field("", description="Of the key. Keep it in a ${VARIABLE}.")
+    ca: Text = Field("", description="The file of a private certificate authority to trust.")
+
+
+Auths = Annotated[list[Auth], read_by(_auths, Auth | list[Auth] | Alternatives)]
 _WhenUnset = Annotated[str, one_of(("error", "off", "refuse"))]
 
 _Texts = Annotated[dict[str, Text], MAPPING]
@@ -92,7 +115,9 @@ _SYSTEM_FIXED = Field({}, description="Fixed values, for each of its tools that 
 class System(Model):
     base_url: Unfilled = Field(description="The address. Its query, if any, is sent with every call.")
     headers: Annotated[dict[str, Unfilled], MAPPING] = Field({}, description="Sent with every call.")
-    auth: Auths = Field([], description="One scheme, or a list of them.")
+    auth: Auths = Field([], description="One scheme, a list of them, or `one_of` several.")
+    tls: Tls | None = Field(None, description="A client certificate, and a private authority.")
+    proxy: Text = Field("", description="The address of an HTTP proxy to go through.")
     when_unset: _WhenUnset = Field("error", description="On an unset variable: fail, drop the tools, or refuse calls.")
     fixed: _Fixed = _SYSTEM_FIXED
 
@@ -125,6 +150,7 @@ class Requirement(Model):
     many: Flag = Field(False, alias="list", description="Takes several values.")
     options: _Options = Field(None, description="A list, or a mapping from each value to its synonyms.")
     open: Flag = Field(False, description="Allows other text than the named options.")
+    nullable: Flag = Field(False, description="Sent as null when the command has no value, and never asked for.")
     default: Any = Field(None, description="Sent when the command has no value.")
     unit: Text | None = Field(None, description="What a number is converted to: percent, BRL, cent, second, kg.")
     minimum: Number | None = Field(None, description="The least number allowed.")
@@ -162,7 +188,7 @@ class Requirement(Model):
             raise CatalogError("a requirement has keys", 'Write them like `{question: "...", type: text}`.')
         if (given := mapping(written)).get("fields") is not None:
             of_a_list = ("question", "label", "min_items", "max_items") if "list" in given else ()
-            return allow(given, ("fields", "required", "in", "sent_name", "list", *of_a_list))
+            return allow(given, ("fields", "required", "nullable", "in", "sent_name", "list", *of_a_list))
         if not isinstance(kinds := given.get("type"), list):
             return given
         if len(kinds) > 1:
@@ -268,6 +294,15 @@ class Layer(Guarded):
 _Encoding = Annotated[Encoding, one_of(get_args(Encoding))]
 
 
+def _media_type(written: Any, environment: Environment) -> str:
+    if not re.fullmatch(r"[\w.+*-]+/[ -~]+", said := scalars.text(written, environment), re.ASCII):
+        raise CatalogError("not a media type", "Write it like application/merge-patch+json.")
+    return said
+
+
+_MediaType = Annotated[str, read_by(_media_type, str)]
+
+
 class Tool(Layer):
     name: Text = Field(description="Unique across all files.")
     description: Text = Field(description="What the tool does, in the words that people use.")
@@ -276,6 +311,8 @@ class Tool(Layer):
     rules: _Rules = Field({}, description="JSON Schema over the requirements, by name.")
     body_rules: _Rules = Field({}, description="JSON Schema over the body as it is sent.")
     body: _Encoding = Field("json", description="How the body is encoded.")
+    content_type: _MediaType = Field("", description="The media type of a JSON body, if not application/json.")
+    accept: _MediaType = Field("", description="The media type to ask for, if not application/json.")
     reply: Annotated[str, one_of(("json", "text"))] = Field("json", description="`text` accepts what is not JSON.")
     scopes: Annotated[Any, unread(Scalars)] = Field(None, description="OAuth2 scopes, in place of the system's.")
 
@@ -303,6 +340,7 @@ class Read(Listing, Restricted):
     requirements: Requirements = Field({}, description="What the request needs, where its placeholders don't say.")
     fixed: _Fixed = Field({}, description="Values that are always sent.")
     body: _Encoding = Field("json", description="How the body is encoded.")
+    accept: _MediaType = Field("", description="The media type to ask for, if not application/json.")
     scopes: Annotated[Any, unread(Scalars)] = Field(None, description="OAuth2 scopes, in place of the system's.")
     mock: Annotated[Any, BeforeValidator(typed)] = Field(None, description="A reply to give in place of a call.")
 

@@ -14,7 +14,7 @@ from despachante.tools.schemas.normalize import json_type
 from despachante.tools.schemas.schema import item_schema
 from despachante.tools.tool import Requirement, Tool
 
-_SHAPE = {"many": "list", "location": "in", "sent_name": "sent_name", "separator": "separator"}
+_SHAPE = {"many": "list", "location": "in", "sent_name": "sent_name", "separator": "separator", "nullable": "nullable"}
 _SENT_AS = {wire: name for name, wire in SENT_AS.items()}
 
 

@@ -59,6 +59,10 @@ def load_requirements(
             else:
                 one = (load_requirement if field.fields is None else _list_of_objects)(path, field, environment)
                 members, required, schema["properties"][key] = [one], one.required, one.schema
+            if field.nullable and field.default is None:  # as JSON Schema has it: required, and satisfied by null
+                rules = schema["properties"][key] = schema["properties"][key] | {"nullable": True}
+                own = {"schema": rules} if members and members[0].name == ".".join(path) else {}
+                members, required = [replace(one, required=False, **own) for one in members], True
         requirements += [replace(one, location=field.location, sent_name=field.sent_name or "") for one in members]
         schema["required"] += [key] if required else []
     if len({one.name for one in requirements}) < len(requirements):

@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
+from os.path import expanduser
+from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urljoin, urlsplit
 
@@ -11,28 +13,77 @@ import httpx
 
 from despachante.tools.errors import CatalogError
 from despachante.tools.formats.yaml import models
-from despachante.tools.formats.yaml.scalars import VARIABLE, Environment, mapping, names, suggest, text, unset, within
+from despachante.tools.formats.yaml.keys import allow
+from despachante.tools.formats.yaml.scalars import (
+    VARIABLE,
+    Environment,
+    items,
+    mapping,
+    names,
+    suggest,
+    text,
+    unset,
+    within,
+)
+from despachante.tools.schemas.secrecy import is_secret
 from despachante.tools.tool import Requirement
 from despachante.tools.transports.http import Endpoint
 from despachante.tools.transports.oauth import OAuth, basic
 from despachante.tools.transports.request import HEADER_NAME, HEADER_VALUE, PLACEHOLDER, RESERVED_HEADERS
+from despachante.tools.transports.route import Route, Unusable
 
 _REQUEST = re.compile(r"(GET|POST|PUT|PATCH|DELETE)\s+(/[^\s?#]*)(?:\?([^\s#]*))?", re.IGNORECASE)
 _NOT_A_HEADER = ("not a header that can be set", "Use letters, digits and hyphens, as in X-Api-Key.")
 
 
-def load_system(written: Any, environment: Environment) -> tuple[Endpoint, bool]:
+def load_system(written: Any, environment: Environment, folder: Path = Path()) -> tuple[Endpoint, bool]:
     """What a system's tools share, as an endpoint with no method or path yet, and whether they are off."""
-    if missing := unset(written := mapping(written), environment):
+    if missing := unset(written := with_auth_chosen(mapping(written), environment), environment):
         # Nothing is sent, so the address serves only to show the call.
         address = "http://unset.invalid" if unset(written.get("base_url"), environment) else written.get("base_url")
-        bare = models.System.read(written | {"base_url": address, "headers": None, "auth": None}, environment)
+        unused = dict.fromkeys(("headers", "auth", "tls", "proxy"))
+        bare = models.System.read(written | unused | {"base_url": address}, environment)
         if bare.when_unset != "error":
-            return replace(_shared(bare, environment), unset=missing), bare.when_unset == "off"
-    return _shared(models.System.read(written, environment), environment), False
+            return replace(_shared(bare, environment, folder), unset=missing), bare.when_unset == "off"
+    return _shared(models.System.read(written, environment), environment, folder), False
 
 
-def _shared(declared: models.System, environment: Environment) -> Endpoint:
+@within("auth")
+def with_auth_chosen(system: dict[str, Any], environment: Environment) -> dict[str, Any]:
+    """Of `one_of`, the first whose variables are set. One that is half set is a slip, so it outranks `none`."""
+    if not isinstance(auth := system.get("auth"), dict) or "one_of" not in auth:
+        return system
+    if not (choices := items(allow(auth, ["one_of"])["one_of"])):
+        raise CatalogError("missing or empty", "List the schemes.", field="one_of")
+
+    def distance(choice: Any) -> int:
+        missing, needed = unset(choice, environment), unset(choice, {})
+        if not missing:
+            return 2 if any(str(mapping(one).get("type")).lower() == "none" for one in items(choice)) else 0
+        return 1 if missing != needed else 3
+
+    return system | {"auth": min(choices, key=distance)}
+
+
+def _route(declared: models.System, folder: Path) -> Route:
+    if declared.proxy:
+        with within("proxy"):
+            parse_base_url(declared.proxy, like="http://proxy.example.com:3128")
+    tls = declared.tls or models.Tls()
+    if (tls.key or tls.password) and not tls.certificate:
+        raise CatalogError("missing or empty", "Name the certificate that the key is for.", field="tls.certificate")
+    paths = (expanduser(one) for one in (tls.ca, tls.certificate, tls.key))  # noqa: PTH111 - Path's raises for an unknown user
+    ca, certificate, key = (folder.absolute() / one if one else None for one in paths)
+    route = Route(ca, certificate, key, tls.password, declared.proxy)
+    try:
+        if ca or certificate:
+            route.context()
+    except Unusable as error:
+        raise CatalogError(error.problem, error.cure, field=f"tls.{error.key}") from None
+    return route
+
+
+def _shared(declared: models.System, environment: Environment, folder: Path) -> Endpoint:
     with within("base_url"):
         url = parse_base_url(text(declared.base_url, environment))
     headers = {name: _header(name, value, environment) for name, value in declared.headers.items()}
@@ -44,7 +95,9 @@ def _shared(declared: models.System, environment: Environment) -> Endpoint:
         headers.setdefault("Authorization", basic(url.username, url.password))
         secrets += [url.password or url.username, basic(url.username, url.password).removeprefix("Basic ")]
     bare = url.copy_with(username=None, password=None, query=None, fragment=None)
-    system = Endpoint("", str(bare).rstrip("/"), "", headers, query, tuple(filter(None, secrets)))
+    system = Endpoint(
+        "", str(bare).rstrip("/"), "", headers, query, tuple(filter(None, secrets)), route=_route(declared, folder)
+    )
     with within("auth"):
         for auth in declared.auth:
             system = _with_auth(system, auth)
@@ -55,24 +108,34 @@ def _shared(declared: models.System, environment: Environment) -> Endpoint:
 
 def _with_auth(system: Endpoint, auth: models.Auth) -> Endpoint:
     match auth:
+        case models.Anonymous():
+            return system
         case models.Caller():
             return replace(system, forwards_token=True)
         case models.OAuth2():
             url = _token_url(system.base_url, auth.token_url)
             oauth = OAuth(url, auth.client_id, auth.client_secret, auth.scopes, in_body=auth.location == "body")
-            return replace(system, oauth=oauth, secrets=(*system.secrets, auth.client_secret))
+            extra = {name: value for name, value in ({"audience": auth.audience} | auth.parameters).items() if value}
+            for name in extra.keys() & {"grant_type", "scope", "client_id", "client_secret"}:
+                raise CatalogError("the other keys set this field", "Remove it.", field=f"parameters.{name}")
+            hidden = [value for name, value in extra.items() if is_secret([name], "", {})]
+            oauth = replace(oauth, parameters=tuple(extra.items()), route=system.route)
+            return replace(system, oauth=oauth, secrets=(*system.secrets, auth.client_secret, *hidden))
         case models.Bearer():
             return _with_header(system, "Authorization", f"Bearer {auth.token}", auth.token)
         case models.Basic():
             header = basic(auth.username, auth.password)
             secrets = header.removeprefix("Basic "), auth.password or auth.username
             return _with_header(system, "Authorization", header, *secrets)
+        case models.ApiKey(location="query" | "cookie") if auth.prefix:
+            raise CatalogError("it applies to a key in a header", "Remove it.", field="prefix")
         case models.ApiKey(location="query"):
             return replace(system, query=(*system.query, (auth.name, auth.key)), secrets=(*system.secrets, auth.key))
         case models.ApiKey(location="cookie"):
             cookies = "; ".join(filter(None, [system.headers.get("Cookie"), f"{auth.name}={auth.key}"]))
             return _with_header(system, "Cookie", cookies, auth.key)
-    return _with_header(system, auth.name, auth.key, auth.key)
+    key = auth.key if auth.key.lower().startswith(f"{auth.prefix} ".lower()) else f"{auth.prefix} {auth.key}".lstrip()
+    return _with_header(system, auth.name, key, auth.key)
 
 
 def _with_header(system: Endpoint, name: str, value: str, *secrets: str) -> Endpoint:
@@ -106,6 +169,8 @@ def load_endpoint(tool: models.Tool, systems: dict[str, Endpoint], environment: 
             raise CatalogError("expected a method and a path", "Write it like `request: GET /orders/{id}`.")
         if PLACEHOLDER.search(found[3] or ""):
             raise CatalogError("the query holds a {placeholder}", "Remove it and give the requirement `in: query`.")
+    if tool.content_type and tool.body != "json":
+        raise CatalogError("it applies to a JSON body", "Remove it.", field="content_type")
     system = systems[system_name(tool, systems)]
     with within("scopes"):
         oauth = system.oauth and replace(system.oauth, scopes=names(tool.scopes, environment) or system.oauth.scopes)
@@ -118,6 +183,8 @@ def load_endpoint(tool: models.Tool, systems: dict[str, Endpoint], environment: 
         encoding=tool.body,
         text_reply=tool.reply == "text",
         oauth=oauth,
+        content_type=tool.content_type,
+        accept=tool.accept,
     )
 
 
@@ -160,7 +227,7 @@ def _place(requirement: Requirement, in_path: bool, endpoint: Endpoint) -> Requi
     return requirement
 
 
-def parse_base_url(address: str) -> httpx.URL:
+def parse_base_url(address: str, like: str = "https://erp.example.com/api") -> httpx.URL:
     with suppress(httpx.InvalidURL, ValueError):
         url = httpx.URL(address)
         if (
@@ -171,7 +238,7 @@ def parse_base_url(address: str) -> httpx.URL:
         ):
             return url
     # The value is not quoted back, as it may hold a password.
-    raise CatalogError("not an HTTP address", "Write it like https://erp.example.com/api.")
+    raise CatalogError("not an HTTP address", f"Write it like {like}.")
 
 
 def _header(name: str, written: str, environment: Environment) -> str:
