@@ -96,6 +96,13 @@ def test_a_server_that_cannot_be_used_is_named_with_the_cause(load, entry, said)
     assert said in str(error.value)
 
 
+def test_restrictions_beside_the_servers_are_not_ignored(scripted, load, tmp_path):
+    mixed = {"mcpServers": {"scripted": scripted.entry}, "include": [{"system": "scripted", "roles": ["dev"]}]}
+    (tmp_path / "mixed.json").write_text(json.dumps(mixed))
+    with pytest.raises(CatalogError, match="under `systems`"):
+        load(tmp_path / "mixed.json")
+
+
 def test_results(scripted, load):
     tools = load(scripted.file)
     picture = {"type": "image", "data": "AAAA", "mimeType": "image/png"}
@@ -223,6 +230,7 @@ def remote():
     """The SDK's own server over HTTP. It wants a key, and answers calls with the statuses in `faults` first."""
     server = MCPServer("remote")
     server.faults, app = [], server.streamable_http_app()
+    server.of_2025, server.sessions, server.forgotten = False, set(), set()
 
     @server.tool(annotations=types.ToolAnnotations(read_only_hint=True))
     def orders() -> list[dict]:
@@ -238,6 +246,11 @@ def remote():
         headers = dict(scope.get("headers", ()))
         if scope["type"] == "http" and headers.get(b"authorization") != b"Bearer the-right-key":
             return await JSONResponse({}, 401)(scope, receive, send)
+        if server.of_2025 and b"mcp-method" in headers:
+            return await JSONResponse({}, 400)(scope, receive, send)
+        if headers.get(b"mcp-session-id") in server.forgotten:
+            return await JSONResponse({}, 404)(scope, receive, send)
+        server.sessions |= {value for name, value in headers.items() if name == b"mcp-session-id"}
         faulty = server.faults and headers.get(b"mcp-method") == b"tools/call"
         return await (JSONResponse({}, server.faults.pop(0)) if faulty else app)(scope, receive, send)
 
@@ -268,3 +281,12 @@ def test_over_http(remote, load):
         assert "new" in load({"remote": remote.entry}, KEY="the-right-key")
     remote.stop()
     assert run(tools["grow"], {}, HASTY).outcome == "not_sent"
+
+
+def test_a_lost_session_is_opened_again(remote, load):
+    remote.of_2025 = True
+    tools = load({"remote": remote.entry}, KEY="the-right-key")
+    for name in ("orders", "grow"):
+        remote.forgotten |= remote.sessions
+        assert run(tools[name], {}, PATIENT).outcome == "done"
+    assert len(remote.sessions) == 3

@@ -35,9 +35,16 @@ def is_servers_file(source: Source) -> bool:
     return source.suffix != ".py" and isinstance(source.data, dict) and "mcpServers" in source.data
 
 
-@within("mcpServers")
 def load_servers_file(source: Source) -> Catalog:
-    if not (entries := mapping(source.texts["mcpServers"])):
+    if source.data.keys() & {"systems", "include", "entities"} or isinstance(source.data.get("tools"), list):
+        cure = "Move the servers under `systems`, or into a file of their own, and `include` it."
+        raise CatalogError("a catalog's own keys don't go beside it", cure, field="mcpServers")
+    with within("mcpServers"):
+        return _load_entries(mapping(source.texts["mcpServers"]), source.environment)
+
+
+def _load_entries(entries: dict[str, Any], environment: Environment) -> Catalog:
+    if not entries:
         raise CatalogError("it names no server", 'Add one, like "time": {"command": "mcp-server-time"}.')
     servers, off = [], []
     for name, entry in entries.items():
@@ -45,7 +52,7 @@ def load_servers_file(source: Source) -> Catalog:
             if flag(mapping(entry).get("disabled"), {}) or not flag(mapping(entry).get("enabled", "true"), {}):
                 off.append(Skipped(name, "the file disables this server"))
             else:
-                servers.append(read_server(name, _as_a_system(mapping(entry)), source.environment))
+                servers.append(read_server(name, _as_a_system(mapping(entry)), environment))
     for server in servers:
         connection(server).start()
     catalog = _catalog([(server, one) for server in servers for one in _wanted(server, entries[server.name])])

@@ -37,7 +37,9 @@ def _address(name: str, declared: McpSystem, environment: Environment) -> Server
     if system.oauth or system.forwards_token:
         cure = "Use bearer, basic or api_key, or write the `headers`."
         raise CatalogError("an MCP server takes only fixed credentials", cure, field="auth")
-    address = f"{url.copy_with(username=None, password=None, query=None, fragment=None)}{query_string(system.query)}"
+    address = (
+        f"{url.copy_with(username=None, password=None, query=None, fragment=None)}{query_string(list(system.query))}"
+    )
     keys = [value.rpartition(" ")[2] for key, value in system.headers.items() if _holds_a_key(key)]
     return Server(name, url=address, headers=tuple(system.headers.items()), secrets=_secrets([*system.secrets, *keys]))
 

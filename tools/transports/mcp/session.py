@@ -45,7 +45,8 @@ class Session:
         self._calls: set[asyncio.Task[Any]] = set()
         self._stopped, self._changed = asyncio.Event(), asyncio.Event()
         self._last_words: deque[str] = deque(maxlen=1)
-        self._life = asyncio.run_coroutine_threadsafe(self._live(previous._life if previous else None), _LOOP)
+        life = self._live(previous._life if previous else None)
+        self._life: Future[None] = asyncio.run_coroutine_threadsafe(life, _LOOP)
 
     @property
     def started(self) -> bool:

@@ -68,7 +68,8 @@ async def over_http(server: Server) -> AsyncIterator[Any]:
 @contextmanager
 def last_response() -> Iterator[deque[httpx2.Response]]:
     """Holds the last HTTP response to a request made inside. The SDK sends each in the context of its caller."""
-    token = _responses.set(held := deque(maxlen=1))
+    held: deque[httpx2.Response] = deque(maxlen=1)
+    token = _responses.set(held)
     try:
         yield held
     finally:
