@@ -156,6 +156,8 @@ SUBCOMMANDS = [
     _action("eval", "evaluate.run", "Scores a catalog on your own cases.", CASES,
         Option(["--min-exact"], type=_percent, default="80", metavar="PERCENT", help="fail below it (default: 80)"),
         _setting("--reader", type=click.Path(readable=False), help="a reader other than the configured one"),
+        Option(["--look-up"], is_flag=True, help="let look-ups and reads reach the systems; a write is never sent"),
+        Option(["--examples"], type=IntRange(0), default=0, metavar="N", help="lend each tool N cases as examples"),
         Option(["--json", "as_json"], is_flag=True, help="print the figures, confusions and misses as JSON")),
     _action("train", "train.run", "Adapts the reader to your own cases.", CASES,
         Option(["--out"], type=PATH, required=True, metavar="FOLDER", help="where the new reader goes"),

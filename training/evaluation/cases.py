@@ -1,11 +1,13 @@
-"""Cases: commands with the calls that they should give, one JSON object a line."""
+"""Cases: commands or conversations with the calls that they should give, one JSON object a line."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from despachante.agents.command import CommandError, check_command
 from despachante.tools.errors import CatalogError
@@ -23,12 +25,21 @@ class Expected(BaseModel):
     missing: list[str] = Field(default_factory=list)
 
 
-class _Line(BaseModel):
+class _Turn(BaseModel):
     command: str
     expect: list[Expected]
+    tool: str | None = None
+    now: datetime | None = None
+
+
+class _Line(BaseModel):
+    """What a line says for all its turns. With no `turns`, the line is itself the only one."""
+
+    model_config = ConfigDict(extra="allow")
+
+    turns: list[_Turn] | None = Field(None, min_length=1)
     kind: str = "plain"
     tools: list[dict[str, Any]] | None = None
-    tool: str | None = None
     now: datetime | None = None
 
 
@@ -41,6 +52,7 @@ class Case:
     tool: str | None = None  # skips routing
     now: datetime | None = None
     line: int = 0
+    then: tuple["Case", ...] = ()  # the later turns of a conversation
 
 
 def read_cases(path: Path, catalog: list[Tool]) -> list[Case]:
@@ -74,7 +86,33 @@ def parse_cases(lines: list[str], catalog: list[Tool], path: str) -> list[Case]:
 def _case(line: _Line, catalog: list[Tool], number: int) -> Case:
     tools = catalog if line.tools is None else load_openai(line.tools)
     known = {tool.name: tool for tool in tools}
-    for name in filter(None, [line.tool, *(call.name for call in line.expect)]):
+    if line.turns and (beside := sorted({"command", "expect", "tool"}.intersection(line.model_extra or ()))):
+        raise CaseError(f"{beside[0]!r} is beside 'turns'. Move it into a turn.")
+    turns = line.turns or [_Turn.model_validate(line.model_extra)]
+    for name in (name for turn in turns for name in [turn.tool, *(call.name for call in turn.expect)] if name):
         if name not in known:
             raise CaseError(f"the catalog has no tool {name!r}. Correct the name, or give its catalog with --catalog.")
-    return Case(check_command(line.command), line.expect, tools, line.kind, line.tool, line.now, number)
+    first, *then = (
+        Case(check_command(turn.command), turn.expect, tools, line.kind, turn.tool, turn.now or line.now, number)
+        for turn in turns
+    )
+    return replace(first, then=tuple(then))
+
+
+def lend_examples(cases: Sequence[Case], catalog: list[Tool], count: int) -> tuple[list[Tool], list[Case]]:
+    """The catalog with each tool's first `count` commands among its examples, and the cases that were not lent."""
+    lent: dict[str, list[str]] = defaultdict(list)
+    for case in (case for case in cases if case.tools is catalog and len(case.expect) == 1 and not case.then):
+        if len(own := lent[case.expect[0].name]) < count and case.command not in own:
+            own.append(case.command)
+    used = {command for own in lent.values() for command in own}
+    if not used:
+        raise CaseError("No case can be an example. One needs a single call to a tool of the catalog.")
+    if not (rest := [case for case in cases if case.then or case.command not in used]):
+        raise CaseError(f"With {count} examples a tool, no case is left to score. Write more cases, or ask for fewer.")
+    return [_with_examples(tool, lent[tool.name]) for tool in catalog], rest
+
+
+def _with_examples(tool: Tool, commands: list[str]) -> Tool:
+    marks = (*tool.marks, *[()] * len(commands)) if tool.marks else ()
+    return replace(tool, examples=(*tool.examples, *commands), marks=marks)

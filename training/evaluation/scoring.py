@@ -4,10 +4,10 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from despachante.agents.conversation import Message, Reply, ShownCall
+from despachante.agents.conversation import Caller, Message, Reply, ShownCall, State
 from despachante.agents.dialogue.agent import Agent
 from despachante.training.evaluation.cases import Case, Expected
 
@@ -19,6 +19,7 @@ PUNCTUATION_COUNTS = re.compile(r"\d{4}-\d\d-\d\d|\S+@\S+|-\d[\d.,]*|\d+[.,]\d\d
 class Outcome:
     case: Case
     reply: Reply
+    earlier: tuple[str, ...] = ()  # the messages before it, in a conversation
 
     @property
     def runnable(self) -> bool:
@@ -71,8 +72,36 @@ def same(given: Any, wanted: Any) -> bool:
     return isinstance(given, bool) == isinstance(wanted, bool) and bool(given == wanted)
 
 
-def attempt(agent: Agent, case: Case) -> Outcome:
-    return Outcome(case, agent.interpret(Message(case.command, tool=case.tool, now=case.now), case.tools))
+def attempt(agent: Agent, case: Case, look_up: bool = False) -> Outcome:
+    """A conversation's outcome is that of its first wrong turn, or else of its last."""
+    if not case.then:
+        return Outcome(case, agent.interpret(_message(case, look_up), case.tools))
+    agent, state, turns = replace(agent, catalog=case.tools), State(), (case, *case.then)
+    for at, turn in enumerate(turns):
+        message, before = _message(turn, look_up), state
+        state, reply = agent.turn(before, replace(message, dry_run=True), Caller())
+        outcome = Outcome(turn, reply, tuple(one.command for one in turns[:at]))
+        if not outcome.exact:
+            break
+        if look_up and at + 1 < len(turns) and _only_reads(reply):
+            state = _after_reading(agent, before, message)
+    return outcome
+
+
+def _message(case: Case, look_up: bool) -> Message:
+    return Message(case.command, tool=case.tool, now=case.now, look_up=look_up)
+
+
+def _only_reads(reply: Reply) -> bool:
+    return reply.status in ("ready", "unsure") and all(call.effect == "read" for call in reply.calls)
+
+
+def _after_reading(agent: Agent, state: State, message: Message) -> State:
+    """Runs a turn of reads, so that the next one can speak of its rows. A write would wait for a yes, and get none."""
+    state, reply = agent.turn(state, message, Caller())
+    if reply.pending and _only_reads(reply):
+        state, _ = agent.turn(state, Message(confirm=reply.pending, now=message.now), Caller())
+    return state
 
 
 def figures(outcomes: Sequence[Outcome]) -> dict[str, float | None]:
