@@ -17,7 +17,7 @@ from despachante.tools.tool import Requirement, Tool
 
 
 def build_call(tool: Tool, taken: Mapping[str, Sequence[Candidate]], command: Command) -> Call:
-    call = Call(tool.name)
+    call = Call(tool.name, said=(command.origins[0], command.origins[-1]))
     for requirement in (one for one in tool.requirements if one.name in taken):
         name, candidates = requirement.name, taken[requirement.name]
         evidence = command.evidence(candidates[0].start, max(candidate.end for candidate in candidates))
@@ -29,7 +29,8 @@ def build_call(tool: Tool, taken: Mapping[str, Sequence[Candidate]], command: Co
                 call.evidence[name] = evidence
             except Invalid as refusal:
                 problem = Problem(refusal.reason, evidence.text, refusal.limit)
-        if problem and problem.reason == "type" and not requirement.required:
+        shreds = problem and problem.reason == "incomplete" and all(one.problem for one in candidates)
+        if problem and (problem.reason == "type" or shreds) and not requirement.required:
             call.doubts.append(Doubt("unused", problem.text))  # more likely a misreading than a mistake of the user's
         elif problem:
             call.problems[name] = problem

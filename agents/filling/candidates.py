@@ -4,8 +4,9 @@ import json
 import math
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 
 import numpy as np
 
@@ -27,6 +28,7 @@ KEPT = 12
 FLOOR = -15.0  # for a typed value that the reader gave no thought to
 INVALID_COST, UNREADABLE_COST = 1.0, 2.5
 LISTED = 2.0  # log-odds that a list requirement gains for a number in a run
+TYPED_OUT = 8.0  # log-odds that JSON in a command is meant for a requirement that takes an object
 BETWEEN_ITEMS = re.compile(rf", ?|,? {HINTS.last_item} ")
 SYLLABLE = re.compile(HINTS.syllable)
 INSIDE_A_WORD = re.compile(rf"(?:(?!{HINTS.syllable})[^\W_]){{2}}|{HINTS.syllable}{{2}}")
@@ -41,6 +43,8 @@ def total(scores: Iterable[float]) -> float:
 
 def span_candidates(requirement: Requirement, spans: list[Span], command: Command) -> list[Candidate]:
     found = _typed(requirement, spans, command) if requirement.type in KINDS else _texts(spans, command.text)
+    if requirement.type == "object":
+        found = chain(_typed_out(spans, command.text), found)
     if requirement.type == "text" and not requirement.options:
         found = (replace(one, doubtful=_wants_another_form(requirement, one.value)) for one in found)
     if requirement.secret and requirement.type == "text":
@@ -84,6 +88,17 @@ def _whole_secret(candidate: Candidate, text: str) -> Candidate:
         end += 1
     end -= text[end - 1 : end + 1] == ", "
     return replace(candidate, value=text[start:end], start=start, end=end, doubtful=text[end - 1] in ".;:?!")
+
+
+def _typed_out(spans: list[Span], text: str) -> Iterator[Candidate]:
+    """Each JSON object is one value, however the reader cut it."""
+    end = 0
+    for opening in islice(re.finditer(r'\{\s*"', text), 8 * KEPT):
+        with suppress(ValueError, RecursionError):
+            if (start := opening.start()) >= end:
+                end = json.JSONDecoder().raw_decode(text, start)[1]
+                marked = total(span.score for span in spans if span.start < end and start < span.end)
+                yield Candidate(text[start:end], start, end, TYPED_OUT + max(marked, 0))
 
 
 def _texts(spans: list[Span], text: str) -> Iterator[Candidate]:

@@ -102,13 +102,13 @@ def _shared_features(candidate: Candidate, slot: Slot, field: _Field) -> Feature
     rival = field.rival(candidate, slot)
     before = re.findall(r"\w+", field.before(candidate))[-2:]
     after = re.findall(r"\w+", field.after(candidate))[:1]
-    named = _stems(words(slot.requirement.name))
+    named = stems(words(slot.requirement.name))
     return {
         "score": candidate.score,
         "unclaimed": min(max(-rival, 0.0), 6.0),
         "outbid": min(max(rival - candidate.score, 0.0), 6.0),
-        "after its name": float(bool(named & _stems(" ".join(before)))),
-        "before its name": float(bool(named & _stems(" ".join(after)))),
+        "after its name": float(bool(named & stems(" ".join(before)))),
+        "before its name": float(bool(named & stems(" ".join(after)))),
     }
 
 
@@ -143,7 +143,7 @@ def _text_features(candidate: Candidate, requirement: Requirement, field: _Field
     start, end, text = candidate.start, candidate.end, field.command.text
     said = text[start:end].split()
     names, quoted = field.names, field.quotes
-    named = _stems(words(requirement.name))
+    named = stems(words(requirement.name))
     numbered = bool(AN_IDENTIFIER.search(requirement.wording))
     return {
         "length": math.log(max(len(said), 1)),
@@ -151,7 +151,7 @@ def _text_features(candidate: Candidate, requirement: Requirement, field: _Field
         "cuts a name": float(any(a < start < b or a < end < b for a, b in names)),
         "quoted": float(any(a == start and 0 <= b - end <= 1 for a, b in quoted)),
         "cuts a quote": float(any(a < start < b or a < end < b - 1 for a, b in quoted)),
-        "holds its name": float(bool(named & _stems(" ".join(said[:1] + said[-1:])))),
+        "holds its name": float(bool(named & stems(" ".join(said[:1] + said[-1:])))),
         "has digits": float(bool(re.search(r"\d", text[start:end]))),
         "lacks digits": float(numbered and not re.search(r"\d", text[start:end])),
         "ends a clause": float(text[end : end + 1] in ("", ",", ".", ";", "?", "!")),
@@ -159,5 +159,5 @@ def _text_features(candidate: Candidate, requirement: Requirement, field: _Field
 
 
 @lru_cache(1024)
-def _stems(text: str) -> set[str]:
+def stems(text: str) -> set[str]:
     return {word[:5] for word in re.findall(r"\w{2,}", fold(text)) if not re.fullmatch(HINTS.function_word, word)}

@@ -1,7 +1,7 @@
 """From the reader's answers for one tool to that tool's calls."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from despachante.agents.calibration import Calibration
 from despachante.agents.calls import Call
@@ -14,13 +14,15 @@ from despachante.agents.filling.choices import choice_candidates
 from despachante.agents.filling.corrections import corrected
 from despachante.agents.filling.further import take_further
 from despachante.agents.filling.grouping import group
+from despachante.agents.filling.passages import clear_gaps, keep_quotes_whole, place_passages, quotes
 from despachante.agents.filling.periods import partner
 from despachante.agents.filling.weighing import weigh_slots
-from despachante.agents.interpreting.models import Answers
+from despachante.agents.interpreting.models import Answers, Models
 from despachante.agents.modifiers.bounds import respect_bounds
 from despachante.agents.modifiers.calculations import add_up_measures, compute_composites, doubt_relative_amounts
 from despachante.agents.modifiers.ends import complete_by_duration, complete_periods
 from despachante.agents.modifiers.exclusions import apply_exclusions
+from despachante.agents.modifiers.items import folded_up, unfolded
 from despachante.agents.modifiers.ranges import drop_old_values, fill_ranges, take_other_ends
 from despachante.agents.modifiers.strays import offer_strays
 from despachante.models.inputs.reading import Reading
@@ -37,11 +39,26 @@ class Resolution:
     reading: Reading
     slots: list[Slot]
     calls: list[Call]
-    ignored: list[str]  # exclusions that no requirement could honour
+    ignored: list[str]  # exclusions and free text that no requirement could honour
 
 
-def fill(answers: Answers, calibration: Calibration, leanings: Mapping[str, float] | None = None) -> Resolution:
+def resolve(models: Models, command: Command, tool: Tool, leanings: Mapping[str, float] | None = None) -> Resolution:
     """`leanings` replaces the usual lean towards an answer, for the requirements that it names."""
+    answers = models.read(command, unfolded(tool, command))
+    slots, ignored = _filled(answers, models.calibration, leanings or {})
+    slots = folded_up(tool, slots, command)
+    calls: list[Call] = []
+    for call in (build_call(tool, taken, command) for taken in fill_ranges(tool, group(slots), command)):
+        if all((call.values, call.problems) != (other.values, other.problems) for other in calls):
+            calls.append(call)
+    if len(calls) == 1:
+        calls[0].alternatives = alternatives(slots, command)
+    quoted = {at for one in quotes(command.text) for at in range(one.start, one.end + 1)}
+    breaks = {at: logit for at, logit in answers.reading.breaks.items() if at not in quoted}
+    return Resolution(tool, command, replace(answers.reading, breaks=breaks), slots, calls, ignored)
+
+
+def _filled(answers: Answers, calibration: Calibration, leanings: Mapping[str, float]) -> tuple[list[Slot], list[str]]:
     command, tool, slots = answers.command, answers.tool, []
     asked = zip(tool.requirements, answers.offers, answers.reading.answers, answers.nearness, strict=True)
     for requirement, offers, answer, nearness in asked:
@@ -53,9 +70,12 @@ def fill(answers: Answers, calibration: Calibration, leanings: Mapping[str, floa
         give_way()
     weigh_slots(slots, command, calibration)
     for slot in slots:
-        slot.leaning = (leanings or {}).get(slot.requirement.name, slot.leaning)
+        slot.leaning = leanings.get(slot.requirement.name, slot.leaning)
+    cleared = clear_gaps(slots, command)
     assign(slots, [(one, end) for one in tool.requirements if one.type != "month" and (end := partner(tool, one))])
     take_further(slots, command.text, calibration)
+    unplaced = place_passages(cleared, tool, command)
+    keep_quotes_whole(slots, command)
 
     compute_composites(tool, slots, command)
     add_up_measures(slots, command)
@@ -66,15 +86,7 @@ def fill(answers: Answers, calibration: Calibration, leanings: Mapping[str, floa
     complete_by_duration(tool, slots, command)
     offer_strays(slots)
     take_other_ends(slots, command)
-    ignored = apply_exclusions(slots, command)
-
-    calls: list[Call] = []
-    for call in (build_call(tool, taken, command) for taken in fill_ranges(tool, group(slots), command)):
-        if all((call.values, call.problems) != (other.values, other.problems) for other in calls):
-            calls.append(call)
-    if len(calls) == 1:
-        calls[0].alternatives = alternatives(slots, command)
-    return Resolution(tool, command, answers.reading, slots, calls, ignored)
+    return slots, unplaced + apply_exclusions(slots, command)
 
 
 def sole_value(resolution: Resolution) -> dict[str, float]:

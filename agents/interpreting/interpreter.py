@@ -9,7 +9,7 @@ from despachante.agents.calibration import Calibration
 from despachante.agents.calls import Interpretation
 from despachante.agents.command import Command, CommandError
 from despachante.agents.interpreting import pipeline
-from despachante.agents.interpreting.fill import Resolution, fill
+from despachante.agents.interpreting.fill import Resolution, resolve
 from despachante.agents.interpreting.models import Models
 from despachante.models.inputs.reading import Reader
 from despachante.models.search.embedder import Embedder, Progress
@@ -37,7 +37,7 @@ class Interpreter:
 
     def resolve(self, command: Command, tool: Tool, leanings: Mapping[str, float]) -> Resolution:
         with self._at_work():
-            return fill(self._models.read(command, tool), self._models.calibration, leanings)
+            return resolve(self._models, command, tool, leanings)
 
     def nearness(self, phrase: str, names: Sequence[str]) -> list[float]:
         """How near each name is to the phrase in meaning. Names are a system's data, so no vector is kept."""

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from despachante.agents.calls import Interpretation
 from despachante.agents.command import Command
-from despachante.agents.interpreting import choose, clauses, split
+from despachante.agents.filling.passages import framed, is_prose, passages
+from despachante.agents.interpreting import choose, clauses, framing, split
 from despachante.agents.interpreting.confidence import judge
-from despachante.agents.interpreting.fill import fill, sole_value
+from despachante.agents.interpreting.fill import Resolution, resolve, sole_value
 from despachante.agents.interpreting.models import Models
 from despachante.agents.interpreting.sharing import borrowers, share
 from despachante.tools.tool import Tool
@@ -14,6 +15,12 @@ from despachante.tools.tool import Tool
 
 def interpret(command: Command, tools: Sequence[Tool], chosen: Tool | None, models: Models) -> Interpretation:
     calibration = models.calibration
+    resolutions: dict[tuple[tuple[int, ...], str], Resolution] = {}
+
+    def read(request: Command, tool: Tool) -> Resolution:
+        if (key := (request.origins, tool.name)) not in resolutions:
+            resolutions[key] = resolve(models, request, tool)
+        return resolutions[key]
 
     def route(request: Command) -> choose.Route:
         # 1. Short list: the router's nearest tools.
@@ -21,42 +28,49 @@ def interpret(command: Command, tools: Sequence[Tool], chosen: Tool | None, mode
 
         # 2. Read and fill. A clear leader is read at once; else the reader first glances at each description.
         if models.judges_fit and choose.leads_clearly(contenders):
-            contenders[0].resolution = fill(models.read(request, contenders[0].tool), calibration)
+            contenders[0].resolution = read(request, contenders[0].tool)
         if leader := choose.sure_leader(contenders):
             contenders = [leader]
         elif models.judges_fit:
             contenders = choose.with_glances(contenders, models.glance(request, [one.tool for one in contenders]))
         for one in choose.worth_reading(contenders):
-            one.resolution = one.resolution or fill(models.read(request, one.tool), calibration)
+            one.resolution = read(request, one.tool)
 
         # 3. Choose: which of them, and whether it serves the request at all.
         return choose.best(contenders, len(tools), calibration)
 
-    if chosen:
-        answers = models.read(command, chosen)
-        resolution = fill(answers, calibration)
-        if leanings := sole_value(resolution):
-            resolution = fill(answers, calibration, leanings)
-        parts = [choose.given(resolution)]
-    else:
+    def requests(frame: Command) -> list[choose.Route]:
+        if chosen:
+            leanings = sole_value(read(frame, chosen))
+            return [choose.given(resolve(models, frame, chosen, leanings) if leanings else read(frame, chosen))]
         # 4. Split and repeat, where the reader sees a further request start.
-        whole, parts = route(command), []
+        whole, parts = route(frame), []
         for piece in [route(one) for one in split.at_breaks(whole)] or [whole]:
             sides = [route(one) for one in split.at_faint_break(piece)]
             parts += sides if split.are_two_requests(sides) else [piece]
-        parts = split.whole_or_parts(whole, parts)
+        return split.whole_or_parts(whole, parts)
+
+    # Free text is set aside first. If the tool that the rest asks for has no use for it, it is read after all.
+    found = passages(command)
+    if found and not any(is_prose(one) for tool in ([chosen] if chosen else tools) for one in tool.requirements):
+        found = [one for one in found if one.kind == "saying"]
+    parts, kept, unserved = requests(framed(command, found)), [], []
+    for passage in found:
+        if holder := framing.holder(passage, command, parts):
+            kept += framing.confirmed(passage, holder, read(command, holder.tool))
+        elif passage.kind == "saying":  # "avisa o Caio dizendo que pode fechar o 12" must not just close it
+            unserved.append(command.text[: passage.start].strip())
+    frame = framed(command, kept)
+    parts = parts if kept == found else requests(frame)
 
     served = [part for part in parts if part.is_served]
     if len(parts) > 1:
-        wholes = {one.tool.name: one.resolution for one in whole.contenders if one.resolution}
-        for name, tool in borrowers(served).items():
-            wholes[name] = wholes.get(name) or fill(models.read(command, tool), calibration)
-        calls = share(served, wholes)
+        calls = share(served, {name: read(frame, tool) for name, tool in borrowers(served).items()})
     else:
         calls = [call for part in served for call in part.resolution.calls]
 
     # 5. Judge. What no call accounts for is a doubt, and any doubt withholds `ready`.
-    unserved = [part.resolution.command.text.strip() for part in parts if not part.is_served]
+    unserved += [part.resolution.command.text.strip() for part in parts if not part.is_served]
     for part in () if chosen else served:
         unserved += [one.text for one in clauses.spare(part, len(tools)) if clauses.is_lost(one, route(one.command))]
     features = judge(served, calls, unserved, calibration) if calls else {}

@@ -75,6 +75,7 @@ def _merged(calls: Sequence[Call], tools: Mapping[str, Tool]) -> list[Call]:
         if last and last.name == call.name and all(last.values.get(k, v) == v for k, v in call.values.items()):
             last.values, last.evidence = call.values | last.values, call.evidence | last.evidence
             last.problems, last.doubts = call.problems | last.problems, last.doubts + call.doubts
+            last.said = last.said and call.said and (last.said[0], call.said[1])
             settle(last, tools[last.name])
         else:
             kept.append(call)

@@ -32,6 +32,29 @@ CUES = Cues(
     absolute=(r"\b(?:to|at|until)", NEVER),
     asks_exclusions=r"\b(?:except|exclu|ignor|avoid|skip|omit|remov|without)",
     clause=r"[,;.] (?!and )|,? (?=and )",
+    saying=r"\b(?:saying|stating|that (?:says|reads)|(?:telling|letting) (?:him|her|them)(?: know)?"
+    r"|explaining(?= that))(?: that)?[:,]?\s+(?P<text>.*\S)",
+    telling=r"\b(?:(?:comment|tell|reply|write|note|say|notify|inform)(?: [^\s,:;]+){0,5}? that"
+    r"|with the (?:following )?(?:message|text|comment|note)(?! (?:of|from) ))\s+(?P<text>.*\S)",
+    next_item=r"(?:(?<!\d),|,(?!\d)|[;+\n]|\. )\s*(?:and |plus )?| (?:and(?: also)?|plus|&) ",
+    counts=(r" ?(?:x|(?:units?|kg|g|lbs?|pounds?|liters?|l|ml) of|of(?: the)?)? ?", r" ?[x:(-] ?| "),
+    adding=r"add|also|too|more|another|plus|include|extra|as well|throw in",
+    removing=r"remove|drop|delete|cancel|without|minus|less|fewer|forget|skip|take (?:off|out|away)"
+    r"|no(?= [a-z])|exclude",
+    only=r"only|just",
+    restating=r"make|change|set",
+    swapping=(
+        r"\b(?:swap|replace|switch|exchange) (?P<old>.+?) (?:for|with) (?P<new>.+)",
+        r"^\W*(?:instead|in place) of (?P<old>.+?), (?P<new>.+)",
+        r"^(?P<new>.+?),? (?:instead|in place) of (?P<old>.+)",
+    ),
+    list_talk=r"that|are|were|no|oh|actually|sorry|now|list|order|i|want|meant|units?|x",
+    numbering=(
+        r"\b(?:at|in|on|for) (?P<noun>[a-z]{3,}) (?:#|number )?",
+        r"\s*(?:$|[,.;?!]|(?:and|at|in|on|for|with)\b)",
+    ),
+    respectively=r"\brespective|\bin that order",
+    plurals=(("", "s"), ("", "es"), ("y", "ies"), ("f", "ves"), ("fe", "ves")),
 )
 HINTS = Hints(
     start=r"\b(?:start|starting|begin|from|since)\b",
@@ -44,6 +67,10 @@ HINTS = Hints(
     two_parts=r"city, (?:state|country)",
     code=r"iso|iata|ticker|(?:currency|country|language|airport) code",
     age=r"\b(?:age|old)\b",
+    prose=r"\b(?:comment|message|text|descri|notes?\b|title|subject|body|content|reason|summary|memo\b|remark|caption"
+    r"|question|reply|feedback|prompt|sentence|details|reminder|task$)",
+    heading=r"\b(?:title|subject|summary)\b",
+    quantity=r"\b(?:quantit(?:y|ies)|qty|count|how many|number of|units|amount)\b",
     sorry=r"i mean|sorry,|no wait|actually|or rather|make that|oops|scratch that|no,",
     rather_than=r",? (?:and )?not|,? instead of|,? rather than",
     deadline=r"(?:by|through)(?: the)?",

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from despachante.languages.grammar.text import NEVER
+
 
 @dataclass(frozen=True)
 class Cues:
@@ -24,6 +26,21 @@ class Cues:
     absolute: tuple[str, str]  # before and after the value that such a change ends at
     asks_exclusions: str  # in a question
     clause: str  # where a further request could start
+    saying: str  # marks its group `text` as someone's words, to be passed on whole
+    telling: str  # the same, where the words may also be the request's own
+    next_item: str  # between two objects of a list; it reads accents, as "é" is no "e"
+    counts: tuple[str, str]  # between a number and the thing that it counts, where the number is first and last
+    adding: str  # asks for more in a list
+    removing: str
+    only: str  # asks for a new list in place of the old one
+    restating: str  # gives an item's values anew
+    swapping: tuple[str, ...]  # each with the groups `old` and `new`
+    list_talk: str  # a word that says nothing of which items are meant
+    numbering: tuple[str, str]  # before and after a number that names a thing, and counts nothing: "na mesa 14"
+    respectively: str
+    plurals: tuple[tuple[str, str], ...] = ()  # the endings of a singular and of its plural
+    particle: str = NEVER  # attached to the end of a name
+    verb_last: bool = False
 
 
 @dataclass(frozen=True)
@@ -41,6 +58,9 @@ class Hints:
     two_parts: str = ""  # wants a place with its region
     code: str = ""  # wants a code and not a name
     age: str = ""  # is in years
+    prose: str = ""  # takes free text; each match is a stem, which a command may repeat as a label
+    heading: str = ""  # takes the shorter of two texts
+    quantity: str = ""  # says how many of an item
     # In a command.
     sorry: str = ""  # takes the last value back
     rather_than: str = ""  # rules the next value out

@@ -21,6 +21,21 @@ CUES = Cues(
     absolute=(NEVER, r"\S{0,3}(?:로|까지)"),
     asks_exclusions=r"제외|빼|뺄",
     clause=r"[,;.] |(?<=고) | (?=그리고 )",
+    saying=NEVER,  # the text comes before its cue, so nothing marks its start for sure
+    telling=r"^(?:(?:\S+ ){0,3}?\S+(?:에|에게|한테|께) )?+(?P<text>.+(?:(?<=[다자냐])(?=고 )|(?<!이)(?=이?라고 )))"
+    r"(?:고|이?라고) (?:\S+ ){0,2}?(?:댓글|메모|메시지|문자|메일|답|남겨|남기|전해|전달|보내|적어|써|알려|기록)",
+    next_item=r"(?:(?<!\d),|,(?!\d)|[;+\n]|\. )\s*(?:그리고 )?|(?:이?랑|하고|와|과) | (?:그리고|및) ",
+    counts=(r" ?(?:x|[개잔병줄]의) ?", r"[을를은는이가도]? ?[x:(-]? ?"),
+    adding=r"더|추가\w*|넣어\w*|포함\w*",
+    removing=r"빼\w*|제외\w*|삭제\w*|취소\w*|없이|지워\w*",
+    only=r"오직",
+    restating=r"바꿔\w*|변경\w*",
+    swapping=(r"^(?P<old>.+?) (?:대신에?|말고) (?P<new>.+)",),
+    list_talk=r"(?:[개잔병줄판명장권]|그릇|인분)\w{0,3}|해?(?:줘|주세요)|아니\w?|그리고|하고|이?랑|[와과]",
+    numbering=(r"(?P<noun>)", r" ?(?:번|호|층)"),
+    respectively=r"각각|순서대로",
+    particle=r"[을를은는도]",
+    verb_last=True,
 )
 HINTS = Hints(
     start=r"시작|부터",
@@ -30,6 +45,9 @@ HINTS = Hints(
     identifier=r"번호",
     catch_all=r"기타",
     age=r"나이|연령",
+    prose=r"댓글|메시지|메모|내용|본문|제목|설명|사유|비고|문장|텍스트|질문|답변",
+    heading=r"제목",
+    quantity=r"수량|개수|몇 ?개",
     sorry=r"아니라?|말고",
     joining_particle=r"[와과랑]|하고",
     further=r"[와과랑]|그리고",

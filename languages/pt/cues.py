@@ -36,6 +36,33 @@ CUES = Cues(
     absolute=(r"\b(?:para|pr[ao]|ate|de \S+ a)", NEVER),
     asks_exclusions=r"\b(?:exce[tc]|exclu|ignor|evit|tirar|remov|retir|sem\b|fora\b)",
     clause=r"[,;.] (?!e )|,? (?=e (?:depois |tambem )?)",
+    saying=r"\b(?:(?:dizendo|falando|avisando|informando|explicando|comentando|respondendo|escrevendo|contando"
+    r"|relatando|lembrando)(?: (?:a|pra|para) el[ea]s?)? que|perguntando(?= se| quando| qual| como)"
+    r"|dizendo(?: assim| o seguinte)?|com os dizeres)[:,]?\s+(?P<text>.*\S)",
+    telling=r"\b(?:(?:coment[ae]r?|avis[ae]r?|inform[ae]r?|respond[ae]r?|escrev[ae]r?|anot[ae]r?|di(?:z|ga|zer)"
+    r"|fal[ae]r?)(?: [^\s,:;]+){0,5}? que"
+    r"|com (?:[oa] )?(?:seguinte )?(?:mensagem|texto|comentario|recado)(?! d[eoa]s? ))"
+    r"\s+(?P<text>.*\S)",
+    next_item=r"(?:(?<!\d),|,(?!\d)|[;+\n]|\. )\s*(?:e )?(?:mais )?| (?:e(?: mais| tamb[eé]m)?|mais) ",
+    counts=(r" ?(?:x|(?:unidades?|un|und|kg|g|quilos?|litros?|l|ml) d[eoa]s?|d[eoa]s?)? ?", r" ?[x:(-] ?| "),
+    adding=r"mais|tambem|outr[oa]|acrescent[ae]r?|adicion[ae]r?|inclu(?:i|a|ir)|po(?:e|nha)|bot[ae]r?"
+    r"|colo(?:car?|que)|junt[ae]",
+    removing=r"tir[ae]r?|retir[ae]r?|remov[ae]r?|exclu(?:i|a|ir)|cancel[ae]r?|esquec[ae]|sem|menos"
+    r"|nao (?:quero|precisa)(?: mais)?",
+    only=r"so|somente|apenas",
+    restating=r"sao|eram|serao|deixa|mud[ae]|alter[ae]|aument[ae]|diminu[ia]",
+    swapping=(
+        r"\b(?:tro(?:car?|que)|substitu(?:i|a|ir)) (?P<old>.+?) (?:por|pel[oa]s?) (?P<new>.+)",
+        r"^\W*(?:em vez|no lugar|ao inves) d[eoa]s? (?P<old>.+?), (?P<new>.+)",
+        r"^(?P<new>.+?),? (?:em vez|no lugar|ao inves) d[eoa]s? (?P<old>.+)",
+    ),
+    list_talk=r"ser|pode|ai|ah|nao|verdade|alias|melhor|agora|lista|pedido|faz|vai|vao|unidades?|x|junto",
+    numbering=(
+        r"\b(?:[dn]?[oa]|pr[oa]|pel[oa]) (?P<noun>[a-z]{3,}) (?:n[o.]* ?|numero )?",
+        r"\s*(?:$|[,.;?!]|(?:e|de|d[oa]|n[oa]|com|para|pr[oa])\b)",
+    ),
+    respectively=r"\brespectiv|\bnes[st]a ordem",
+    plurals=(("", "s"), ("", "es"), ("l", "is"), ("il", "is"), ("ao", "oes"), ("ao", "aes"), ("m", "ns")),
 )
 HINTS = Hints(
     start=r"\b(?:inicio|inicial|desde|partir|comeca\w*|comeco|primeir[oa])\b",
@@ -48,6 +75,10 @@ HINTS = Hints(
     two_parts=r"cidade, (?:uf|estado)",
     code=r"sigla",
     age=r"\bidade\b",
+    prose=r"\b(?:coment|mensag|msg|text|descri|obs|titul|assunt|corpo|conteud|motiv|justific|resum|recad|anota|lembret"
+    r"|tarefa|pergunta|respo(?=sta|nd)|relato\b|problema|detalh|reclama|sugest|legenda|frase|aviso|o que\b|notas?$)",
+    heading=r"\b(?:titulo|assunto|resumo)\b",
+    quantity=r"\b(?:quant(?:idade|[oa]s)|qt[de]e?|unidades)\b",
     sorry=r"digo|alias|ou melhor|quer dizer|ops|minto|na verdade|desculpa|perdao|errei|nao,",
     rather_than=r",? e nao|, nao|,? em vez d\w+",
     with_or_without=r"com|c/|sem",

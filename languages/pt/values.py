@@ -257,7 +257,7 @@ _DATES = DateWords(
         r"\bdias? (?P<day>\d\d?)º?(?![\d/]|[.:-]\d\d?[.-]\d|[a-z])",
         rf"{_ALONE}(?P<day>\d\d?)º?(?= d[oe](?:s[st]e)? (?:proximo )?mes\b)",
         rf"{_ALONE}(?P<loose>)(?P<day>\d\d?)º?{_CLOSES}{_COUNTED}",
-        rf"\b(?:mes de )?(?<!rio de )(?P<month>{either(_MONTH_NAMES)})\b{_YEAR}?",
+        rf"\b(?:mes de )?(?<!\brio de )(?P<month>{either(_MONTH_NAMES)})\b{_YEAR}?",
         rf"\b{_MONTH}{_YEAR}",
         r"\b(?P<month>jan|fev|abr|mai|jun|jul|ago|nov)\b",
         r"\b(?P<doubt>)(?P<month>mar|set|out|dez)\b",

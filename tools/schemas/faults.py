@@ -45,10 +45,12 @@ def implied(tool: Tool, arguments: Mapping[str, Any], awaited: list[Requirement]
 def _faults(tool: Tool, arguments: Mapping[str, Any]) -> Iterator[Fault]:
     if not (tool.schema.get("allOf") or tool.body_rules):
         return
-    sent = _without_nulls(with_defaults(tool.schema, arguments) if tool.transport.real.runs else dict(arguments))
+    given = with_defaults(tool.schema, arguments) if tool.transport.real.runs else dict(arguments)
+    sent = _without_nulls(tool.with_fixed(given))
     for rules in tool.schema.get("allOf", ()):
         yield from (fault for error in errors(rules, sent) for fault in _explain(error))
-    names = {one.sent_name or _keys(one)[0]: _keys(one)[0] for one in tool.requirements if _in_body(tool, one)}
+    in_body = (one for one in (*tool.preset, *tool.requirements) if _in_body(tool, one) and not one.filter)
+    names = {one.sent_name or _keys(one)[0]: _keys(one)[0] for one in in_body}
     body = {name: sent[key] for name, key in names.items() if key in sent}
     for fault in (fault for error in errors(tool.body_rules, body) for fault in _explain(error)):
         first, *rest = fault.path or [next((name for name in names if (name in body) != fault.absent), "")]

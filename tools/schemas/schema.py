@@ -57,7 +57,16 @@ def _requirements(schema: Schema, parents: tuple[str, ...], needed: bool, contex
         kind, unit = with_unit(infer_type(key, question, item, context, many=many), key, whole_text(field), item)
         options = () if kind == "boolean" else _options(item)
         one = Requirement(name, question, kind, required, many, options, field, path if parents else ())
-        yield replace(one, unit=unit, secret=is_secret(path, question, item))
+        items = item_requirements(field, context)
+        secret = is_secret(path, question, item) or any(own.secret for own in items)
+        yield replace(one, unit=unit, secret=secret, items=items, masked=any(own.sensitive for own in items) or None)
+
+
+def item_requirements(schema: Schema, context: str) -> tuple[Requirement, ...]:
+    """The fields of each object of a list, named within the object; none for any other schema."""
+    item = item_schema(schema)
+    listed = json_type(schema) == "array" and item.get("type") == "object" and item.get("properties")
+    return tuple(_requirements(item, (), True, context)) if listed else ()
 
 
 def with_defaults(schema: Schema, arguments: Mapping[str, Any]) -> dict[str, Any]:
