@@ -1,0 +1,111 @@
+"""What a word may stand for: a field, a state, or the rows themselves."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+import regex
+
+from despachante.languages import each, in_any
+from despachante.languages.grammar.answers import Answers, Questions
+from despachante.tools.tool import Tool, words
+from despachante.values import fold, written_in
+
+QUESTIONS: dict[str, Questions] = each("answers", "QUESTIONS")
+ANSWERS: dict[str, Answers] = each("answers", "ANSWERS")
+
+
+def _gathered(table: str) -> dict[str, re.Pattern[str]]:
+    """In any language, as a system's keys and values seldom are in the user's."""
+    tables = {code: getattr(one, table) for code, one in QUESTIONS.items()}
+    names = dict.fromkeys(name for one in tables.values() for name in one)
+    return {name: re.compile(in_any({code: one.get(name, "") for code, one in tables.items()}, str)) for name in names}
+
+
+_MEANINGS, _STATES = _gathered("meanings"), _gathered("states")
+
+
+def split(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", fold(text))
+
+
+@lru_cache(4096)
+def forms(word: str, language: str) -> frozenset[str]:
+    """A folded word, with and without its ending. Two words that share a form are one word, inflected."""
+    ending = re.compile(QUESTIONS[language].ending)
+    return frozenset([word, *(word[:at] for at in range(1, len(word)) if ending.fullmatch(word, at))])
+
+
+def all_forms(text: str, language: str) -> frozenset[str]:
+    return frozenset(form for word in split(text) for form in forms(word, language))
+
+
+def contains(text: str, said: str, language: str) -> bool:
+    known = all_forms(text, language)
+    return all(forms(word, language) & known for word in split(said))
+
+
+def meaning_of(text: str, language: str) -> str:
+    return _named(_MEANINGS, text, language)
+
+
+def state_of(text: str, language: str) -> str:
+    return _named(_STATES, text, language)
+
+
+def _named(table: dict[str, re.Pattern[str]], text: str, language: str) -> str:
+    plain = " ".join(split(text[:80]))
+    ways = sorted(forms(plain, language), key=len, reverse=True) if QUESTIONS[language].postposed else [plain]
+    return next((name for way in ways for name, pattern in table.items() if pattern.fullmatch(way)), "")
+
+
+def is_same(said: str, value: str, language: str) -> bool:
+    """Whether the words are that whole value. Only a plural may be inflected: Paula is not Paulo."""
+    ours, theirs = split(said), split(value)
+    if not ours or len(ours) != len(theirs):
+        return False
+    plural = re.compile(QUESTIONS[language].plural)
+
+    def inflected(a: str, b: str) -> bool:
+        return bool((plural.search(a) or plural.search(b)) and forms(a, language) & forms(b, language))
+
+    if all(a == b or inflected(a, b) for a, b in zip(ours, theirs, strict=True)):
+        return True
+    return bool(state := state_of(said, language)) and state == state_of(value, language)
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """A tool's words, each in all its forms."""
+
+    language: str
+    subject: frozenset[str]  # what its rows are
+    described: frozenset[str]  # hold for all of them
+    keywords: frozenset[str]  # may be another noun for them, or a kind of them
+
+    @classmethod
+    def of(cls, tool: Tool, language: str) -> "Vocabulary":
+        entity = tool.returns and tool.returns.entity
+        nouns = [*(entity.words if entity else ()), *map(_head, (tool.description, tool.title))]
+        asked = (f"{one.question} {one.label} {words(one.name)}" for one in tool.requirements)
+        kinds = (word for one in tool.entities.values() for word in one.words)
+        own = " ".join([tool.description, tool.title, words(tool.name), *asked, *kinds])
+        further = " ".join([*tool.keywords, *(() if tool.returns else tool.examples)])
+        return cls(language, *(all_forms(text, language) for text in (" ".join(nouns), own, further)))
+
+    def is_subject(self, word: str) -> bool:
+        ways = forms(word, self.language)
+        return bool(ways & self.subject) or any(re.fullmatch(QUESTIONS[self.language].things, one) for one in ways)
+
+    def is_described(self, word: str) -> bool:
+        return bool(forms(word, self.language) & self.described)
+
+    def is_keyword(self, word: str) -> bool:
+        return bool(forms(word, self.language) & self.keywords)
+
+
+def _head(description: str) -> str:
+    """The noun that "Lists the open tickets of a project" is about."""
+    own = QUESTIONS[written_in(description)]
+    found = regex.search(own.head, fold(description))
+    return found[1] if found else ""
