@@ -4,7 +4,7 @@ import re
 import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Any
 
@@ -14,6 +14,9 @@ from despachante.frontend.words import WORDS
 
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)?")
+_TYPED_DAY = re.compile(r"([0-9]{1,4})\s*[/.\-년]\s*([0-9]{1,2})\s*[/.\-월]\s*([0-9]{1,4})[.일]?")
+_TYPED_CLOCK = re.compile(r"([0-9]{1,2})(?:[:h]([0-9]{2})(?::([0-9]{2}))?)?h?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
+YEARS_AHEAD = 10  # a year of two digits is the last one so written, up to this far from now
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,7 @@ class Language:
     name: str
     locale: str
     column: int  # in WORDS
-    day_layout: str  # as Streamlit's date widget spells it
+    day_layout: str
 
     def __call__(self, word: str, **parts: object) -> str:
         return WORDS[word][self.column].format(**parts)
@@ -48,6 +51,31 @@ class Language:
         value = Decimal(bare.replace(self.group, "").replace(self.point, "."))
         return int(value) if value == int(value) else float(value)
 
+    def read_whole_number(self, text: str) -> int:
+        if not isinstance(value := self.read_number(text), int):
+            raise ValueError(self("not_whole", text=text.strip()))
+        return value
+
+    def read_day(self, text: str) -> date:
+        """In the language's order, or from the year down. Raises `ValueError` for a day that the calendar lacks."""
+        order, text = re.findall("[YMD]+", self.day_layout), text.strip()
+        found = _TYPED_DAY.fullmatch(text) or re.fullmatch("".join(f"([0-9]{{{len(one)}}})" for one in order), text)
+        if found:
+            parts = dict(zip(("YYYY", "MM", "DD") if len(found[1]) == 4 else order, found.groups(), strict=True))
+            year, last = int(parts["YYYY"]), date.today().year + YEARS_AHEAD
+            year = last - (last - year) % 100 if len(parts["YYYY"]) == 2 else year
+            with suppress(ValueError):
+                if len(parts["YYYY"]) in (2, 4):
+                    return date(year, int(parts["MM"]), int(parts["DD"]))
+        raise ValueError(self("not_a_day", text=text, example=self.day(date(2025, 12, 31))))
+
+    def read_clock(self, text: str) -> time:
+        if (found := _TYPED_CLOCK.fullmatch(text.strip())) and not (found[4] and not 1 <= int(found[1]) <= 12):
+            hour, minute, second = (int(part or 0) for part in found.groups()[:3])
+            with suppress(ValueError):
+                return time(hour % 12 + 12 * (found[4].lower() == "p") if found[4] else hour, minute, second)
+        raise ValueError(self("not_a_clock", text=text.strip()))
+
     def month(self, number: int) -> str:
         return str(dates.get_month_names(context="stand-alone", locale=self.locale)[number])
 
@@ -65,16 +93,15 @@ class Language:
         return "" if value is None else self._text(str(value))
 
     def _text(self, text: str) -> str:
-        with suppress(ValueError):
-            if _DAY.fullmatch(text):
-                return self._day(date.fromisoformat(text))
-            if _MOMENT.fullmatch(text):
-                moment = datetime.fromisoformat(text)
-                clock = f"{moment:%H:%M:%S}".removesuffix(":00")
-                return f"{self._day(moment)} {clock} {moment.tzname() or ''}".strip()
-        return text
+        moment = iso_moment(text)
+        if isinstance(moment, datetime):
+            return f"{self.day(moment)} {self.clock(moment)} {moment.tzname() or ''}".strip()
+        return self.day(moment) if moment else text
 
-    def _day(self, day: date) -> str:
+    def clock(self, moment: time | datetime) -> str:
+        return f"{moment:%H:%M:%S}".removesuffix(":00")
+
+    def day(self, day: date) -> str:
         return self.day_layout.replace("YYYY", f"{day.year:04}").replace("MM", f"{day:%m}").replace("DD", f"{day:%d}")
 
 
@@ -83,6 +110,15 @@ LANGUAGES = {
     "en": Language("English", "en_US", 1, "MM/DD/YYYY"),
     "ko": Language("한국어", "ko_KR", 2, "YYYY.MM.DD"),
 }
+
+
+def iso_moment(text: str) -> date | datetime | None:
+    with suppress(ValueError):
+        if _DAY.fullmatch(text):
+            return date.fromisoformat(text)
+        if _MOMENT.fullmatch(text):
+            return datetime.fromisoformat(text)
+    return None
 
 
 def decimal_places(value: float) -> int:

@@ -1,68 +1,118 @@
-"""The frame of the page: settings, sign-in, the sidebar, and which view is drawn."""
+"""The frame of the page: the sidebar, and which view is drawn."""
 
 import re
-from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from despachante.frontend.cookie import browser_key
 from despachante.frontend.language import LANGUAGES, Language
+from despachante.frontend.settings import corrections_folder, setting
+from despachante.frontend.state.browsers import Desk
+from despachante.frontend.state.catalog import Catalog
 from despachante.frontend.state.chat import Chat
-from despachante.frontend.state.client import Client, Trouble
+from despachante.frontend.state.client import Client
+from despachante.frontend.state.corrections import Corrections
+from despachante.frontend.state.visit import Visit
 from despachante.frontend.views.cases import cases
-from despachante.frontend.views.catalog import Catalog, draw_catalog
-from despachante.frontend.views.conversation import draw_conversation, draw_examples, draw_trouble
-from despachante.frontend.widgets import markup
-from despachante.settings_file import environment
+from despachante.frontend.views.catalog import draw_catalog
+from despachante.frontend.views.conversation import draw_conversation
+from despachante.frontend.views.review import draw_review
+from despachante.frontend.views.screen import Screen, draw_trouble
+from despachante.frontend.views.sign_in import draw_sign_in, draw_user, provider_token
 
 HERE = Path(__file__).parent
-POLL_SECONDS = 2
+SENDING_SECONDS, CONNECTING_SECONDS, IDLE_SECONDS = 0.5, 2, 20  # between looks at what has changed with no click
 _PROXY_HEADERS = ("forwarded", "via", "x-real-ip", "x-forwarded-")
-
-
-@dataclass
-class Visit:
-    """All that the page keeps for one browser tab. It lives in memory, and ends with the tab."""
-
-    client: Client
-    catalog: Catalog | None = None
-    chat: Chat = field(default_factory=Chat)
-
-    def connect(self) -> Trouble | None:
-        if self.chat.held and self.chat.held[1].cause == "sign_in":  # the key was revoked, or the token expired
-            self.catalog, self.chat.held = None, (self.chat.held[0], Trouble("refused"))
-        try:
-            self.catalog = self.catalog or Catalog(self.client.tools())
-        except Trouble as trouble:
-            return trouble
-        return None
 
 
 def draw_page() -> None:
     st.set_page_config("Despachante", (HERE / "icon.svg").read_text("utf-8"))  # a named icon would come from the web
     st.html(HERE / "page.css")
+    st.html(f"<script>{(HERE / 'page.js').read_text('utf-8')}</script>", unsafe_allow_javascript=True)
     if "visit" not in st.session_state:
-        url = _setting("SERVICE_URL", "http://127.0.0.1:8000")
-        st.session_state.visit = Visit(Client(url, relayed=_is_remote(), operator_key=_operator_key()))
+        url = setting("SERVICE_URL", "http://127.0.0.1:8000")
+        st.session_state.visit = Visit(Client(url, relayed=_is_remote(), operator_key=_operator_key()), browser_key())
     visit: Visit = st.session_state.visit
+    overtaken = visit.was_overtaken()
+    visit.epoch += overtaken
+    visit.connect(provider_token())
     st.sidebar.title("Despachante", anchor=False)
     controls = st.sidebar.container()
-    language = _choose_language()
-    trouble = visit.connect()
-    with controls:
-        view, dry_run = _draw_controls(visit, language)
-    if trouble and trouble.cause == "sign_in":
-        _draw_sign_in(visit, language)
-    elif trouble or visit.catalog is None:
-        _draw_waiting(visit, language)
-    elif view == "catalog":
-        draw_catalog(visit.catalog, language)
+    language = _choose_language(visit)
+    with st.sidebar:
+        draw_user(visit, language)
+    with st.container():
+        if visit.desk and visit.catalog:
+            _draw_work(visit, visit.desk, visit.catalog, language, controls, overtaken=overtaken)
+        elif visit.trouble and visit.trouble.cause == "sign_in":
+            draw_sign_in(visit, visit.trouble, language)
+        elif visit.trouble:
+            st.header("Despachante", anchor=False)
+            draw_trouble(visit.trouble, language)
+    st.session_state.pop("typed", None)  # it must not wait for whoever signs in next
+    visit.mark_drawn()
+    pause = IDLE_SECONDS if not visit.busy else SENDING_SECONDS if visit.desk else CONNECTING_SECONDS
+    st.session_state.just_drawn = True
+    st.fragment(_watch, run_every=pause)(visit)
+
+
+def _watch(visit: Visit) -> None:
+    """Draws the page again when an answer has come, or the catalog, the sign-in or another tab has changed it."""
+    if not st.session_state.pop("just_drawn", False):
+        visit.connect(provider_token())
+        if visit.outline() != visit.drawn:
+            st.rerun()
+
+
+def _draw_work(
+    visit: Visit, desk: Desk, catalog: Catalog, language: Language, controls: DeltaGenerator, *, overtaken: bool
+) -> None:
+    views = ["chat", "catalog", *["corrections"] * catalog.may_review]
+    view = controls.radio(language("view"), views, format_func=language, key="view", label_visibility="collapsed")
+    st.session_state.dry_run = desk.dry_run
+    controls.toggle(
+        language("dry_run"),
+        key="dry_run",
+        help=language("dry_run_help"),
+        on_change=lambda: setattr(desk, "dry_run", st.session_state.dry_run),
+    )
+    if view == "catalog":
+        draw_catalog(catalog, language)
+    elif view == "corrections":
+        draw_review(Corrections(corrections_folder()), language)
     else:
-        draw_conversation(visit.chat, visit.client, visit.catalog.examples, language, dry_run=dry_run)
+        screen = Screen(desk.chat, visit.client, catalog, language, desk.dry_run, visit.epoch)
+        draw_conversation(screen, overtaken=overtaken)
+        with controls:
+            _draw_chat_controls(desk, screen)
 
 
-def _setting(name: str, default: str) -> str:
-    return environment().get(f"DESPACHANTE_{name}") or default
+def _draw_chat_controls(desk: Desk, screen: Screen) -> None:
+    chat, language = screen.chat, screen.language
+    if not (chat.turns or chat.sending or chat.held):
+        return
+    if st.button(language("new_chat"), key="new_chat", icon=":material/add:", width="stretch"):
+        chat.stop_waiting()
+        desk.chat = Chat()
+        st.rerun()
+    st.download_button(
+        language("cases"),
+        partial(cases, list(chat.turns)),
+        "cases.jsonl",
+        "application/jsonl",
+        key="cases",
+        help=language("cases_help"),
+        on_click="ignore",
+        icon=":material/download:",
+        disabled=not any(turn.status in ("done", "ready") or turn.noted for turn in chat.turns),
+        width="stretch",
+    )
+    if screen.catalog.examples:
+        with st.expander(language("examples")):
+            screen.examples(screen.catalog.examples, "side")
 
 
 def _operator_key() -> str:
@@ -76,63 +126,12 @@ def _is_remote() -> bool:
     return proxied or st.context.ip_address is not None  # which is None for loopback
 
 
-def _choose_language() -> Language:
+def _choose_language(visit: Visit) -> Language:
     names = {one.name: one for one in LANGUAGES.values()}
-    usual = LANGUAGES.get(_setting("LOCALE", "pt")[:2].lower(), LANGUAGES["pt"])
+    usual = LANGUAGES.get(setting("LOCALE", "pt")[:2].lower(), LANGUAGES["pt"])
+    if visit.browser.language and "language" not in st.session_state and "language" not in st.query_params:
+        st.session_state.language = visit.browser.language  # the way back from the provider drops the address's query
     title = "Idioma · Language · 언어"
-    return names[st.sidebar.selectbox(title, list(names), usual.column, key="language", bind="query-params")]
-
-
-def _draw_controls(visit: Visit, language: Language) -> tuple[str, bool]:
-    """Drawn even before sign-in: Streamlit would forget the dry-run switch in a run that left it out."""
-    chat = visit.chat
-    view = st.radio(
-        language("view"), ["chat", "catalog"], format_func=language, key="view", label_visibility="collapsed"
-    )
-    dry_run = st.toggle(language("dry_run"), key="dry_run", help=language("dry_run_help"))
-    if view == "chat" and visit.catalog and chat.turns:
-        if st.button(language("new_chat"), key="new_chat", icon=":material/add:", width="stretch"):
-            visit.chat = Chat(chat.number + 1)
-            st.rerun()
-        lines = cases(chat.turns)
-        st.download_button(
-            language("cases"),
-            lines,
-            "cases.jsonl",
-            "application/jsonl",
-            key="cases",
-            help=language("cases_help"),
-            on_click="ignore",
-            icon=":material/download:",
-            disabled=not lines,
-            width="stretch",
-        )
-        if visit.catalog.examples:
-            with st.expander(language("examples")):
-                if picked := draw_examples(visit.catalog.examples, "side"):
-                    chat.post(picked)
-    if visit.catalog and visit.client.credential and st.button(language("leave"), key="leave", width="stretch"):
-        st.session_state.visit = Visit(replace(visit.client, credential=""), chat=Chat(chat.number + 1))
-        st.rerun()
-    return view, dry_run
-
-
-def _draw_sign_in(visit: Visit, language: Language) -> None:
-    st.header("Despachante", anchor=False)
-    with st.form("sign_in", clear_on_submit=True):
-        markup.say(language("sign_in"))
-        typed = st.text_input(language("credential"), type="password", key="credential", autocomplete="off")
-        if st.form_submit_button(language("enter"), key="enter", type="primary"):
-            visit.client = replace(visit.client, credential=typed.strip().removeprefix("Bearer ").strip())
-            st.rerun()
-    if visit.client.credential:
-        markup.say(language("bad_credential"), "bad")
-
-
-@st.fragment(run_every=POLL_SECONDS)
-def _draw_waiting(visit: Visit, language: Language) -> None:
-    trouble = visit.connect()
-    if trouble is None or trouble.cause == "sign_in":
-        st.rerun()
-    st.header("Despachante", anchor=False)
-    draw_trouble(trouble, language)
+    chosen = st.sidebar.selectbox(title, list(names), usual.column, key="language", bind="query-params")
+    visit.browser.language = None if chosen == usual.name else chosen
+    return names[chosen]

@@ -26,9 +26,14 @@ WORDS: dict[str, tuple[str, str, str]] = {
     "simulated": ("Resultado simulado", "Simulated result", "모의 결과"),
     "cases": ("Baixar casos", "Download cases", "사례 내려받기"),
     "cases_help": (
-        "As chamadas desta conversa, já corrigidas, para `eval` e `train`.",
-        "This chat's calls, as corrected, for `eval` and `train`.",
-        "이 대화의 호출을 수정된 내용대로 `eval`, `train`용으로 저장합니다.",
+        "As chamadas desta conversa, corrigidas e com CPFs fictícios, para `eval` e `train`.",
+        "This chat's calls, as corrected and with made-up CPFs, for `eval` and `train`.",
+        "이 대화의 호출을 수정된 내용과 가상의 CPF로 `eval`, `train`용으로 저장합니다.",
+    ),
+    "overtaken": (
+        "A conversa mudou enquanto você digitava. Confira e envie de novo.",
+        "The chat changed while you typed. Check it, and send again.",
+        "입력하는 동안 대화가 바뀌었습니다. 확인한 뒤 다시 보내세요.",
     ),
     # Cards.
     "needs_confirmation": (
@@ -52,23 +57,68 @@ WORDS: dict[str, tuple[str, str, str]] = {
         "“{text}” is not a number. Write it as 1,234.56.",
         "“{text}”은(는) 숫자가 아닙니다. 1,234.56처럼 입력하세요.",
     ),
-    "fill_in": ("Preencha a resposta.", "Fill in the answer.", "답을 입력하세요."),
+    "check": ("Confira os valores e confirme.", "Check the values, and confirm.", "값을 살펴본 뒤 확인하세요."),
+    "rehearsal": (
+        "Simulação: confirmar não envia nada.",
+        "Dry run: confirming sends nothing.",
+        "모의 실행: 확인해도 전송하지 않습니다.",
+    ),
+    "apply": ("Aplicar mudanças", "Apply changes", "변경 적용"),
+    "not_whole": (
+        "“{text}” não é um número inteiro.",
+        "“{text}” is not a whole number.",
+        "“{text}”은(는) 정수가 아닙니다.",
+    ),
+    "not_a_day": (
+        "“{text}” não é uma data que exista. Escreva como {example}.",
+        "“{text}” is not a date that exists. Write it as {example}.",
+        "“{text}”은(는) 없는 날짜입니다. {example}처럼 입력하세요.",
+    ),
+    "not_a_clock": (
+        "“{text}” não é um horário. Escreva como 14:30.",
+        "“{text}” is not a time. Write it as 14:30.",
+        "“{text}”은(는) 시각이 아닙니다. 14:30처럼 입력하세요.",
+    ),
+    "not_a_moment": (
+        "“{text}” precisa de data e hora: {example}.",
+        "“{text}” needs a date and a time: {example}.",
+        "“{text}”에는 날짜와 시각이 필요합니다: {example}.",
+    ),
+    "not_valid": ("Este valor não é válido.", "This value is not valid.", "올바른 값이 아닙니다."),
+    "mend_first": (
+        "Corrija o campo indicado para continuar.",
+        "Mend the marked field to go on.",
+        "계속하려면 표시된 항목을 고치세요.",
+    ),
+    "day_hint": ("DD/MM/AAAA", "MM/DD/YYYY", "YYYY.MM.DD"),
+    "calendar": ("Calendário", "Calendar", "달력"),
+    "add_item": ("Incluir item", "Add an item", "항목 추가"),
+    "remove_item": ("Tirar este item", "Remove this item", "이 항목 삭제"),
+    "from_step": ("O resultado do passo {step}", "The result of step {step}", "{step}단계의 결과"),
+    "row_count": ("{count} registros", "{count} records", "{count}건"),
+    "not_looked_up": (
+        "Como foi dito: a simulação não consulta o sistema.",
+        "As it was said: a dry run looks nothing up.",
+        "말한 그대로입니다. 모의 실행은 시스템을 조회하지 않습니다.",
+    ),
     # Results.
     "csv": ("Baixar CSV", "Download CSV", "CSV 내려받기"),
     "field": ("Campo", "Field", "항목"),
     "value": ("Valor", "Value", "값"),
     "empty": ("Nenhum resultado.", "No results.", "결과가 없습니다."),
-    "more_rows": (
-        "Mostrando {shown} de {count} linhas. O CSV tem todas.",
-        "Showing {shown} of {count} rows. The CSV has them all.",
-        "{count}행 중 {shown}행을 표시합니다. CSV에는 모두 들어 있습니다.",
-    ),
     "more_tables": (
         "Mostrando {shown} de {count} tabelas.",
         "Showing {shown} of {count} tables.",
         "표 {count}개 중 {shown}개를 표시합니다.",
     ),
     "whole_reply": ("Baixar tudo", "Download everything", "전체 내려받기"),
+    "xlsx": ("Baixar XLSX", "Download XLSX", "XLSX 내려받기"),
+    "more": ("Mostrar mais", "Show more", "더 보기"),
+    "more_rows": (
+        "Mostrando {shown} de {count} linhas. Os arquivos têm as {count}.",
+        "Showing {shown} of {count} rows. The files have all {count}.",
+        "{count}행 중 {shown}행을 표시합니다. 파일에는 모두 들어 있습니다.",
+    ),
     # The service.
     "down": (
         "Não consigo falar com o serviço. Ele pode estar desligado.",
@@ -85,7 +135,33 @@ WORDS: dict[str, tuple[str, str, str]] = {
         "The service can't answer right now.",
         "지금은 서비스가 응답할 수 없습니다.",
     ),
-    "refused": ("O serviço recusou o pedido.", "The service refused the request.", "서비스가 요청을 거부했습니다."),
+    "refused": (
+        "O serviço recusou o pedido. Ele pode ser longo demais.",
+        "The service refused the request. It may be too long.",
+        "서비스가 요청을 거부했습니다. 너무 길 수 있습니다.",
+    ),
+    "forbidden": (
+        "O serviço não aceita pedidos daqui. Fale com quem o administra.",
+        "The service takes no requests from here. Ask whoever runs it.",
+        "서비스가 이곳의 요청을 받지 않습니다. 관리자에게 문의하세요.",
+    ),
+    "busy": (
+        "O serviço ainda está ocupado com a mensagem anterior. Tente de novo em instantes.",
+        "The service is still busy with the last message. Try again in a moment.",
+        "서비스가 아직 이전 메시지를 처리 중입니다. 잠시 후 다시 시도하세요.",
+    ),
+    "slow": (
+        "O serviço está demorando para responder. Continuo esperando.",
+        "The service is slow to answer. I'm still waiting.",
+        "서비스 응답이 늦어지고 있습니다. 계속 기다리는 중입니다.",
+    ),
+    "stop_waiting": ("Parar de esperar", "Stop waiting", "그만 기다리기"),
+    "signed_out": (
+        "O seu acesso tinha expirado, e isto não foi enviado.",
+        "Your sign-in had expired, and this was not sent.",
+        "로그인이 만료되어 전송되지 않았습니다.",
+    ),
+    "details": ("Detalhes técnicos", "Technical details", "기술 정보"),
     "expired": (
         "A conversa expirou, e o pedido que aguardava não foi enviado. Faça-o de novo.",
         "The chat expired, and the waiting request was not sent. Ask again.",
@@ -115,8 +191,90 @@ WORDS: dict[str, tuple[str, str, str]] = {
         "That key or token is not valid, or has expired.",
         "키 또는 토큰이 올바르지 않거나 만료되었습니다.",
     ),
+    "company": ("Entrar com a conta da empresa", "Sign in with the company account", "회사 계정으로 로그인"),
+    "sign_in_again": (
+        "O seu acesso expirou, ou não vale aqui. Entre de novo para continuar de onde parou.",
+        "Your sign-in has expired, or is not valid here. Sign in again to go on where you were.",
+        "로그인이 만료되었거나 유효하지 않습니다. 다시 로그인하면 이어서 할 수 있습니다.",
+    ),
+    # Corrections.
+    "not_that": ("Não era isso", "That's not it", "이게 아니에요"),
+    "wrong_value": ("Corrigir um valor", "Correct a value", "값 고치기"),
+    "wrong_tool": ("Era outra coisa:", "It was something else:", "다른 작업이었어요:"),
+    "use_tool": ("Era isto", "This is it", "이 작업이에요"),
+    "no_tool_fits": ("Não era para fazer nada disso", "None of these was meant", "어느 것도 아니에요"),
+    "not_undone": (
+        "O que já foi enviado não é desfeito.",
+        "What was already sent is not undone.",
+        "이미 전송된 내용은 취소되지 않습니다.",
+    ),
+    "only_note": ("Só guardar a correção", "Only keep the correction", "수정 내용만 저장"),
+    "noted": (
+        "Obrigado. A correção foi guardada para revisão.",
+        "Thank you. The correction was kept for review.",
+        "감사합니다. 수정 내용을 검토용으로 저장했습니다.",
+    ),
+    "not_noted": (
+        "Esta correção não pôde ser guardada.",
+        "This correction could not be kept.",
+        "이 수정 내용은 저장하지 못했습니다.",
+    ),
+    "corrections": ("Correções", "Corrections", "수정 내역"),
+    "new": ("Para revisar ({count})", "To review ({count})", "검토 대기 ({count})"),
+    "accepted": ("Aceitas ({count})", "Accepted ({count})", "승인됨 ({count})"),
+    "accept": ("Aceitar", "Accept", "승인"),
+    "discard": ("Descartar", "Discard", "삭제"),
+    "export": ("Baixar as aceitas", "Download the accepted", "승인된 사례 내려받기"),
+    "nothing_fits": ("Nenhuma ferramenta deve atender.", "No tool should serve it.", "어떤 도구도 해당하지 않습니다."),
+    "not_a_case": (
+        "Esta linha do arquivo não é um caso.",
+        "This line of the file is not a case.",
+        "파일의 이 줄은 사례가 아닙니다.",
+    ),
+    "no_folder": (
+        "Não consigo usar a pasta das correções.",
+        "I can't use the corrections' folder.",
+        "수정 내역 폴더를 사용할 수 없습니다.",
+    ),
     # Why this?
     "why": ("Por que isto?", "Why this?", "왜 이렇게 했나요?"),
+    "verdict": ("Por que nada foi executado", "Why nothing ran", "실행하지 않은 이유"),
+    "why_refused": (
+        "A ferramenta mais próxima é {tool}, mas a chance de ela servir é de só {chance}.",
+        "The nearest tool is {tool}, but the chance that it serves is only {chance}.",
+        "가장 가까운 도구는 {tool}이지만 맞을 확률은 {chance}에 그칩니다.",
+    ),
+    "why_unfit": (
+        "Para o leitor, o comando não pede o que a descrição dela diz.",
+        "To the reader, the command doesn't ask for what its description says.",
+        "리더는 명령이 그 도구의 설명과 다른 것을 요청한다고 판단했습니다.",
+    ),
+    "why_no_words": (
+        "Nenhuma palavra do comando aparece nela.",
+        "No word of the command appears in it.",
+        "명령의 어떤 단어도 그 도구에 없습니다.",
+    ),
+    "why_cure": (
+        "Se alguma ferramenta devia servir, dê a ela palavras-chave ou um exemplo parecido.",
+        "If a tool should serve it, give that tool keywords or a similar example.",
+        "맞는 도구가 있다면 그 도구에 키워드나 비슷한 예시를 추가하세요.",
+    ),
+    "why_missing": ("Falta um valor para {name}.", "{name} has no value.", "{name} 값이 없습니다."),
+    "why_low": (
+        "A confiança, de {chance}, é baixa demais para executar sem perguntar.",
+        "The confidence, {chance}, is too low to run without asking.",
+        "신뢰도가 {chance}로, 묻지 않고 실행하기에는 낮습니다.",
+    ),
+    "why_writes": (
+        "A ferramenta altera dados, e por isso sempre espera uma confirmação.",
+        "The tool changes data, so it always waits for a confirmation.",
+        "데이터를 변경하는 도구이므로 항상 확인을 기다립니다.",
+    ),
+    "why_edited": (
+        "Uma chamada que foi corrigida espera uma confirmação.",
+        "A call that was corrected waits for a confirmation.",
+        "수정된 호출은 확인을 기다립니다.",
+    ),
     "spans": ("O que foi lido", "What was read", "읽은 내용"),
     "candidates": ("Ferramentas candidatas", "Candidate tools", "후보 도구"),
     "served": (

@@ -1,20 +1,17 @@
-"""Any JSON as tables, and a table as text cells or CSV."""
+"""A system's reply as tables, and a table as text cells."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from despachante.frontend.language import Language, decimal_places, fold
+from despachante.frontend.state.client import Json
 
 _NAMES_A_THING = re.compile(
     r"\b(id|cod|codigo|code|numero|number|num|no|nr|ano|year|exercicio|cep|zip|cpf|cnpj|rg|matricula|protocolo|pedido"
     r"|order|sku|ean|phone|telefone|port|porta|posicao|position|rank|mes|month|dia|day)\b|번호|연도|년도|코드|순위"
 )
-_FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
-_PLAIN_NUMBER = re.compile(r"-[0-9][0-9.,]*")
 
 
 @dataclass(frozen=True)
@@ -23,6 +20,7 @@ class Table:
     shape: Literal["rows", "fields", "list"]  # fields: a name and a value a row; list: one value a row
     rows: list[list[Any]]
     columns: tuple[str, ...] = ()  # of the shape "rows"
+    page: int | None = None  # how many of the rows the service chose to show
 
     def headers(self, language: Language) -> list[str]:
         own = {"rows": self.columns, "fields": (language("field"), language("value")), "list": (language("value"),)}
@@ -38,12 +36,19 @@ class Table:
         columns = [_shown(name, [row[at] for row in rows], language) for at, name in enumerate(self.columns)]
         return [list(row) for row in zip(*columns, strict=True)]
 
-    def csv(self, language: Language) -> bytes:
-        """As a spreadsheet in that language opens it. Excel needs the byte order mark to read UTF-8."""
-        out = io.StringIO()
-        writer = csv.writer(out, delimiter=";" if language.point == "," else ",", quoting=csv.QUOTE_ALL)
-        writer.writerows([_inert(value, language) for value in row] for row in (self.headers(language), *self.rows))
-        return out.getvalue().encode("utf-8-sig", "replace")
+
+def result_tables(result: Json) -> list[Table]:
+    """The service's choice of columns or, where it made none, the whole reply."""
+    if not (answer := result["answer"]):
+        return tables(result["data"])
+    return [_chosen(table) for table in answer["tables"]]
+
+
+def _chosen(table: Json) -> Table:
+    values = table["values"]
+    if table["record"]:
+        return Table(table["title"], "fields", [list(pair) for pair in zip(table["columns"], values[0], strict=True)])
+    return Table(table["title"], "rows", values, tuple(table["columns"]), len(table["rows"]))
 
 
 def tables(data: Any) -> list[Table]:
@@ -63,17 +68,17 @@ def is_quantity(name: str, values: list[Any]) -> bool:
 
 
 def _tables(data: Any, path: tuple[str, ...]) -> Iterator[Table]:
-    title = " › ".join(path)
+    title = " › ".join(map(_heading, path))
     if isinstance(data, dict) and data:
         nested = {name: value for name, value in data.items() if _is_nested(value)}
-        if fields := [[name, value] for name, value in data.items() if name not in nested]:
+        if fields := [[_heading(name), value] for name, value in data.items() if name not in nested]:
             yield Table(title, "fields", fields)
         for name, value in nested.items():
             yield from _tables(value, (*path, name))
     elif isinstance(data, list) and any(data) and all(isinstance(item, dict) for item in data):
         rows = [dict(_flat(item, "")) for item in data]
         columns = tuple(dict.fromkeys(name for row in rows for name in row))
-        yield Table(title, "rows", [[row.get(name) for name in columns] for row in rows], columns)
+        yield Table(title, "rows", [[row.get(name) for name in columns] for row in rows], tuple(map(_heading, columns)))
     elif isinstance(data, list) and any(data) and all(isinstance(item, list) for item in data):
         width = max(map(len, data))
         padded = [item + [None] * (width - len(item)) for item in data]
@@ -81,6 +86,16 @@ def _tables(data: Any, path: tuple[str, ...]) -> Iterator[Table]:
     else:
         items = data if isinstance(data, list) else [] if data == {} else [data]
         yield Table(title, "list", [[item] for item in items])
+
+
+def _heading(key: str) -> str:
+    """`dataDeNascimento` as "Data de nascimento". A key that is already words stays as it is."""
+    if " › " in key:
+        return " › ".join(map(_heading, key.split(" › ")))
+    if not re.fullmatch(r"\w*[^\W_]\w*", key):
+        return key
+    first, *rest = re.split(r"_+|(?<=[a-z])(?=[A-Z])", key.strip("_"))
+    return " ".join([first[0].upper() + first[1:], *(word if word.isupper() else word.lower() for word in rest)])
 
 
 def _flat(item: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
@@ -102,8 +117,3 @@ def _shown(name: str, values: list[Any], language: Language) -> list[str]:
     places = max((decimal_places(value) for value in values if is_number(value)), default=0)
     grouped = is_quantity(name, values)
     return [language.show(value, min(places, 4), grouped=grouped) for value in values]
-
-
-def _inert(value: Any, language: Language) -> str:
-    text = value if isinstance(value, str) else language.show(value, grouped=False)
-    return f"'{text}" if _FORMULA.match(text) and not _PLAIN_NUMBER.fullmatch(text) else text

@@ -1,133 +1,179 @@
-"""Calls that wait for the user: a question with its widget, or a card to confirm."""
+"""The calls in hand: a card to fill in or to confirm, and what it was once it is over."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
+from typing import Any
 
 import streamlit as st
+from markupsafe import Markup
 
 from despachante.frontend.language import Language
-from despachante.frontend.state.chat import Chat, Message, Turn
 from despachante.frontend.state.client import Json
+from despachante.frontend.state.turns import Message, Turn
+from despachante.frontend.views.screen import Screen
 from despachante.frontend.widgets import markup
-from despachante.frontend.widgets.fields import Entry, Field, current_value, show_value
-from despachante.frontend.widgets.markup import element, label
+from despachante.frontend.widgets.fields import Field
+from despachante.frontend.widgets.markup import NOTHING, element
+from despachante.frontend.widgets.spelling import Spelling, current_value, records_of
 
 CANCEL = {"command": "cancel"}  # understood in every language
 MOST_EMPTY_FIELDS = 2  # more than these are folded away
+MOST_FORMS = 2  # more calls of one tool than these are the rows of a table
 
 
 def draw_values(turn: Turn, language: Language) -> None:
-    """The calls as they were shown, once they can no longer be edited."""
-    for call in turn.calls:
-        tool = turn.tool(call["name"])
-        values = [(one, current_value(one, call)) for one in tool["requirements"]]
-        rows = [(one["question"], show_value(one, value, language)) for one, value in values if value is not None]
-        markup.draw(element("p", _title(tool), "title"), markup.table((), rows) if rows else markup.NOTHING)
+    """The calls as they were shown, where they can't be edited."""
+    markup.draw(*(_as_table(turn, places, language) for places in _steps(turn)))
+
+
+def told(before: Turn, edits: tuple[Json, ...], language: Language) -> list[str]:
+    """What was changed on a card, in words."""
+    lines = []
+    for edit in edits:
+        call = before.calls[edit["call"]]
+        for one in before.tool(call["name"])["requirements"]:
+            if one["name"] in edit["arguments"]:
+                shown = _spelling(before, call, one, language).shown(edit["arguments"][one["name"]])
+                lines.append(f"{one['label']}: {shown or '—'}")
+    return lines
 
 
 @dataclass(frozen=True)
 class Card:
-    """Draws the last turn's controls, and gives the message that the user sent with them, if any."""
+    """The last turn's calls, with the draft laid over them."""
 
-    chat: Chat
-    language: Language
+    screen: Screen
+    turn: Turn
     key: str
+    correcting: bool  # it came of "that's not it"
 
-    @property
-    def turn(self) -> Turn:
-        return self.chat.turns[-1]
-
-    def ask(self) -> Message | None:
-        at, call = next((at, call) for at, call in enumerate(self.turn.calls) if call["missing"])
-        known = {one["name"]: one for one in self.turn.tool(call["name"])["requirements"]}
-        fields = {name: field for name in call["missing"] if (field := self._field(at, known[name])).editable}
-        asked = known[call["missing"][0]]
-        with st.form(f"form-{self.key}"):
-            markup.say(_title(self.turn.tool(call["name"])), "quiet")
-            alone = list(fields) == [asked["name"]]  # the message above has asked it
-            entries = {name: field.draw(None, labelled=not alone) for name, field in fields.items()}
-            with st.container(horizontal=True):
-                sent = bool(fields) and self._submit("send", primary=True)
-                skipped = not asked["required"] and self._submit("skip")
-                cancelled = self._submit("cancel")
-        if skipped:
-            return Message(self.language("skip"), ({"call": at, "arguments": {asked["name"]: None}},))
-        if sent and (edits := self._edits({at: entries})) is not None:
-            if edits:
-                return Message("\n".join(self._told(edits, questions=not alone)), edits)
-            markup.say(self.language("fill_in"), "warn")
-        return Message(self.language("cancel"), (CANCEL,)) if cancelled else self._rival()
-
-    def confirm(self) -> Message | None:
-        # Not a form, which would keep its edits in the browser while a typed "yes" confirmed the old values.
+    def draw(self) -> None:
         with st.container(border=True, key=f"card-{self.key}"):
-            entries = {at: self._call(at, call) for at, call in enumerate(self.turn.calls)}
-            with st.container(horizontal=True):
-                confirmed = st.button(self.language("confirm"), key=f"confirm-{self.key}", type="primary")
-                cancelled = st.button(self.language("cancel"), key=f"cancel-{self.key}")
-        if (typed := self.chat.outbox) and typed.typed and len(typed.bodies) == 1:
-            edits = self._edits(entries)
-            told = self._told(edits or (), questions=True)
-            self.chat.outbox = None if edits is None else replace(typed, bodies=(*edits, *typed.bodies), edits=told)
-        if confirmed and (edits := self._edits(entries)) is not None:
-            bodies, told = edits or ({"confirm": self.turn.reply["pending"]},), self._told(edits, questions=True)
-            return Message(self.language("confirm"), bodies, confirms=bool(edits), edits=told)
-        return Message(self.language("cancel"), (CANCEL,)) if cancelled else self._rival()
+            for places in _steps(self.turn):
+                if len(places) > 1:
+                    markup.draw(_as_table(self.turn, places, self.screen.language))
+                    places = [at for at in places if self.turn.calls[at]["missing"]][:1]
+                for at in places:
+                    self._draw_call(at)
+            if not self.screen.chat.draft.readable:
+                markup.say(self.screen.language("mend_first"), "quiet")
+            with st.container(horizontal=True, key=f"actions-{self.key}"):
+                self._draw_buttons()
+        self._draw_rivals()
 
-    def _call(self, at: int, call: Json) -> dict[str, Entry]:
-        tool = self.turn.tool(call["name"])
-        markup.say(_title(tool), "title")
-        empty = [one for one in tool["requirements"] if current_value(one, call) is None]
+    def _draw_buttons(self) -> None:
+        turn, language = self.turn, self.screen.language
+
+        def button(word: str, message: Message, *, primary: bool = False) -> None:
+            self.screen.button(language(word), f"{word}-{self.key}", message, primary=primary)
+
+        if turn.status in ("needs_input", "ready"):
+            word = "send" if turn.waiting else "apply"
+            button(word, Message("", "send"), primary=turn.waiting)
+        else:
+            button("confirm", Message(language("confirm"), "confirm"), primary=True)
+        for at, call in [(at, call) for at, call in enumerate(turn.calls) if call["missing"]][:1]:
+            asked = next(one for one in turn.tool(call["name"])["requirements"] if one["name"] == call["missing"][0])
+            if not asked["required"]:
+                skip = {"call": at, "arguments": {asked["name"]: None}}
+                button("skip", Message(language("skip"), "choose", skip))
+        if turn.waiting:
+            if self.correcting:
+                button("only_note", Message(language("only_note"), "note", CANCEL))
+            button("cancel", Message(language("cancel"), body=CANCEL))
+
+    def _draw_call(self, at: int) -> None:
+        call, language = self.turn.calls[at], self.screen.language
+        markup.say(_title(self.turn, at), "title")
+        requirements = self.turn.tool(call["name"])["requirements"]
+        given = {*call["missing"], *call["from_call"]}
+        empty = [one for one in requirements if current_value(one, call) is None and one["name"] not in given]
         folded = empty if len(empty) > MOST_EMPTY_FIELDS else []
-        entries = self._grid(at, call, [one for one in tool["requirements"] if one not in folded])
+        self._draw_grid(at, [one for one in requirements if one not in folded])
         if folded:
-            with st.expander(self.language("more_fields")):
-                entries |= self._grid(at, call, folded)
-        return entries
+            # Open when it holds an edit, so that nothing is sent unseen. The key keeps it so while the user types.
+            opened = any(self.screen.chat.draft.entries.get((at, one["name"])) is not None for one in folded)
+            with st.expander(language("more_fields"), opened, key=f"others-{self.key}-{at}"):
+                self._draw_grid(at, folded)
 
-    def _grid(self, at: int, call: Json, requirements: list[Json]) -> dict[str, Entry]:
-        entries = {}
-        for start in range(0, len(requirements), 2):  # row by row, to keep the order on a phone
-            for column, one in zip(st.columns(2, vertical_alignment="bottom"), requirements[start:], strict=False):
-                with column:
-                    entries[one["name"]] = self._field(at, one).draw(current_value(one, call))
-        return entries
+    def _draw_grid(self, at: int, requirements: list[Json]) -> None:
+        for wide, group in groupby(requirements, lambda one: bool(one.get("items"))):
+            run = list(group)
+            for start in range(0, len(run), width := 1 if wide else 2):  # row by row, to keep the order on a phone
+                for column, one in zip(st.columns(width), run[start:], strict=False):
+                    with column:
+                        self._draw_field(at, one)
 
-    def _field(self, at: int, requirement: Json) -> Field:
+    def _draw_field(self, at: int, requirement: Json) -> None:
+        call, name, language, chat = self.turn.calls[at], requirement["name"], self.screen.language, self.screen.chat
+        draft, spelling = chat.draft, _spelling(self.turn, call, requirement, language)
+
+        def get() -> Any:
+            return draft.entries.get((at, name), current_value(requirement, call))
+
         # With the language in the key, a "4.200" typed in one is never read in another.
-        key = f"field-{self.key}-{self.language.locale}-{at}-{requirement['name']}"
-        return Field(requirement, self.language, self.turn.now.tzinfo, key)
+        key = f"field-{self.key}-{language.locale}-{at}-{name}"
+        field = Field(spelling, key, get, partial(draft.put, (at, name)), locked=chat.sending is not None)
+        if name in call["from_call"]:
+            field.draw_fixed(language("from_step", step=_step_of(self.turn, call["from_call"][name])))
+            return
+        field.draw()
+        if (at, name) in draft.entries:
+            return
+        if name in call["missing"]:
+            markup.say(
+                call["problems"].get(name) or requirement["question"], "wrong" if name in call["problems"] else "quiet"
+            )
+        elif name in call["not_looked_up"]:
+            markup.say(language("not_looked_up"), "quiet")
+        elif details := [one["detail"] for one in call["records"].get(name, []) if one["detail"]]:
+            markup.say("\n".join(details), "quiet")
 
-    def _submit(self, word: str, *, primary: bool = False) -> bool:
-        key = f"{word}-{self.key}"
-        return st.form_submit_button(self.language(word), key=key, type="primary" if primary else "secondary")
-
-    def _edits(self, entries: dict[int, dict[str, Entry]]) -> tuple[Json, ...] | None:
-        """None, after saying why, when a field can't be read."""
-        try:
-            changes = {at: {n: one.value() for n, one in own.items() if one.changed} for at, own in entries.items()}
-        except ValueError as error:
-            markup.say(str(error), "bad")
-            return None
-        return tuple({"call": at, "arguments": arguments} for at, arguments in changes.items() if arguments)
-
-    def _told(self, edits: tuple[Json, ...], *, questions: bool) -> tuple[str, ...]:
-        lines = []
-        for edit in edits:
-            for one in self.turn.tool(self.turn.calls[edit["call"]]["name"])["requirements"]:
-                if one["name"] in edit["arguments"]:
-                    shown = show_value(one, edit["arguments"][one["name"]], self.language) or "—"
-                    lines.append(f"{one['question']} {shown}" if questions else shown)
-        return tuple(lines)
-
-    def _rival(self) -> Message | None:
+    def _draw_rivals(self) -> None:
         # A choice has the whole command read for that tool, which would drop any other call.
-        rivals = self.turn.calls[0]["rivals"] if len(self.turn.calls) == 1 else []
+        rivals = self.turn.calls[0]["rivals"] if len(self.turn.calls) == 1 and self.turn.waiting else []
         if rivals:
-            markup.say(self.language("rivals"), "quiet")
-        titles = {name: _title(self.turn.tool(name)) for name in rivals}
-        picked = [name for name, title in titles.items() if st.button(label(title), key=f"rival-{self.key}-{name}")]
-        return Message(titles[picked[0]], ({"tool": picked[0]},)) if picked else None
+            markup.say(self.screen.language("rivals"), "quiet")
+        for name in rivals:
+            title = self.turn.tool(name)["title"]
+            self.screen.button(title, f"rival-{self.key}-{name}", Message(title, body={"tool": name}))
 
 
-def _title(tool: Json) -> str:
-    return str(tool["description"].strip().split("\n")[0] or tool["name"])
+def _spelling(turn: Turn, call: Json, requirement: Json, language: Language) -> Spelling:
+    return Spelling(requirement, language, records_of(requirement, call), turn.now.tzinfo)
+
+
+def _steps(turn: Turn) -> list[list[int]]:
+    """The places of the calls, with those of a bulk write together."""
+    runs = [list(run) for _, run in groupby(range(len(turn.calls)), lambda at: turn.calls[at]["name"])]
+    return [step for run in runs for step in ([run] if len(run) > MOST_FORMS else [[at] for at in run])]
+
+
+def _step_of(turn: Turn, at: int) -> int:
+    return next(number for number, places in enumerate(_steps(turn), 1) if at in places)
+
+
+def _title(turn: Turn, at: int) -> str:
+    title = str(turn.tool(turn.calls[at]["name"])["title"])
+    return f"{_step_of(turn, at)}. {title}" if len(_steps(turn)) > 1 else title
+
+
+def _as_table(turn: Turn, places: list[int], language: Language) -> Markup:
+    def cell(call: Json, one: Json) -> str:
+        if one["name"] in call["from_call"]:
+            return language("from_step", step=_step_of(turn, call["from_call"][one["name"]]))
+        return _spelling(turn, call, one, language).shown(current_value(one, call))
+
+    calls = [turn.calls[at] for at in places]
+    columns = [
+        (one["label"], [cell(call, one) for call in calls]) for one in turn.tool(calls[0]["name"])["requirements"]
+    ]
+    columns = [(name, cells) for name, cells in columns if any(cells)]
+    if len(calls) == 1:
+        rows = [(name, cells[0]) for name, cells in columns]
+        return element("p", _title(turn, places[0]), "title") + (markup.table((), rows) if rows else NOTHING)
+    title = _title(turn, places[0]) + element("span", language("row_count", count=len(calls)), "tag")
+    return element("p", title, "title") + markup.table(
+        [name for name, _ in columns], zip(*(cells for _, cells in columns), strict=True)
+    )

@@ -1,45 +1,17 @@
 """The catalog page. It draws one page of tools at a time, so that thousands stay quick."""
 
 import math
-from dataclasses import dataclass
-from functools import cached_property
 
 import streamlit as st
 from markupsafe import Markup
 
-from despachante.frontend.language import Language, fold
+from despachante.frontend.language import Language
+from despachante.frontend.state.catalog import Catalog
 from despachante.frontend.state.client import Json
 from despachante.frontend.widgets import markup
 from despachante.frontend.widgets.markup import NOTHING, element
 
-PAGE, EXAMPLES = 20, 5
-
-
-@dataclass
-class Catalog:
-    tools: list[Json]
-
-    @cached_property
-    def examples(self) -> list[str]:
-        """One for each tool first."""
-        ranked = sorted((n, at, one) for at, tool in enumerate(self.tools) for n, one in enumerate(tool["examples"]))
-        return list(dict.fromkeys(example for *_, example in ranked))[:EXAMPLES]
-
-    def search(self, query: str) -> list[Json]:
-        """The tools that have every word. Those that have them all in their name come first."""
-        words = fold(query).split()
-        if not words:
-            return self.tools
-        found = [tool for tool, text in zip(self.tools, self._texts, strict=True) if all(w in text for w in words)]
-        return sorted(found, key=lambda tool: not all(word in fold(tool["name"]) for word in words))
-
-    @cached_property
-    def _texts(self) -> list[str]:
-        def text(tool: Json) -> str:
-            asked = (f"{one['name']} {one['question']}" for one in tool["requirements"])
-            return fold(" ".join([tool["name"], tool["description"], *tool["examples"], *asked]))
-
-        return [text(tool) for tool in self.tools]
+PAGE = 20
 
 
 def draw_catalog(catalog: Catalog, language: Language) -> None:
@@ -55,8 +27,9 @@ def draw_catalog(catalog: Catalog, language: Language) -> None:
 
 
 def _entry(tool: Json, language: Language) -> Markup:
-    name = element("span", tool["name"], "title") + markup.tags(tool, language)
-    pieces = [element("summary", name + element("p", tool["description"], "quiet"))]
+    name = element("span", tool["title"], "title") + markup.tags(tool, language)
+    about = element("p", tool["description"], "quiet") if tool["description"] != tool["title"] else NOTHING
+    pieces = [element("summary", name + about), element("p", tool["name"], "code")]
     rows = [
         (one["name"], one["question"], _kind(one), language("yes") if one["required"] else "")
         for one in tool["requirements"]
@@ -64,6 +37,7 @@ def _entry(tool: Json, language: Language) -> Markup:
     if rows:
         pieces.append(markup.table([language(word) for word in ("requirement", "question", "kind", "required")], rows))
     pieces += [element("p", f"“{example}”", "quiet") for example in tool["examples"]]
+    pieces += [element("p", " · ".join(tool["keywords"]), "quiet")] if tool["keywords"] else []
     return element("details", NOTHING.join(pieces))
 
 

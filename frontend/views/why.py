@@ -8,10 +8,11 @@ from itertools import pairwise
 from markupsafe import Markup, escape
 
 from despachante.frontend.language import Language
-from despachante.frontend.state.chat import Turn
 from despachante.frontend.state.client import Json
+from despachante.frontend.state.turns import Turn
 from despachante.frontend.widgets.markup import NOTHING, element, table, tags
 from despachante.frontend.widgets.masking import MASK, has_secret
+from despachante.frontend.words import WORDS
 
 Spans = dict[tuple[int, int], list[str]]  # the requirements that each one answers
 
@@ -19,16 +20,44 @@ Spans = dict[tuple[int, int], list[str]]  # the requirements that each one answe
 def explain(thread: list[Turn], earlier: list[str], language: Language) -> list[Markup]:
     """For the last turn of `thread`. `earlier` is all that was typed up to it."""
     turn = thread[-1]
-    routed = next((one for one in reversed(thread) if one.command is not None and one.reply["trace"]["parts"]), None)
+    readings = (one.reading["trace"]["parts"] for one in reversed(thread) if one.reading)
+    parts: list[Json] = next(filter(None, readings), [])
     sections = {
+        "verdict": (element("p", line) for line in _verdict(turn, language)),
         "spans": iter(()) if any(map(has_secret, thread)) else _read(thread, earlier),
-        "candidates": _candidates(routed.reply["trace"]["parts"] if routed else [], language),
+        "candidates": _candidates(parts, language),
         "plan": _plan(turn, language),
-        "attempts": _attempts([sent for one in thread for sent in one.reply["trace"]["attempts"]], language),
+        "attempts": _attempts(
+            [sent for one in thread if one.reply for sent in one.reply["trace"]["attempts"]], language
+        ),
         "steps": _steps(turn.reply["trace"]["steps"], language),
     }
     filled = {word: pieces for word, section in sections.items() if (pieces := list(section))}
     return [piece for word, pieces in filled.items() for piece in (element("p", language(word), "heading"), *pieces)]
+
+
+def _verdict(turn: Turn, language: Language) -> Iterator[str]:
+    """Why nothing ran, in words."""
+    refused = turn.reading["trace"]["parts"] if turn.reading and not turn.calls and not turn.reply["results"] else []
+    for part in refused:
+        for best in part["candidates"][:1]:
+            yield language("why_refused", tool=best["name"], chance=f"{part['served']:.0%}")
+            if best.get("fit", best.get("glance", 0)) < 0:
+                yield language("why_unfit")
+            if best.get("keyword") == 0:
+                yield language("why_no_words")
+            yield language("why_cure")
+    for call in turn.calls if turn.waiting else []:
+        for name in call["missing"]:
+            problem = call["problems"].get(name)
+            yield f"{name}: {problem}" if problem else language("why_missing", name=name)
+        for doubt in call["doubts"]:
+            low = doubt["reason"] == "low"
+            yield language("why_low", chance=f"{call['confidence']:.0%}") if low else doubt["message"]
+    if turn.status == "needs_confirmation":
+        yield language("why_writes")
+    elif turn.status == "unsure" and not any(call["doubts"] for call in turn.calls):
+        yield language("why_edited")
 
 
 def highlight(text: str, spans: Spans) -> Markup:
@@ -46,7 +75,7 @@ def _read(thread: list[Turn], earlier: list[str]) -> Iterator[Markup]:
     found: dict[str, Spans] = defaultdict(lambda: defaultdict(list))
     for call in thread[-1].calls:
         for name, said in call["evidence"].items():
-            holders = [text for text in earlier if text[said["start"] : said["end"]] == said["text"]]
+            holders = [text for text in earlier if said["text"] and text[said["start"] : said["end"]] == said["text"]]
             for text in holders[-1:]:
                 found[text][said["start"], said["end"]].append(name)
     for text in dict.fromkeys(earlier):
@@ -65,7 +94,7 @@ def _candidates(parts: list[Json], language: Language) -> Iterator[Markup]:
             (
                 one["name"],
                 *map(score, (one.get("vector"), one.get("keyword"), one.get("fit", one.get("glance")))),
-                f"{one['probability']:.0%}",
+                f"{one['probability'] * part['served']:.0%}",  # that it is the best, and that the best serves
             )
             for one in part["candidates"]
         ]
@@ -107,8 +136,12 @@ def _attempts(attempts: list[Json], language: Language) -> Iterator[Markup]:
 
 def _steps(steps: list[Json], language: Language) -> Iterator[Markup]:
     if steps:
-        rows = [(language(f"step_{one['step']}"), f"{language.number(one['ms'], 1)} ms") for one in steps]
+        rows = [(_step(one["step"], language), f"{language.number(one['ms'], 1)} ms") for one in steps]
         yield table((), rows, numeric=[1])
+
+
+def _step(name: str, language: Language) -> str:
+    return language(f"step_{name}") if f"step_{name}" in WORDS else name
 
 
 def _json(value: object) -> str:

@@ -47,3 +47,7 @@ def draw(*pieces: Markup) -> None:
 
 def say(text: str, style: str = "") -> None:
     draw(element("p", text, style))
+
+
+def folded(summary: str, content: Markup) -> Markup:
+    return element("details", element("summary", summary, "quiet") + content, "plain")

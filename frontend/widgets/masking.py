@@ -2,8 +2,8 @@
 
 import re
 
-from despachante.frontend.state.chat import Turn
 from despachante.frontend.state.client import Json
+from despachante.frontend.state.turns import Turn
 
 MASK = "***"
 

@@ -48,11 +48,12 @@ def query(request):
 
 def test_those_that_leave_the_premises_are_off_until_configured():
     catalog = read_catalog([EXAMPLES], {})
-    assert [tool.name for tool in catalog.tools] == ["greet", "square_root", "clima_simulado"]
+    assert {tool.name for tool in catalog.tools} == {"greet", "square_root", "clima_simulado", "simulated_search"}
     assert [one.name for one in catalog.skipped] == ["clima", "web_search", "tavily_search"]
     configured = {"OPENWEATHERMAP_API_KEY": KEY, "SEARXNG_URL": "http://searx.invalid", "TAVILY_API_KEY": KEY}
     tools = load_catalog([EXAMPLES], configured)
-    assert [(tool.effect, list(flaws(tool))) for tool in tools] == [("read", [])] * 6
+    assert [(tool.effect, list(flaws(tool))) for tool in tools] == [("read", [])] * 5
+    assert not any(tool.simulated for tool in tools)
 
 
 @pytest.mark.parametrize(
@@ -67,10 +68,26 @@ def test_python_functions(ask, command, answer):
     assert ask(command, [EXAMPLES]).results[0].data == answer
 
 
-def test_simulated_weather(ask):
-    [result] = (reply := ask("Como está o tempo em Porto Alegre?", [EXAMPLES])).results
-    assert "Em Porto Alegre faz 23,5 °C, com céu limpo." in reply.message
-    assert result.simulated
+@pytest.mark.parametrize(
+    ("command", "answer"),
+    [
+        ("Como está o tempo em Recife?", "Em Recife faz 23,5 °C, com céu limpo."),
+        ("What's the weather in London?", "It is 23.5 °C in London, with a clear sky."),
+        ("부산 날씨 어때?", "부산의 기온은 23.5 °C"),
+        ("Search the web for SpaceX", "The latest on SpaceX"),
+        ("Pesquise na internet sobre energia solar", "As últimas sobre energia solar"),
+    ],
+)
+def test_simulated_tools_answer_in_the_language_of_the_command(ask, command, answer):
+    reply = ask(command, [EXAMPLES])
+    assert (answer in reply.message, reply.results[0].simulated) == (True, True), reply.message
+
+
+def test_every_example_runs_its_own_tool(ask):
+    tools = load_catalog([EXAMPLES], {})
+    assert all(tool.examples for tool in tools)
+    for name, example in ((tool.name, example) for tool in tools for example in tool.examples):
+        assert [call.name for call in ask(example, [EXAMPLES]).calls] == [name]
 
 
 def test_openweathermap(ask, stand_in):

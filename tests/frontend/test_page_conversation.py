@@ -1,82 +1,27 @@
 """The page against the real service."""
 
 import json
-from datetime import date, time
+import re
 
 import pytest
+from stdnum.br import cpf
 
 from despachante.agents.calls import Doubt
 from despachante.agents.interpreting.interpreter import Interpreter
-from despachante.frontend.state.chat import Message
-from despachante.frontend.state.client import Client, Trouble
 from despachante.frontend.views.cases import cases
-from despachante.languages import PHRASEBOOKS
-from despachante.settings import load_settings
-from despachante.store.opening import open_store
 from despachante.tools.catalogs.catalog import load_catalog
 from despachante.training.evaluation.cases import read_cases
 
 TCU = "Gere o relatório do TCU de 2022"
+HIRE = "Cadastre a funcionária Helena Prado, CPF 529.982.247-25, com salário de R$ 4.200,00"
 BOOK = "Reserve uma sala de reunião"
-CATALOG = """
-systems: {office: {base_url: "%s"}}
-tools:
-  - name: reservar_sala
-    description: Reserva uma sala de reunião
-    system: office
-    request: POST /rooms
-    requirements:
-      day: {question: "Para qual dia?", type: date, required: true}
-      start: {question: "A que horas?", type: time}
-      cpf: {question: "Qual o CPF?", type: cpf}
-      budget: {question: "Qual o orçamento?", type: money, maximum: 9000}
-      seats: {question: "Quantas cadeiras?", type: integer, default: 4}
-      floor: {question: "Qual o andar?", type: enum, options: [térreo, cobertura]}
-      guests: {question: "Quais os convidados?", type: [text]}
-  - name: trocar_senha
-    description: Troca a senha do usuário
-    system: office
-    request: POST /password
-    requirements:
-      senha: {question: "Qual a nova senha?", type: text, required: true}
-  - name: previsao_do_tempo
-    description: Mostra a previsão do tempo
-    effect: read
-    mock: {céu: limpo}
-"""
-
-
-@pytest.fixture(scope="module")
-def demo(serving, shared_models):
-    with serving() as client:
-        yield client.base_url
-
-
-@pytest.fixture
-def office(serving, shared_models, stand_in, tmp_path):
-    system = stand_in((201, {"reserva": 7}))
-    system.catalog = tmp_path / "office.yaml"
-    system.catalog.write_text(CATALOG % system.url, "utf-8")
-    system.sent = lambda: [json.loads(request.body) for request in system.seen]
-    with serving(catalog=[system.catalog], data_dir=tmp_path) as client:
-        system.service = client.base_url
-        yield system
-
-
-@pytest.fixture
-def card(visit, office):
-    """A page on which a write waits for its confirmation."""
-    page = visit(office.service)
-    page.type(BOOK)
-    page.field("date_input", "day").set_value(date(2031, 3, 4))
-    page.press("send")
-    assert (page.status, office.seen) == ("needs_confirmation", [])
-    return page
 
 
 def test_an_example_runs_and_is_explained(visit, demo):
     page = visit(demo)
-    page.press("example-welcome-1")
+    page.press(
+        f"example-welcome-{next(at for at, one in enumerate(page.buttons('example')) if 'tribunal' in one.label)}"
+    )
     page.agree_if_unsure()
     assert "Relatório ao TCU do exercício de 2022" in page.text
     assert '<mark class="">2022<small class="">year</small></mark>' in page.html
@@ -93,8 +38,8 @@ def test_a_question_takes_a_typed_answer_and_each_span_is_shown_in_its_own_messa
     page.type("maio")
     page.agree_if_unsure()
     assert "de maio de 2023" in page.text
-    assert "maio month" in page.app.main.get("html")[-1].value.replace('<small class="">', " ")
-    assert "2023 year" in page.app.main.get("html")[-1].value.replace('<small class="">', " ")
+    assert "maio month" in page.html.replace('<small class="">', " ")
+    assert "2023 year" in page.html.replace('<small class="">', " ")
 
 
 def test_a_doubt_between_tools_gets_a_button(visit, demo, monkeypatch):
@@ -108,14 +53,14 @@ def test_a_doubt_between_tools_gets_a_button(visit, demo, monkeypatch):
     monkeypatch.setattr(Interpreter, "interpret", doubtful)
     page = visit(demo)
     page.type(TCU)
-    assert [one.label for one in page.buttons("rival")] == ["Lista os produtos mais vendidos em um mês ou em um ano"]
+    assert ["mais vendidos" in one.label for one in page.buttons("rival")] == [True]
     page.press("rival")
     assert "Produtos mais vendidos em" in page.text
     assert json.loads(cases(page.chat.turns))["expect"][0]["name"] == "produtos_mais_vendidos"
 
 
 def test_a_card_sends_its_edits_once(card, office):
-    card.field("time_input", "start").set_value(time(14, 30))
+    card.fill(start="14h30")
     card.field("text_input", "cpf").set_value("529.982.247-25")
     card.field("text_input", "budget").set_value("R$ 4.200")
     card.field("selectbox", "floor").set_value(1)
@@ -127,23 +72,11 @@ def test_a_card_sends_its_edits_once(card, office):
     assert (card.status, card.buttons("confirm")) == ("done", [])
 
 
-@pytest.mark.parametrize("edits", [{}, {"seats": 9}])
-def test_a_confirmation_that_arrives_again_sends_nothing(card, office, edits):
-    for name, value in edits.items():
-        card.field("number_input", name).set_value(value)
-    card.press("confirm")
-    shown, done = card.chat.turns[-2:]
-    card.chat.turns.pop()  # as if the page had never seen the answer
-    card.chat.post(done.message)
-    card.run()
-    assert (shown.waiting, len(office.seen)) == (True, 1)
-
-
 def test_a_typed_yes_confirms_the_card_as_it_was_edited(card, office):
-    card.field("number_input", "seats").set_value(9)
+    card.fill(seats="9")
     card.type("sim")
     assert office.sent() == [{"day": "2031-03-04", "seats": 9}]
-    assert "Quantas cadeiras? 9\nsim" in card.text
+    assert "Cadeiras: 9\nsim" in card.text
 
 
 def test_a_value_that_cannot_be_used_is_not_sent(card, office):
@@ -162,9 +95,9 @@ def test_a_value_that_cannot_be_used_is_not_sent(card, office):
 
 
 def test_a_cleared_field_whose_default_would_be_sent_is_shown_again(card, office):
-    card.field("number_input", "seats").set_value(None)
+    card.fill(seats="")
     card.press("confirm")
-    assert (card.field("number_input", "seats").value, office.seen) == (4, [])
+    assert (card.box("seats"), office.seen) == ("4", [])
 
 
 def test_the_dry_run_switch_stops_a_card_that_is_already_shown(card, office):
@@ -184,7 +117,7 @@ def test_an_expired_conversation_sends_nothing_and_the_next_command_works(card, 
 
 
 def test_the_cases_hold_the_corrections_and_eval_reads_them(card, office, tmp_path):
-    card.field("number_input", "seats").set_value(9)
+    card.fill(seats="9")
     card.press("confirm")
     (tmp_path / "cases.jsonl").write_text(cases(card.chat.turns), "utf-8")
     [case] = read_cases(tmp_path / "cases.jsonl", load_catalog([office.catalog], {}))
@@ -202,39 +135,122 @@ def test_a_follow_up_is_not_a_case(visit, demo):
     assert json.loads(cases(page.chat.turns))["expect"] == [{"name": "relatorio_tcu", "arguments": {"year": [2022]}}]
 
 
+def test_a_change_of_mind_is_in_the_case_and_in_its_command(visit, demo):
+    page = visit(demo)
+    for text in (TCU, "não, 2023"):
+        page.type(text)
+        page.agree_if_unsure()
+    case = json.loads(cases(page.chat.turns))
+    assert (case["command"], case["expect"][0]["arguments"]) == (TCU.replace("2022", "2023"), {"year": [2023]})
+
+
+def test_a_case_has_a_made_up_cpf_and_a_dry_run_can_be_corrected(visit, demo):
+    page = visit(demo)
+    page.choose("toggle", "dry_run", True)
+    page.type(HIRE)
+    page.agree_if_unsure()
+    page.fill(salary="5000")
+    page.press("apply")
+    page.agree_if_unsure()
+    assert (page.status, page.box("salary"), "Isto altera" in page.text) == ("ready", "5.000,00", False)
+    case = json.loads(cases(page.chat.turns))
+    [made_up], [salary] = (case["expect"][0]["arguments"][name] for name in ("cpf", "salary"))
+    assert (cpf.is_valid(made_up), made_up != "52998224725", salary) == (True, True, 5000)
+    assert case["command"] == HIRE.replace("529.982.247-25", cpf.format(made_up)).replace("4.200", "5.000")
+
+
+def test_a_refusal_is_explained_in_words(visit, demo):
+    page = visit(demo)
+    page.type("Conte uma piada sobre papagaios")
+    [part] = page.chat.turns[0].reply["trace"]["parts"]
+    assert f"a chance de ela servir é de só {part['served']:.0%}" in page.text
+    assert max(map(int, re.findall(r"(\d+)%", page.text))) <= round(100 * part["served"])
+
+
+def test_boxes_that_were_filled_in_outlast_a_typed_answer(visit, demo):
+    page = visit(demo)
+    page.type("Cadastre um funcionário")
+    page.fill(cpf="52998224725", salary="4200")
+    page.type("Helena Prado")
+    assert [page.box(name) for name in ("name", "cpf", "salary")] == ["Helena Prado", "529.982.247-25", "4.200,00"]
+    assert page.status == "needs_confirmation"
+
+
+def test_a_yes_typed_beside_the_last_boxes_shows_the_card_first(visit, office):
+    page = visit(office.service)
+    page.type(BOOK)
+    page.fill(day="04/03/2031")
+    page.type("sim")
+    assert (page.status, office.seen) == ("needs_confirmation", [])
+
+
+def test_an_edit_outlasts_the_catalog_another_language_and_a_reload(card, office, visit):
+    card.fill(budget="5.000,50")
+    card.choose("radio", "view", "catalog")
+    card.choose("radio", "view", "chat")
+    assert card.box("budget") == "5.000,50"
+    card.choose("selectbox", "language", "English")
+    assert (card.box("budget"), card.box("day")) == ("5,000.50", "03/04/2031")
+    reloaded = visit(office.service)
+    assert reloaded.box("budget") == "5,000.50"
+    reloaded.press("confirm")
+    assert office.sent() == [{"day": "2031-03-04", "seats": 4, "budget": 5000.5}]
+
+
+def test_a_reload_keeps_the_dry_run_for_that_browser_alone(card, office, visit):
+    card.choose("toggle", "dry_run", True)
+    reloaded, other = visit(office.service), visit(office.service, browser="another")
+    assert (reloaded.app.toggle(key="dry_run").value, "confirmar não envia nada" in reloaded.text) == (True, True)
+    assert (other.app.toggle(key="dry_run").value, other.chat.turns) == (False, [])
+
+
+@pytest.mark.parametrize("typed", [True, False])
+def test_a_tab_does_not_confirm_what_another_has_changed(card, office, visit, typed):
+    visit(office.service).fill(seats="9")
+    card.type("sim") if typed else card.press("confirm")
+    assert (office.seen, card.box("seats")) == ([], "9")
+
+
+def test_whole_numbers_and_dates_are_sent_as_typed_or_not_at_all(card, office):
+    card.fill(seats="1,5", day="31/02/2015")
+    card.press("confirm")
+    assert ("não é um número inteiro" in card.text, "não é uma data" in card.text, office.seen) == (True, True, [])
+    card.fill(seats="1.200", day="25/06/16")
+    assert card.box("day") == "25/06/2016"
+    card.press("confirm")
+    assert office.sent() == [{"day": "2016-06-25", "seats": 1200}]
+
+
+def test_a_card_with_an_unreadable_box_can_be_cancelled_in_words(card, office):
+    card.fill(budget="12.50")
+    card.type("cancela")
+    assert ("Cancelado" in card.text, card.buttons("confirm"), office.seen) == (True, [], [])
+
+
+@pytest.mark.parametrize("reason", ["A agenda está fechada.", "Já há uma reserva com este CPF."])
+def test_a_write_that_the_system_turns_down_keeps_its_card(visit, open_office, book, reason):
+    office = open_office((409, {"detail": reason}), (201, {}))
+    card = book(visit(office.service))
+    card.fill(cpf="529.982.247-25", seats="9")
+    card.press("confirm")
+    assert (reason in card.text, card.box("seats"), card.box("day")) == (True, "9", "04/03/2031")
+    card.fill(cpf="111.444.777-35")
+    if card.status == "needs_input":
+        card.press("send")
+    card.press("confirm")
+    assert office.sent()[1:] == [{"day": "2031-03-04", "seats": 9, "cpf": "11144477735"}]
+
+
 def test_a_refused_value_shows_each_attempt_and_is_not_a_case(visit, demo):
     page = visit(demo)
     page.type("Gere o relatório do TCU de 2099")
     page.agree_if_unsure()
-    page.field("number_input", "year").set_value(2022)
+    page.fill(year="2022")
     page.press("send")
     page.agree_if_unsure()
     for shown in ("1. relatorio_tcu · HTTP 422", "Correção: perguntar", "2. relatorio_tcu · HTTP 200"):
         assert shown in page.text
     assert cases(page.chat.turns) == ""
-
-
-def test_signing_in_and_out(visit, office, tmp_path):
-    def sign_in(secret):
-        page.app.text_input(key="credential").set_value(secret)
-        page.press("enter")
-
-    with open_store(load_settings(data_dir=tmp_path)) as store:
-        (key, secret), (_, other) = store.keys.create("ana", [], {}), store.keys.create("bia", [], {})
-        page = visit(office.service)
-        assert (len(page.app.chat_input), "não vale" in page.text) == (0, False)
-        for wrong in ("wrong", "chave-inválida"):
-            sign_in(wrong)
-            assert "não vale" in page.text
-        sign_in(f" {secret} ")
-        store.keys.revoke(key.id)
-        page.type(BOOK)
-    assert "expirou" in page.text
-    sign_in(other)
-    page.press("retry")
-    assert "Para qual dia?" in page.text
-    page.press("leave")
-    assert (page.chat.turns, len(page.app.chat_input)) == ([], 0)
 
 
 def test_a_service_without_authentication_is_not_lent_to_other_machines(visit, demo):
@@ -244,29 +260,8 @@ def test_a_service_without_authentication_is_not_lent_to_other_machines(visit, d
 
 def test_a_command_that_is_too_long_is_refused_and_kept(visit, demo):
     page = visit(demo)
-    page.chat.post(Message.of("a" * 8001))
-    page.run()
+    page.type("a" * 8001)
     assert ("recusou" in page.text, "a" * 8001 in page.text) == (True, True)
-
-
-@pytest.mark.parametrize("edits", [{}, {"seats": 9}])
-@pytest.mark.parametrize("arrived", [True, False])
-def test_a_confirmation_whose_answer_was_lost_is_sent_again_and_runs_once(card, office, monkeypatch, edits, arrived):
-    def losing(client, body, turn=Client.turn):
-        reply = turn(client, body) if arrived or "confirm" not in body else None
-        if "confirm" in body:
-            raise Trouble("lost")
-        return reply
-
-    for name, value in edits.items():
-        card.field("number_input", name).set_value(value)
-    with monkeypatch.context() as patch:
-        patch.setattr(Client, "turn", losing)
-        card.press("confirm")
-    assert (len(office.seen), card.chat.conversation) == (arrived, None)
-    card.press("resend")
-    assert (card.status, [one["seats"] for one in office.sent()]) == ("done", [edits.get("seats", 4)])
-    assert (PHRASEBOOKS["pt"].repeated in card.text, card.buttons("resend")) == (arrived, [])
 
 
 @pytest.mark.parametrize("typed", [True, False])

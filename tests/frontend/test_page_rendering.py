@@ -2,15 +2,20 @@ import csv
 import html
 import io
 import re
+from datetime import date, datetime
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from openpyxl import load_workbook
+from stdnum.br import cpf
 
 from despachante.frontend.language import LANGUAGES
+from despachante.frontend.state.spreadsheets import as_csv, as_xlsx
 from despachante.frontend.state.tables import tables
 from despachante.frontend.views.cases import _expected
+from despachante.frontend.views.disguise import disguised
 from despachante.frontend.views.why import highlight
 from despachante.frontend.widgets import markup
 from despachante.frontend.widgets.series import series
@@ -28,8 +33,12 @@ any_json = st.recursive(
 
 
 def sheet(table, language):
-    text = table.csv(language).decode("utf-8-sig")
+    text = as_csv(table, language).decode("utf-8-sig")
     return list(csv.reader(io.StringIO(text, newline=""), delimiter=";" if language is PT else ","))
+
+
+def workbook(table, language):
+    return list(load_workbook(io.BytesIO(as_xlsx(table, language))).active.rows)
 
 
 @pytest.mark.parametrize(
@@ -69,7 +78,7 @@ def test_a_number_reads_back_as_it_was_written(cents, language):
 def test_a_formula_stays_text_and_a_negative_number_a_number():
     [table] = tables([{"=a": "=1+1", "b": " @SUM(A1)", "c": "-2+3", "d": -1234.5, "e": ["+x"], "f": 'ação; "x"'}])
     assert sheet(table, PT) == [
-        ["'=a", "b", "c", "d", "e", "f"],
+        ["'=a", "B", "C", "D", "E", "F"],
         ["'=1+1", "' @SUM(A1)", "'-2+3", "-1234,5", "'+x", 'ação; "x"'],
     ]
 
@@ -78,7 +87,8 @@ def test_a_formula_stays_text_and_a_negative_number_a_number():
 @given(any_json, languages)
 def test_any_json_becomes_tables_with_no_markup_and_no_formula(data, language):
     for table in tables(data):
-        series(table)
+        series(table, language)
+        assert all(cell.data_type != "f" for row in workbook(table, language) for cell in row)
         drawn = markup.table(table.columns, table.cells(language, 200))
         assert set(re.findall(r"</?(\w*)", drawn)) <= {"div", "table", "thead", "tbody", "tr", "th", "td"}
         header, *rows = sheet(table, language)
@@ -105,23 +115,108 @@ def test_spans_count_code_points_and_may_overlap():
 def test_months_with_written_money_are_a_series():
     months = {"maio": "R$ 1.000,50", "junho": "-R$ 20,00", "julho": "R$ 3,00"}
     [table] = tables([{"Período": f"{name} de 2023", "Saldo": money, "Vendas": 3} for name, money in months.items()])
-    assert (series(table).over_time, series(table).lines) == (True, {"Saldo": [1000.5, -20, 3]})
+    assert series(table, PT).lines == ({"Saldo": [1000.5, -20, 3]})
 
 
 def test_a_ranking_gets_bars_and_identifiers_get_no_chart():
     [ranking] = tables([{"Posição": n, "Produto": f"p{n}", "Unidades": 9 - n} for n in range(4)])
-    assert (series(ranking).over_time, series(ranking).lines) == (False, {"Unidades": [9, 8, 7, 6]})
+    assert (series(ranking, PT).times, series(ranking, PT).lines) == (None, {"Unidades": [9, 8, 7, 6]})
     [people] = tables([{"id": n, "name": f"p{n}"} for n in range(9)])
-    assert series(people) is None
+    assert series(people, PT) is None
 
 
 def test_a_case_expects_a_value_that_was_overlooked_and_lacks_one_that_was_not_said():
     kinds = {"month": "month", "to.city": "text", "to.cpf": "cpf", "user": "text"}
-    requirements = [{"name": name, "type": kind, "from_caller": name == "user"} for name, kind in kinds.items()]
+    requirements = [
+        {"name": name, "type": kind, "from_caller": name == "user", "schema": {}, "many": False}
+        for name, kind in kinds.items()
+    ]
     values = {"month": 4, "to.city": "Recife", "to.cpf": "52998224725", "user": "ana"}
     arguments = {"month": 4, "to": {"city": "Recife", "cpf": "52998224725"}, "user": "ana"}
-    call = {"name": "send", "values": values, "arguments": arguments, "evidence": {}}
+    call = {"name": "send", "values": values, "arguments": arguments, "evidence": {}, "records": {}, "missing": []}
     tool = {"requirements": requirements, "parameters": {}}
     expected = _expected("Envie em Abril ao 529.982.247-25", {"missing": ["month", "to.city", "to.cpf"]}, call, tool)
     assert expected["missing"] == ["to.city"]
     assert same({"month": 4, "to": {"cpf": "52998224725"}}, expected["arguments"])
+
+
+@quick
+@given(st.dates(date(1000, 1, 1)), languages)
+def test_a_day_reads_back_as_it_was_written(day, language):
+    assert language.read_day(language.day(day)) == language.read_day(day.isoformat()) == day
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "day"),
+    [(PT, "25/06/16", "2016-06-25"), (PT, "1/2/85", "1985-02-01"), (PT, "25062016", "2016-06-25"),
+     (EN, "6/25/16", "2016-06-25"), (KO, "2016년 6월 25일", "2016-06-25"), (KO, "16. 6. 25.", "2016-06-25")],
+)  # fmt: skip
+def test_days_as_people_type_them(language, text, day):
+    assert language.read_day(text).isoformat() == day
+
+
+@pytest.mark.parametrize("text", ["31/02/2015", "06/25/2016", "25/06/201", "25/06", "ontem", "00/01/2020"])
+def test_what_is_not_a_day_is_refused(text):
+    with pytest.raises(ValueError, match="não é uma data"):
+        PT.read_day(text)
+
+
+def test_clocks_as_people_type_them():
+    typed = {"14:30": "14:30", "9h": "09:00", "9h05": "09:05", "2:30 PM": "14:30", "12am": "00:00"}
+    assert {text: PT.clock(PT.read_clock(text)) for text in typed} == typed
+    for text in ("24:00", "14:60", "13pm", "1430"):
+        with pytest.raises(ValueError, match="não é um horário"):
+            PT.read_clock(text)
+
+
+def test_written_money_and_dates_are_numbers_and_dates_in_a_spreadsheet_and_text_stays_text():
+    row = {"valor": "-R$ 34.040,62", "dia": "03/04/2023", "em": "2023-04-03T14:30:00-03:00", "n": 7, "cep": "01310100"}
+    texts = {"f": "=1+1", "link": "https://a.example", "xml": "<r>&</r>", "longo": 10**18 + 1, "antes": "1850-01-02"}
+    [table] = tables([row | texts])
+    assert sheet(table, PT)[1][0] == "-34040,62"
+    assert [cell.value for cell in workbook(table, PT)[1]] == [
+        *(-34040.62, datetime(2023, 4, 3), datetime(2023, 4, 3, 14, 30), 7, "01310100"),
+        *("=1+1", "https://a.example", "<r>&</r>", "1000000000000000001", "1850-01-02"),
+    ]
+
+
+def test_a_csv_keeps_the_signs_of_a_column_in_several_currencies():
+    [table] = tables([{"valor": "R$ 1,00"}, {"valor": "US$ 2.00"}])
+    assert sheet(table, PT)[1:] == [["R$ 1,00"], ["US$ 2.00"]]
+
+
+def test_raw_keys_become_words():
+    [table] = tables([{"data_de_nascimento": 1, "orderID": 2, "cliente": {"fullName": 3}, "Já Escrito": 4}])
+    assert table.columns == ("Data de nascimento", "Order ID", "Cliente › Full name", "Já Escrito")
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["2024-01-03", "2023-12-31", "2023-12-30"],
+        ["03/01/2024", "31/12/2023", "30/12/2023"],
+        ["2024-01-01T03:00:00Z", "2023-12-31T21:00:00-03:00", "2023-12-31T23:00:00Z"],
+        ["março de 2024", "dezembro de 2023", "novembro de 2023"],
+        ["2024-03", "2023-12", "2023-11"],
+        ["03/2024", "12/2023", "11/2023"],
+        ["mar", "dez", "nov"],
+        [3, 12, 11],
+        [2024, 2021, 2020],
+    ],
+)
+def test_time_runs_forwards_and_to_scale_when_rows_come_newest_first(labels):
+    [table] = tables([{"mês": label, "total": 1.5} for label in labels])
+    last, middle, first = series(table, PT).times
+    assert last - middle == pytest.approx(3 * (middle - first), 1e-6)
+    assert middle > first
+
+
+def test_a_disguise_is_the_same_in_the_command_and_in_the_calls():
+    arguments = {"cpf": [52998224725], "conta": ["AB-1234"], "nota": ["ver 111.444.777-35"], "n": [3]}
+    case = {"command": "3 de 529.982.247-25, conta AB 1234: ver 111.444.777-35", "expect": [{"arguments": arguments}]}
+    found = disguised(case, [(52998224725, "529.982.247-25"), ("AB-1234", "AB 1234")])
+    [number], [account], [note], [n] = found["expect"][0]["arguments"].values()
+    assert found["command"] == f"{n} de {cpf.format(str(number))}, conta {account.replace('-', ' ')}: {note}"
+    assert (cpf.is_valid(str(number)), cpf.is_valid(note[4:])) == (True, True)
+    assert not re.search(r"529\.?982\.?247|111\.444\.777|AB.1234", str(found))
+    assert disguised({"command": "salário de mil reais", "expect": []}, [(1000, "mil reais")]) is None
