@@ -11,6 +11,7 @@ from starlette.middleware.exceptions import ExceptionMiddleware
 from despachante.service.chat import routes as chat
 from despachante.service.mcp import routes as mcp
 from despachante.service.native import routes
+from despachante.service.responses import routes as responses
 from despachante.service.state.runtime import Runtime
 from despachante.service.web.admission import Admission, Rates
 from despachante.service.web.auth import guard
@@ -42,6 +43,7 @@ def create_app(runtime: Runtime) -> FastAPI:
     app.include_router(routes.router, dependencies=[rates])
     app.include_router(chat.router, dependencies=[rates])
     app.include_router(mcp.router, dependencies=[rates])
+    app.include_router(responses.router, dependencies=[rates])
     install_refusals(app)
     app.add_middleware(Admission, runtime)
     app.add_middleware(ExceptionMiddleware, app.exception_handlers)  # admission's errors get the routes' replies

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from cryptography.exceptions import InvalidTag
-from sqlalchemy import Engine, delete, insert, or_, select, update
+from sqlalchemy import ColumnElement, Engine, delete, insert, or_, select, update
 
 from despachante.store.database import StoreError, execute, transaction
 from despachante.store.schema import conversations
@@ -59,21 +59,22 @@ class Conversations:
         execute(self.engine, insert(conversations).values(row))
         return key
 
+    def read(self, key: str, caller: str) -> str:
+        """For a state that never changes, and so needs no claim."""
+        for row in execute(self.engine, select(conversations.c.sealed).where(*_own(key, caller, self.clock()))):
+            return _unsealed(key, caller, row["sealed"])
+        raise UnknownConversation
+
     def claim(self, key: str, caller: str) -> Claim:
         """Keeps other turns out until `release`, or until the lease lapses because its holder has died."""
-        if not re.fullmatch(r"[\w-]{1,64}", key, re.ASCII):
-            raise UnknownConversation
         columns, now, holder = conversations.c, self.clock(), secrets.token_hex(16)
-        own = (columns.digest == digest(key), columns.caller == caller, columns.expires > now)
+        own = _own(key, caller, now)
         free = or_(columns.held_until.is_(None), columns.held_until <= now)
         with transaction(self.engine) as connection:
             row = connection.execute(select(columns.sealed, columns.held_until).where(*own)).first()
             if row is None:
                 raise UnknownConversation
-            try:
-                state = unseal(key, caller, row.sealed)
-            except InvalidTag:
-                raise UnknownConversation from None
+            state = _unsealed(key, caller, row.sealed)
             taking = update(conversations).where(*own, free, columns.sealed == row.sealed)
             if not connection.execute(taking.values(holder=holder, **self._lease())).rowcount:
                 raise BusyConversation
@@ -115,3 +116,16 @@ class Conversations:
 
     def _expiry(self) -> float:
         return self.clock() + self.lifetime_seconds
+
+
+def _own(key: str, caller: str, now: float) -> list[ColumnElement[bool]]:
+    if not re.fullmatch(r"[\w-]{1,64}", key, re.ASCII):
+        raise UnknownConversation
+    return [conversations.c.digest == digest(key), conversations.c.caller == caller, conversations.c.expires > now]
+
+
+def _unsealed(key: str, caller: str, sealed: bytes) -> str:
+    try:
+        return unseal(key, caller, sealed)
+    except InvalidTag:
+        raise UnknownConversation from None

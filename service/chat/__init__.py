@@ -1,1 +1,1 @@
-"""OpenAI's chat completions protocol. The client keeps the history and runs the tools."""
+"""OpenAI's chat completions protocol: calls for the client to run, extraction, and a conversation with the catalog."""

@@ -8,8 +8,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from despachante.service.chat.answer import Answer
-from despachante.service.chat.bodies import ChatRequest, FunctionCall, ToolCall
+from despachante.service.chat.bodies import Answer, ChatRequest, FunctionCall, ToolCall
 
 
 class AssistantMessage(BaseModel):
@@ -17,7 +16,7 @@ class AssistantMessage(BaseModel):
     content: str | None = None
     tool_calls: list[ToolCall] | None = Field(None, exclude_if=lambda calls: calls is None)
     function_call: FunctionCall | None = Field(None, exclude_if=lambda call: call is None)
-    refusal: None = None
+    refusal: str | None = None
 
 
 class Choice(BaseModel):
@@ -48,7 +47,9 @@ def completion(request: ChatRequest, answer: Answer) -> Completion:
     calls = [
         FunctionCall(name=one.name, arguments=json.dumps(one.arguments, ensure_ascii=False)) for one in answer.calls
     ]
-    if not calls:
+    if answer.refused:
+        choice = Choice(message=AssistantMessage(refusal=answer.text), finish_reason="stop")
+    elif not calls:
         choice = Choice(message=AssistantMessage(content=answer.text), finish_reason="stop")
     elif request.functions:
         choice = Choice(message=AssistantMessage(function_call=calls[0]), finish_reason="function_call")
@@ -84,6 +85,9 @@ def _deltas(message: AssistantMessage) -> Iterator[dict[str, Any]]:
     if message.content is not None:
         yield opening | {"content": ""}
         yield {"content": message.content}
+    if message.refusal is not None:
+        yield opening | {"refusal": ""}
+        yield {"refusal": message.refusal}
     if call := message.function_call:
         yield opening | {"function_call": {"name": call.name, "arguments": ""}}
         yield {"function_call": {"arguments": call.arguments}}

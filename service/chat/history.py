@@ -1,15 +1,20 @@
 """A list of messages as exchanges: what the user said, and what came of it."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any
 
-from despachante.service.chat.bodies import ChatMessage, FunctionCall
+from despachante.agents.command import LONGEST
+from despachante.agents.dialogue.chatting import small_talk
+from despachante.agents.dialogue.fragments import plain_word, says_only
+from despachante.service.chat.bodies import ChatMessage, FunctionCall, Named, ToolCall
 from despachante.service.web.refusals import BadRequest
 
 MOST_BRACKETS = 200  # bounds the nesting of arguments that are remembered
+MOST_IN_A_ROW = 20
 
 
 @dataclass
@@ -33,13 +38,16 @@ def exchanges(messages: Sequence[ChatMessage]) -> list[Exchange]:
         raise BadRequest("messages", "The last message must be the user's, or the result of a tool.")
     found = [Exchange("")]  # a trimmed history can start anywhere
     unanswered: dict[str, list[MadeCall]] = {}  # by key
-    for message in spoken:
+    for message in _joined(spoken):
         if message.role == "user":
             found.append(Exchange(message.text))
             unanswered = {}
         elif message.role == "assistant":
             found[-1].answer = message.text
-            calls = [_made(call.id, call.function) for call in message.tool_calls or ()]
+            calls = [
+                _made(call.id, call.function if isinstance(call, ToolCall) else call.custom)
+                for call in message.tool_calls or ()
+            ]
             calls += [_made(message.function_call.name, message.function_call)] if message.function_call else []
             for call in calls:
                 found[-1].calls.append(call)
@@ -49,11 +57,38 @@ def exchanges(messages: Sequence[ChatMessage]) -> list[Exchange]:
         else:  # some programs send a result without the message that asked for it
             found[-1].calls.append(MadeCall(key, message.name or "", result=message.text))
     for call in (call for call in found[-1].calls if call.result is None):
-        raise BadRequest("messages", f"The call {call.key!r} has no result. Add a message with that `tool_call_id`.")
+        raise BadRequest("messages", f"The call {call.key!r} has no result. Send its result after it, with that id.")
     return found
 
 
-def _made(key: str, function: FunctionCall) -> MadeCall:
+def _joined(messages: Sequence[ChatMessage]) -> Iterator[ChatMessage]:
+    """User messages in a row are one. Some front ends keep an empty message in place of a reply that failed."""
+    said = (one for one in messages if one.role != "assistant" or one.text or one.tool_calls or one.function_call)
+    for is_user, group in groupby(said, lambda message: message.role == "user"):
+        run = list(group)
+        yield from [ChatMessage(role="user", content=_together([one.text for one in run]))] if is_user else run
+
+
+def _together(texts: Sequence[str]) -> str:
+    """The latest that fit in one command, as an earlier one may have been refused for its length."""
+    if len(texts) == 1 or len(texts[-1]) > LONGEST:
+        return texts[-1]
+    kept: list[str] = []
+    for text in reversed([text.strip() for text in texts[-MOST_IN_A_ROW:]]):
+        if len("\n".join([text, *kept])) > LONGEST:
+            break
+        word = plain_word(text)
+        if word in ("no", "cancel") and not kept:  # it takes back what came before
+            return text
+        idle = not word and (small_talk(text) or says_only(text) == "courtesy")
+        if text and not idle and text not in kept:  # sent again, it is meant once
+            kept.insert(0, text)
+    return "\n".join(kept) or texts[-1]
+
+
+def _made(key: str, function: FunctionCall | Named) -> MadeCall:
+    if isinstance(function, Named):  # a custom tool's input is free text
+        return MadeCall(key, function.name)
     with suppress(ValueError, RecursionError):
         arguments = json.loads(function.arguments)
         written = json.dumps(arguments, ensure_ascii=False, allow_nan=False).encode()  # as they may be sent back

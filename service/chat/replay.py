@@ -43,7 +43,7 @@ class Replay:
                     after, reply = self._turn(state, exchange.command, unseen, self.named)
             except CommandError:  # it was refused then too
                 continue
-            state, unseen = after, bool(after.pending) and not _said(reply, exchange)
+            state, unseen = after, bool(after.pending or after.suggestions) and not _said(reply, exchange)
             state.wrote |= reply.status == "ready" or self._has_run(exchange)
         return self._turn(state, last.command, unseen, self.named)[1]
 

@@ -26,8 +26,8 @@ logger = logging.getLogger(__name__)
 class BadRequest(ValueError):
     """The request breaks OpenAI's protocol."""
 
-    def __init__(self, field: str, problem: str) -> None:
-        self.field = field
+    def __init__(self, field: str, problem: str, code: str | None = None, http_status: int = 400) -> None:
+        self.field, self.code, self.http_status = field, code, http_status
         super().__init__(problem)
 
 
@@ -77,7 +77,7 @@ async def _refuse(request: Request, error: Exception) -> JSONResponse:
         case RequestValidationError():
             return _invalid(request, error)
         case BadRequest():
-            return refusal(request, 400, str(error), param=error.field)
+            return refusal(request, error.http_status, str(error), param=error.field, status=error.code)
         case NotReady():
             headers = {"Retry-After": "2"} if error.status == "loading" else None
             return refusal(request, 503, str(error), headers, status=error.status)

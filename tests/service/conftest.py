@@ -1,3 +1,4 @@
+import openai
 import pytest
 
 
@@ -5,3 +6,9 @@ import pytest
 def client(serving, shared_models):
     with serving() as client:
         yield client
+
+
+@pytest.fixture(scope="module")
+def sdk(client):
+    with openai.OpenAI(base_url=str(client.base_url.join("/v1")), api_key="unused", max_retries=0) as sdk:
+        yield sdk

@@ -15,9 +15,11 @@ OPERATIONS = [
     "GET /llm_api",
     "GET /v1/tools",
     "GET /v1/models",
+    "GET /v1/models/{model}",
     "POST /v1/interpret",
     "POST /v1/commands",
     "POST /v1/chat/completions",
+    "POST /v1/responses",
 ]
 
 

@@ -13,43 +13,9 @@ from pydantic import BaseModel, Field
 from despachante.languages import PHRASEBOOKS
 from despachante.settings import load_settings
 from despachante.store.opening import open_store
+from tests.service.chat.samples import APRIL, HELLO, REPORT, SEOUL, TWO_REPORTS, WEATHER, documented, user, yes_to
 
-CHECKS = {phrases.check: yes for phrases, yes in zip(PHRASEBOOKS.values(), ("sim", "yes", "네"), strict=True)}
-SEOUL = "I live in Seoul. What should I wear for today's weather?"
-WEATHER = {
-    "name": "get_current_weather",
-    "description": "Get the current weather in a given location",
-    "parameters": {
-        "type": "object",
-        "properties": {
-            "location": {"type": "string", "description": "The city and state, e.g. San Francisco, CA"},
-            "unit": {"type": "string", "enum": ["celsius", "fahrenheit"]},
-        },
-        "required": ["location"],
-    },
-}
-HELLO = {
-    "name": "hello_world",
-    "description": "Print hello world with the name passed to it",
-    "parameters": {
-        "type": "object",
-        "properties": {"name": {"type": "string", "description": "The name of the user"}},
-        "required": ["name"],
-    },
-}
-REPORT = {
-    "name": "relatorio",
-    "description": "Gera o relatório financeiro de um mês",
-    "parameters": {
-        "type": "object",
-        "properties": {
-            "mes": {"type": "integer", "description": "Para qual mês?"},
-            "ano": {"type": "integer", "description": "Para qual ano?"},
-        },
-        "required": ["mes", "ano"],
-    },
-}
-TWO_REPORTS = "Gere o relatório financeiro de abril de 2023 e gere o relatório financeiro de maio de 2024"
+CUSTOM = {"type": "custom", "custom": {"name": "python"}}
 
 
 def tools(*functions):
@@ -60,23 +26,13 @@ def named(function):
     return {"type": "function", "function": {"name": function["name"]}}
 
 
-def user(text):
-    return {"role": "user", "content": text}
-
-
-def yes_to(text):
-    return next((yes for check, yes in CHECKS.items() if (text or "").endswith(check)), None)
+def allowed(mode, *functions):
+    return {"type": "allowed_tools", "allowed_tools": {"mode": mode, "tools": [named(one) for one in functions]}}
 
 
 def arguments(choice):
     assert choice.finish_reason == "tool_calls", choice.message.content
     return [json.loads(call.function.arguments) for call in choice.message.tool_calls]
-
-
-@pytest.fixture(scope="module")
-def sdk(client):
-    with openai.OpenAI(base_url=str(client.base_url.join("/v1")), api_key="unused", max_retries=0) as sdk:
-        yield sdk
 
 
 class Chat:
@@ -244,6 +200,47 @@ def test_a_rule_between_fields_holds(sdk):
     jsonschema.validate(given, schema)
 
 
+def test_only_an_allowed_tool_is_called(sdk):
+    def asked(*functions):
+        return Chat(sdk, tools=tools(REPORT, WEATHER), tool_choice=allowed("auto", *functions)).say(APRIL)
+
+    assert (arguments(asked(REPORT)), asked(WEATHER).message.tool_calls) == ([{"mes": 4, "ano": 2023}], None)
+
+
+def test_a_custom_tool_and_its_earlier_call_are_passed_over(sdk):
+    chat = Chat(sdk, tools=[CUSTOM, *tools(REPORT)])
+    called = {
+        "role": "assistant",
+        "tool_calls": [{"id": "1", "type": "custom", "custom": {"name": "python", "input": "1"}}],
+    }
+    chat.send(user("Rode 1"), called, {"role": "tool", "tool_call_id": "1", "content": "1"})
+    assert arguments(chat.say(APRIL)) == [{"mes": 4, "ano": 2023}]
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        ([APRIL, "Thanks in advance"], [(4, 2023)]),
+        (["Gere o relatório financeiro", "de abril de 2023"], [(4, 2023)]),
+        ([APRIL, "Gere o relatório financeiro de maio de 2024"], [(4, 2023), (5, 2024)]),
+    ],
+)
+def test_user_messages_in_a_row_are_all_read(sdk, texts, expected):
+    called = Chat(sdk, tools=tools(REPORT), tool_choice="required").send(*map(user, texts))
+    assert [(one["mes"], one["ano"]) for one in arguments(called)] == expected
+
+
+def test_a_model_is_found_by_its_id(sdk):
+    assert [sdk.models.retrieve(one.id) for one in sdk.models.list()] == sdk.models.list().data
+    assert refused(sdk.models.retrieve, "some/other") == (404, "model_not_found")
+
+
+def test_the_documented_examples(client, capsys):
+    exec(documented("openai.md", client), {"__name__": __name__})
+    called, parsed = capsys.readouterr().out.splitlines()
+    assert ('{"location": "Seoul"}' in called, parsed) == (True, "name='John Smith' age=34")
+
+
 UNANSWERED = {"role": "assistant", "tool_calls": [{"id": k, "function": {"name": "a", "arguments": ""}} for k in "12"]}
 
 
@@ -256,6 +253,10 @@ UNANSWERED = {"role": "assistant", "tool_calls": [{"id": k, "function": {"name":
         ({"messages": [user("oi"), UNANSWERED, {"role": "tool", "tool_call_id": "1"}]}, 400, "'2' has no result"),
         ({"tool_choice": named(HELLO)}, 400, "hello_world"),
         ({"tools": [], "tool_choice": "required"}, 400, "no `tools`"),
+        ({"tool_choice": allowed("auto", HELLO)}, 400, "hello_world"),
+        ({"tool_choice": allowed("required")}, 400, "no `tools`"),
+        ({"tools": [CUSTOM], "tool_choice": CUSTOM}, 400, "custom tool"),
+        ({"response_format": {"type": "json_schema", "json_schema": {"name": "a"}}}, 400, "schema"),
         ({"functions": [HELLO]}, 400, "not both"),
         ({"response_format": {"type": "json_object"}}, 400, "response_format"),
         ({"messages": [user(None)]}, 422, "empty"),
@@ -286,7 +287,9 @@ def test_keys_and_limits_hold_here_too(serving, shared_models, data_dir):
         assert refused(Chat(stranger).send, user("oi")) == (401, "invalid_api_key")
         assert refused(Chat(sdk).send, user("oi" * 500)) == (413, "invalid_request_error")
         assert refused(sdk.files.list) == (404, "invalid_request_error")
-        assert [[model.id for model in sdk.models.list()] for _ in range(2)] == [["despachante"]] * 2
+        assert [[model.id for model in sdk.models.list()] for _ in range(2)] == [
+            ["despachante", "despachante-agent"]
+        ] * 2
         assert refused(sdk.models.list) == (429, "rate_limit_exceeded")
 
 

@@ -73,6 +73,21 @@ def test_results_find_their_calls_in_any_order():
     assert final_message(last.calls) == "f (n: 1)\n1\n\nf (n: 2)\n2"
 
 
+@pytest.mark.parametrize(
+    ("texts", "command"),
+    [
+        (["Feche o 12", "", "Feche o 12", "obrigado"], "Feche o 12"),
+        (["Feche o 12", "cancela", "obrigado"], "cancela"),
+        (["sim", "espera, o 13"], "sim\nespera, o 13"),
+        (["a" * 8001, "Feche o 12"], "Feche o 12"),
+        (["obrigado", "obrigado"], "obrigado"),
+    ],
+)
+def test_user_messages_in_a_row_are_one_command(texts, command):
+    said = [message for text in texts for message in ({"role": "assistant"}, {"role": "user", "content": text})]
+    assert [one.command for one in history(*said)] == ["", command]
+
+
 def test_a_result_without_its_call_is_still_worded():
     assert final_message(history({"role": "function", "name": "f", "content": "ok"})[-1].calls) == "f\nok"
 

@@ -1,31 +1,25 @@
-"""What the assistant does next: a call, a question, or the final message."""
+"""What comes next with the client's own tools: a call, a question, or the final message."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from despachante.agents.command import check_command
-from despachante.agents.conversation import Message, Reply, ShownCall
+from despachante.agents.conversation import Message, Reply
 from despachante.agents.dialogue.agent import Agent
-from despachante.service.chat.bodies import ChatRequest, Named
-from despachante.service.chat.history import exchanges
+from despachante.service.chat.bodies import Answer, ChatRequest, Named
+from despachante.service.chat.history import Exchange
 from despachante.service.chat.replay import Replay
 from despachante.service.chat.results import final_message
 from despachante.service.web.refusals import BadRequest
 from despachante.tools.tool import Tool
 
 
-@dataclass(frozen=True)
-class Answer:
-    status: str
-    text: str = ""
-    calls: Sequence[ShownCall] = ()
-
-
-def respond(agent: Agent, tools: Sequence[Tool], request: ChatRequest) -> Answer:
-    history = exchanges(request.messages)
+def respond(agent: Agent, tools: Sequence[Tool], request: ChatRequest, history: Sequence[Exchange]) -> Answer:
     command, made = history[-1].command, history[-1].calls
-    replay = Replay(replace(agent, catalog=tools, audit=None), _named(request, tools))
-    may_call = bool(tools) and request.choice != "none"
+    allowed = tools if request.allowed is None else _among(tools, request.allowed, request)
+    named = _among(tools, [request.choice.name], request)[0] if isinstance(request.choice, Named) else None
+    replay = Replay(replace(agent, catalog=allowed, audit=None), named)
+    may_call = bool(allowed) and request.choice != "none"
     if not made and not may_call:
         return Answer("no_tool", agent.interpret(Message(check_command(command)), []).message)
     if not made:
@@ -39,13 +33,11 @@ def respond(agent: Agent, tools: Sequence[Tool], request: ChatRequest) -> Answer
     return Answer("done", final_message(made, tools))
 
 
-def _named(request: ChatRequest, tools: Sequence[Tool]) -> Tool | None:
-    if not isinstance(choice := request.choice, Named):
-        return None
-    for tool in (tool for tool in tools if tool.name == choice.name):
-        return tool
-    field = "tool_choice" if request.tool_choice else "function_call"
-    raise BadRequest(field, f"`{field}` names {choice.name!r}, which is not among the request's tools.")
+def _among(tools: Sequence[Tool], names: Sequence[str], request: ChatRequest) -> list[Tool]:
+    wanted, field = set(names), "tool_choice" if request.tool_choice else "function_call"
+    for name in sorted(wanted - {tool.name for tool in tools}):
+        raise BadRequest(field, f"`{field}` names {name!r}, which is not among the request's tools.")
+    return [tool for tool in tools if tool.name in wanted]
 
 
 def _decide(reply: Reply, request: ChatRequest) -> Answer:
