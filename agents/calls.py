@@ -28,10 +28,10 @@ class Record:
     label: str
     detail: str = ""  # tells it from its namesakes
     names: tuple[str, ...] = ()  # what people call it
-    within: dict[str, Any] = field(default_factory=dict, hash=False)  # the rest of its key, by requirement name
-
-    def is_same(self, other: "Record") -> bool:
-        return (self.entity, str(self.value), self.within) == (other.entity, str(other.value), other.within)
+    key: str = ""  # identifies it among its entity's records
+    fields: dict[str, Any] = field(default_factory=dict, hash=False)  # those that some tool takes from it
+    scope: dict[str, Any] = field(default_factory=dict, hash=False)  # what the read that found it was given
+    said: str = ""  # the mention that was linked to it
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Alternative:
 class Doubt:
     reason: Literal[
         "tool", "value", "scale", "shared", "clock", "unused", "part", "long", "low",
-        "rule", "identity", "changed", "kept", "again",
+        "rule", "identity", "changed", "kept", "again", "page",
     ]  # fmt: skip
     text: str = ""
 
@@ -71,9 +71,12 @@ class Call:
     refused: dict[str, list[Any]] = field(default_factory=dict)  # values that the system has turned down
     query: Query | None = None  # what is asked of a read's reply
     said: tuple[int, int] | None = None  # where its request lies in the command as sent
-    mentions: dict[str, Any] = field(default_factory=dict)  # values that name records, as said, until they are linked
+    mentions: dict[str, Any] = field(default_factory=dict)  # the values that name records, as they were said
+    hints: list[str] = field(default_factory=list)  # words that nothing took, which may tell namesakes apart
+    changes: dict[str, Literal["add", "remove"]] = field(default_factory=dict)  # to lists that its record has
+    unlinked: list[str] = field(default_factory=list)  # mentions that weren't looked up, and stand in for their values
     records: dict[str, list[Record]] = field(default_factory=dict)  # that the values stand for
-    choices: dict[str, list[Record]] = field(default_factory=dict)  # that the first of the mentions may mean
+    choices: dict[str, list[Record]] = field(default_factory=dict)  # to choose from, for a mention that isn't linked
     from_call: dict[str, int] = field(default_factory=dict)  # values that an earlier call of the plan will give
 
 

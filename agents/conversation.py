@@ -43,6 +43,16 @@ class Message:
     look_up: bool = False  # lets a dry run, or a mere reading, look records up
 
 
+@dataclass(frozen=True)
+class Memory:
+    """The records that can be referred to. It outlasts the calls."""
+
+    listed: tuple[Record, ...] = ()  # the rows shown last, which "the second" counts in
+    partial: bool = False  # their list has more
+    focus: tuple[Record, ...] = ()  # the records last spoken of, of each entity, which "it" and "her" stand for
+    topic: str = ""  # the entity whose focus a command means when it names no record at all
+
+
 @dataclass
 class State:
     calls: list[Call] = field(default_factory=list)  # waiting for a value or for a yes
@@ -60,8 +70,7 @@ class State:
     receipts: dict[str, list["Result"]] = field(default_factory=dict)  # by the `pending` that ran them
     interrupted: bool = False  # a turn began from this state, and never ended
     suggestions: list[str] = field(default_factory=list)  # tools that were offered for `command`
-    listed: list[Record] = field(default_factory=list)  # the rows shown last, which "the second" counts in
-    focus: list[Record] = field(default_factory=list)  # the records last spoken of, which "it" stands for
+    memory: Memory = field(default_factory=Memory)
 
     @property
     def phase(self) -> Literal["idle", "asking", "confirming", "offering", "finished"]:

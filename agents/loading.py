@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from despachante.agents.calibration import load_calibration
 from despachante.agents.dialogue.agent import Agent
 from despachante.agents.interpreting.interpreter import Interpreter
+from despachante.agents.linking.reading import index
 from despachante.models.files.hub import locate, reader_source, source
 from despachante.models.loading import load_embedder, load_reader
 from despachante.models.search.embedder import Progress
 from despachante.settings import Settings
 from despachante.tools.results import Limits
 from despachante.tools.tool import Tool
+from despachante.tools.toolbox import Toolbox
 
 
 def load_interpreter(settings: Settings, creates_files: bool = True) -> Interpreter:
@@ -24,6 +26,6 @@ def load_agent(
     settings: Settings, catalog: Sequence[Tool], progress: Progress = lambda *_: None, creates_files: bool = True
 ) -> Agent:
     interpreter = load_interpreter(settings, creates_files)
-    interpreter.index(catalog, progress)
+    interpreter.index(index(Toolbox.of(catalog)).as_read, progress)
     limits = Limits(settings.timeout_seconds, settings.max_reply_bytes)
     return Agent(interpreter, catalog, limits, settings.locale, timezone=settings.timezone)

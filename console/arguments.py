@@ -115,7 +115,7 @@ class Program(Group):
                 words += rest
             elif OPTION.fullmatch(word):
                 options += [word, *islice(rest, word in ("--catalog", "--locale"))]  # with its value
-            elif word in self.commands and not words and {"--json", "--dry-run"}.isdisjoint(options):
+            elif word in self.commands and not words and {"--json", "--dry-run", "--look-up"}.isdisjoint(options):
                 return super().parse_args(ctx, args)
             else:
                 words.append(word)
@@ -180,6 +180,7 @@ PROGRAM = Program(
         *SHARED,
         Option(["--json", "as_json"], is_flag=True, help="print each reply as one line of JSON"),
         Option(["--dry-run"], is_flag=True, help="show the call, and send nothing"),
+        Option(["--look-up"], is_flag=True, help="with --dry-run, look names up in the systems"),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -38,12 +38,18 @@ class Despachante:
         self._opened, self._opening = ExitStack(), threading.Lock()
 
     def interpret(
-        self, command: str, *, tool: str | None = None, now: datetime | None = None, locale: str | None = None
+        self,
+        command: str,
+        *,
+        tool: str | None = None,
+        now: datetime | None = None,
+        locale: str | None = None,
+        look_up: bool = False,
     ) -> Reply:
-        """Reads a command, and runs nothing."""
-        return self._agent.interpret(
-            Message(command, tool, now=now, locale=_known(locale)), self._agent.tools_for(Caller())
-        )
+        """Reads a command, and runs nothing. With `look_up`, names are looked up, and that is audited."""
+        agent = self._audited() if look_up else self._agent
+        message = Message(command, tool, now=now, locale=_known(locale), look_up=look_up)
+        return agent.interpret(message, agent.tools_for(Caller()))
 
     def conversation(
         self, user: str | None = None, *, roles: Iterable[str] = (), claims: Mapping[str, Any] | None = None
@@ -52,9 +58,12 @@ class Despachante:
         if isinstance(roles, str) or (user is None and (roles or claims)):
             raise TypeError("`roles` is a list of names, and it and `claims` need a `user`.")
         caller = Caller() if user is None else Caller(f"user:{user}", frozenset(roles), {"sub": user, **(claims or {})})
+        return Conversation(self._audited(), caller)
+
+    def _audited(self) -> "Agent":
         with self._opening:
             self._audit = self._audit or self._open_audit()
-            return Conversation(replace(self._agent, audit=self._audit), caller)
+            return replace(self._agent, audit=self._audit)
 
     def _open_audit(self) -> "Audit":
         from despachante.store.database import StoreError
@@ -96,6 +105,10 @@ class Conversation:
     def confirm(self, reply: Reply) -> Reply:
         """Runs exactly the calls that this reply showed, once."""
         return self._turn(Message(confirm=reply.pending or ""))
+
+    def choose(self, choice: int) -> Reply:
+        """Takes one of the last reply's `choices`, from 0."""
+        return self._turn(Message(choice=choice))
 
     def _turn(self, message: Message) -> Reply:
         with self._turning:

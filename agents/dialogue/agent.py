@@ -7,9 +7,10 @@ from datetime import tzinfo
 from functools import cached_property, lru_cache
 
 from despachante.agents.conversation import Caller, Message, Reply, State
-from despachante.agents.dialogue import chatting, replying, running, table
+from despachante.agents.dialogue import chatting, replying, running, table, understanding
 from despachante.agents.dialogue.turn import Turn
 from despachante.agents.interpreting.interpreter import Interpreter
+from despachante.agents.linking.directory import LookUpFailed, Recent
 from despachante.store.audit import Audit
 from despachante.tools.results import Limits
 from despachante.tools.tool import Tool
@@ -24,6 +25,7 @@ class Agent:
     locale: str = "pt-BR"
     audit: Audit | None = None
     timezone: tzinfo | None = None
+    recent: Recent = field(default_factory=Recent, compare=False, repr=False)
 
     def tools_for(self, caller: Caller) -> Toolbox:
         return self._open_to(caller.roles)
@@ -38,11 +40,16 @@ class Agent:
         return tools
 
     def interpret(self, message: Message, tools: Sequence[Tool], caller: Caller | None = None) -> Reply:
-        """Reads a command and runs nothing."""
-        turn = Turn(self, tools, State(), message, caller or Caller())
-        found = turn.read(turn.text, message.tool)
+        """Reads a command and runs nothing. Names are looked up only if the message asks for that."""
+        turn = Turn(self, tools, State(), message, caller or Caller(), acts=False)
+        found = understanding.read(turn, turn.text, message.tool)
         if not message.tool and chatting.small_talk(turn.text) and not chatting.is_for_a_tool(found):
             return chatting.chat(turn)
+        try:
+            found.calls = understanding.link(turn, found.calls)
+        except LookUpFailed as failure:
+            return replying.not_looked_up(turn, failure)
+        turn.prepare(found.calls)
         return replying.describe(turn, found)
 
     def turn(self, state: State, message: Message, caller: Caller) -> tuple[State, Reply]:
@@ -51,4 +58,4 @@ class Agent:
             running.recover(turn)
         reply = table.move_for(turn)(turn)
         reply = reply.after(turn.phrases.interrupted) if state.interrupted else reply
-        return replace(turn.state, receipts=turn.receipts), reply
+        return replace(turn.state, receipts=turn.receipts, memory=turn.memory), reply

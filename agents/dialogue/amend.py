@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from datetime import UTC, datetime
 from typing import Any, Final
@@ -17,6 +17,9 @@ from despachante.agents.filling.candidates import checked, span_candidates
 from despachante.agents.interpreting.fill import Resolution
 from despachante.agents.interpreting.interpreter import Interpreter
 from despachante.agents.interpreting.leftovers import leftovers, other_words
+from despachante.agents.linking.reading import names_records
+from despachante.agents.modifiers.lists import with_the_rest
+from despachante.agents.modifiers.revising import revise
 from despachante.languages import FIRST, PHRASEBOOKS, in_any
 from despachante.models.inputs.reading import Span
 from despachante.models.inputs.spans import trim
@@ -30,8 +33,10 @@ ASKED, CORRECTED, UNASKED = 18.0, 4.0, -1.0
 QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’"}
 SHORT = 4  # words
 SURE = 0.8
+LONGEST_NAME = 500  # characters
 ABOUT_A_VALUE: Final = ("value", "scale", "shared", "clock")
 COPULA = in_any(PHRASEBOOKS, lambda book: book.copula)
+Mark = Callable[[Call, Command, Sequence[str]], None]
 OWN_SCRIPT = in_any(PHRASEBOOKS, lambda book: book.script)
 
 
@@ -39,8 +44,10 @@ def asked_for(call: Call, tool: Tool) -> Requirement | None:
     return next((one for one in tool.requirements if one.name in call.missing[:1]), None)
 
 
-def amend(call: Call, tool: Tool, reply: Command, interpreter: Interpreter) -> Call | None:
-    """The call with what the reply says, or None when it says nothing of it."""
+def amend(call: Call, tool: Tool, reply: Command, interpreter: Interpreter, mark: Mark) -> Call | None:
+    """The call with what the reply says, or None when it says nothing of it. `mark` finds the reply's mentions."""
+    if revised := revise(call, tool, reply):
+        return revised
     asked = asked_for(call, tool)
     core, cued = (reply, False) if plain_word(reply.text) else without_cue(reply)
     moved = anchored(core, call, tool)
@@ -51,8 +58,10 @@ def amend(call: Call, tool: Tool, reply: Command, interpreter: Interpreter) -> C
         said = _read(call, tool, reply if in_words else core, interpreter)
         if not (said.evidence or said.problems or asked) and cued and len(core.text.split()) <= SHORT:
             said = bare_name(call, tool, core) or said
+    mark(said, reply if in_words else core, call.missing)
     if not said.evidence and not said.problems:
         return None
+    said.values = with_the_rest(said, call, tool, reply)
     # Without `forecast`, the `forecast_months` said earlier goes too.
     off = tuple(f"{name}_" for name in said.evidence if said.values[name] is False)
     details = [one.name for one in tool.requirements if one.name.startswith(off) and not one.required]
@@ -60,6 +69,7 @@ def amend(call: Call, tool: Tool, reply: Command, interpreter: Interpreter) -> C
     call.values |= {name: said.values[name] for name in said.evidence}
     call.evidence |= said.evidence
     call.problems |= said.problems
+    call.hints = said.hints or call.hints
     call.doubts += said.doubts + [Doubt("value", one.text) for one in said.evidence.values() if moved]
     return settle(call, tool)
 
@@ -72,9 +82,17 @@ def edited(call: Call, tool: Tool, arguments: Mapping[str, Any]) -> Call:
             raise CommandError(f"{tool.name} has no argument {name!r}. It has: {', '.join(requirements) or 'none'}.")
         if requirements[name].from_caller:
             raise CommandError(f"{name!r} comes from the caller's identity, and can't be set.")
+        if requirements[name].from_record and name not in call.missing and arguments[name] != call.values.get(name):
+            raise CommandError(f"{name!r} comes with the record that another argument names, and can't be set.")
     call = _without(call, list(arguments))
     for name, value in arguments.items():
-        if value is not None and (problem := _refusal(requirements[name], value)):
+        call.mentions.pop(name, None)
+        if value is not None and names_records(requirements[name]) and not requirements[name].from_record:
+            if problem := _refusal_of_names(requirements[name], value):
+                call.problems[name] = problem
+            else:
+                call.values[name] = call.mentions[name] = value
+        elif value is not None and (problem := _refusal(requirements[name], value)):
             call.problems[name] = problem
         elif value is not None:
             call.values[name] = value
@@ -87,7 +105,7 @@ def _without(call: Call, names: list[str]) -> Call:
     settled = [Doubt(reason, text) for reason in ABOUT_A_VALUE for text in replaced]
     call.doubts = [doubt for doubt in call.doubts if doubt not in settled and doubt.reason != "changed"]
     for name in names:
-        for known in (call.values, call.evidence, call.problems, call.alternatives):
+        for known in (call.values, call.evidence, call.problems, call.alternatives, call.changes):
             known.pop(name, None)
     return call
 
@@ -127,6 +145,16 @@ def _refusal(requirement: Requirement, value: Any) -> Problem | None:
                 if match.problem and (requirement.type != "date" or requirement.schema.get("format") == "date"):
                     return Problem(match.problem, text)
     return None
+
+
+def _refusal_of_names(requirement: Requirement, value: Any) -> Problem | None:
+    """A record is given by its name or its id."""
+    listed = value if isinstance(value, list) and requirement.many else [value]
+    if requirement.items:
+        fits = isinstance(value, list) and all(isinstance(one, dict) for one in value)
+    else:
+        fits = all(type(one) in (str, int) and 0 < len(str(one).strip()) <= LONGEST_NAME for one in listed)
+    return None if fits and listed else Problem("type", str(value))
 
 
 def _leaning(requirement: Requirement, call: Call, asked: Requirement | None, short: bool) -> float:

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from despachante.agents.calls import Interpretation, Record
 from despachante.agents.command import CommandError
 from despachante.agents.conversation import Reply
-from despachante.agents.dialogue.moves import follow, read_again
+from despachante.agents.dialogue.moves import asked_now, follow, in_hand, read_again, settle_choice
 from despachante.agents.dialogue.replying import describe, repeat
 from despachante.agents.dialogue.turn import Turn
 from despachante.agents.linking.matching import picked
 from despachante.agents.linking.words import content
+from despachante.agents.replies.wording import LISTED
 
 
 def accept(turn: Turn) -> Reply:
@@ -35,7 +36,10 @@ def reject(turn: Turn) -> Reply:
 
 
 def choose(turn: Turn) -> Reply:
-    return repeat(turn, turn.phrases.not_understood)
+    call, asked = turn.state.calls[in_hand(turn.state.calls)], asked_now(turn)
+    if not (choices := call.choices.get(asked.name, [])[:LISTED] if asked else []):
+        return repeat(turn, turn.phrases.not_understood)
+    return settle_choice(turn, [choices[_chosen(turn, choices)]])
 
 
 def _chosen(turn: Turn, choices: Sequence[object]) -> int:

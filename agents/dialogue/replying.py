@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from despachante.agents.acting.receipts import retold
-from despachante.agents.calls import Call, Doubt, Interpretation
+from despachante.agents.calls import Call, Doubt, Interpretation, Record
 from despachante.agents.conversation import Choice, Reply, Result, Status
 from despachante.agents.dialogue.turn import Turn
+from despachante.agents.linking.directory import LookUpFailed
 from despachante.agents.replies import wording
 from despachante.agents.replies.showing import planned, shown, veiled, veiled_trace
 from despachante.tools.tool import Tool
@@ -36,25 +37,37 @@ def suggest(turn: Turn, tools: Sequence[Tool]) -> Reply:
     choices = [Choice(tool.title, "" if tool.description == tool.title else tool.description) for tool in tools]
     message = turn.phrases.did_you_mean.format(tool=tools[0].title)
     if len(tools) > 1:
-        message = "\n".join([turn.phrases.did_you_mean_one_of, *numbered(choices)])
+        message = "\n".join([turn.phrases.did_you_mean_one_of, *wording.numbered(choices)])
     return replace(say(turn, "no_tool", message), choices=choices, suggestions=[tool.name for tool in tools])
-
-
-def numbered(choices: Sequence[Choice]) -> list[str]:
-    return [
-        f"{n}. {one.label} ({one.detail})" if one.detail else f"{n}. {one.label}" for n, one in enumerate(choices, 1)
-    ]
 
 
 def waiting(turn: Turn, calls: list[Call]) -> Reply:
     """Asks for the first missing value or, with none missing, for a yes."""
     phrases = turn.phrases
     if call := next((call for call in veiled(calls, turn.tools) if call.missing), None):
-        return say(turn, "needs_input", wording.question(call, turn.tools[call.name], phrases), calls)
+        tool, records = turn.tools[call.name], call.choices.get(call.missing[0], [])
+        choices = _choices(records[: wording.LISTED])
+        others = [phrases.more_tools.format(count=len(records) - len(choices))] if len(records) > len(choices) else []
+        message = "\n".join([wording.question(call, tool, phrases), *wording.numbered(choices), *others])
+        return replace(say(turn, "needs_input", message, calls), choices=choices)
     if any(map(turn.writes, calls)) and not turn.state.rehearsal:
         low = [phrases.doubts["low"]] if any(Doubt("low") in call.doubts for call in calls) else []
         return show(turn, "needs_confirmation", calls, *low, phrases.confirm)
     return show(turn, "unsure", calls, phrases.check)
+
+
+def _choices(records: Sequence[Record]) -> list[Choice]:
+    """Where nothing else tells two apart, their values do."""
+    looks = [(one.label, one.detail) for one in records]
+    return [
+        Choice(one.label, one.detail if looks.count(look) == 1 else f"{one.detail} · {one.value}".lstrip(" ·"))
+        for one, look in zip(records, looks, strict=True)
+    ]
+
+
+def not_looked_up(turn: Turn, failure: LookUpFailed) -> Reply:
+    reply = report(turn, [failure.result])
+    return reply.after(turn.phrases.look_up_failed.format(text=failure.mention))
 
 
 def show(turn: Turn, status: Status, calls: Sequence[Call], *closing: str, listed: Sequence[Call] = ()) -> Reply:
@@ -72,7 +85,10 @@ def repeat(turn: Turn, remark: str) -> Reply:
 
 def report(turn: Turn, results: list[Result], calls: Sequence[Call] = ()) -> Reply:
     status: Status = "done" if all(result.status == "done" for result in results) else "failed"
-    return replace(say(turn, status, "\n".join(lines(results)), calls), results=results)
+    answers = [one.answer for one in results if one.answer]
+    status = "no_tool" if answers and all(one.kind == "refused" for one in answers) else status
+    more = any(one.more for one in answers)
+    return replace(say(turn, status, "\n".join(lines(results)), calls), results=results, more=more)
 
 
 def lines(results: Sequence[Result]) -> list[str]:

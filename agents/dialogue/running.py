@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from despachante.agents.acting.auditing import private_words
-from despachante.agents.acting.execute import Executor
 from despachante.agents.acting.identity import lacking
 from despachante.agents.acting.receipts import lost, with_receipt
 from despachante.agents.calls import Call
 from despachante.agents.conversation import Reply, Result, State
-from despachante.agents.dialogue.replying import lines, report, say, show, waiting
+from despachante.agents.dialogue.replying import lines, not_looked_up, report, say, show, waiting
+from despachante.agents.dialogue.sending import send
 from despachante.agents.dialogue.turn import Turn
+from despachante.agents.dialogue.understanding import link
+from despachante.agents.linking.directory import LookUpFailed
 from despachante.agents.replies.showing import digest
 
 
@@ -20,11 +22,18 @@ def advance(turn: Turn, calls: list[Call]) -> Reply:
     state, dry_run = turn.state, turn.message.dry_run
     if refusal := _without_identity(turn, calls):
         return refusal
-    turn.prepare(calls)
+    turn.listen_for_secrets(calls)
     said = turn.text or state.command
     typed = turn.command(said) if said else None
     words = (word for call in calls for word in private_words(call, turn.tools[call.name], typed))
     state.private = list(dict.fromkeys([*state.private, *words]))
+    try:
+        turn.audited = state
+        calls = link(turn, calls)
+    except LookUpFailed as failure:
+        turn.state = State(language=turn.language, last=state.last, wrote=state.wrote)
+        return not_looked_up(turn, failure)
+    turn.prepare(calls)
     shown_before, state.calls, state.pending = state.pending, calls, None
     if any(call.missing for call in calls):
         return waiting(turn, calls)
@@ -71,13 +80,11 @@ def _run(turn: Turn, calls: list[Call], *, dry_run: bool) -> Reply:
     if dry_run:
         settled = [replace(call, doubts=[]) for call in calls]
         return show(turn, "ready", calls, turn.phrases.labels["dry_run"], listed=settled)
-    executor = Executor(turn.agent.limits, turn.agent.audit, turn.caller, state, turn.phrases)
     with turn.step("execute"):
-        ran = [executor.execute(call, turn.tools[call.name]) for call in calls]
-    turn.trace["attempts"] = executor.attempts
-    results = [result for result, _ in ran]
+        steps = send(turn, calls)
+    results = [one.result for one in steps]
     state.wrote |= any(one.outcome in ("done", "unknown") and turn.tools[one.name].effect == "write" for one in results)
-    if mended := [call for _, call in ran if call]:  # these wait for a value or a yes; the others are over
+    if mended := [one.again for one in steps if one.again]:  # these wait for a value or a yes; the others are over
         return replace(advance(turn, mended).after(*lines(results) if len(results) > 1 else ()), results=results)
     return report(turn, results, calls)
 

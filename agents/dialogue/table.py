@@ -7,7 +7,7 @@ from despachante.agents.conversation import Reply
 from despachante.agents.dialogue.chatting import chat, small_talk
 from despachante.agents.dialogue.choosing import accept, choose, reject, take_up
 from despachante.agents.dialogue.fragments import plain_word, says_only
-from despachante.agents.dialogue.moves import answer, begin, cancel, decline, edit, follow, give_up, greet, skip
+from despachante.agents.dialogue.moves import answer, begin, cancel, decline, edit, follow, give_up, greet, more, skip
 from despachante.agents.dialogue.replying import repeat, retell
 from despachante.agents.dialogue.running import confirm
 from despachante.agents.dialogue.turn import Turn
@@ -44,7 +44,7 @@ TABLE: dict[str, tuple[Move, Move, Move, Move, Move]] = {
     "small_talk":   (greet,    chat,      chat,         greet,      greet),
     "tool":         (begin,    begin,     begin,        begin,      begin),
     "choice":       (nothing,  choose,    ask_again,    accept,     nothing),
-    "more":         (nothing,  ask_again, ask_again,    nothing,    nothing),
+    "more":         (nothing,  ask_again, ask_again,    nothing,    more),
     "arguments":    (nothing,  edit,      edit,         nothing,    edit),
     "confirm":      (stale,    stale,     confirm,      stale,      stale),
     "confirm_used": (retell,   retell,    retell,       retell,     retell),

@@ -1,10 +1,14 @@
 """Whether a message goes on with the call in hand, or turns to a new command."""
 
 import re
+from collections.abc import Mapping, Sequence
 
 from despachante.agents.calls import Call, Doubt, Interpretation
 from despachante.agents.command import Command
 from despachante.agents.dialogue.fragments import without_cue
+from despachante.agents.linking.memory import creates, subject
+from despachante.agents.linking.references import Reference, parse
+from despachante.agents.linking.words import content
 from despachante.languages import PHRASEBOOKS, in_any
 from despachante.tools.tool import Tool, words
 from despachante.values import fold
@@ -19,6 +23,19 @@ def starts_afresh(fresh: Interpretation, call: Call, tool: Tool, message: Comman
     if not is_served(fresh) or _only_a_value(fresh, message):
         return False
     return any(other.name != call.name for other in fresh.calls) or _gives_an_order(message, tool, earlier)
+
+
+def goes_on(fresh: Interpretation, waiting: Sequence[Call], tools: Mapping[str, Tool]) -> bool:
+    """ "Assign it to Ana", while a new ticket waits for its yes, is a further step of that plan."""
+    made = [entity for call in waiting if (entity := creates(tools[call.name]))]
+
+    def points_at_it(call: Call) -> bool:
+        main = subject(tools[call.name])
+        if not (main and main.entity in made and isinstance(mention := call.mentions.get(main.name), str)):
+            return False
+        return main.entity is not None and parse(mention, main.entity, fresh.trace["language"]) == Reference()
+
+    return all(map(points_at_it, fresh.calls))
 
 
 def carried_over(fresh: Interpretation, amended: Call) -> list[Doubt]:
@@ -40,7 +57,11 @@ def is_served(fresh: Interpretation) -> bool:
 def _only_a_value(fresh: Interpretation, message: Command) -> bool:
     """ "No, Helena Souza" corrects a name, though some tool would look her up."""
     core = without_cue(message)[0].text.strip(" .!?")
-    return any(core == said.text for call in fresh.calls for said in call.evidence.values())
+    said = ((call, name, one.text) for call in fresh.calls for name, one in call.evidence.items())
+    return any(
+        core == text or (name in call.mentions and not content(core.replace(text, " "), message.language))
+        for call, name, text in said
+    )
 
 
 def _gives_an_order(message: Command, tool: Tool, earlier: str | None) -> bool:

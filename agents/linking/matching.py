@@ -43,10 +43,10 @@ def likeness(said: str, word: str, language: str) -> float:
     if re.search(r"\d", said + word):
         return 0.0
     pointing, shorter = POINTING[language], min(len(said), len(word))
-    if _stem(said, pointing.plural) == _stem(word, pointing.plural):
+    if stem(said, pointing.plural) == stem(word, pointing.plural):
         return PLURAL
-    stem, shared = _stem(said, pointing.inflection), Prefix.similarity(said, word)
-    if len(stem) >= SHORTEST_STEM and stem == _stem(word, pointing.inflection):
+    root, shared = stem(said, pointing.inflection), Prefix.similarity(said, word)
+    if len(root) >= SHORTEST_STEM and root == stem(word, pointing.inflection):
         return RELATED
     slips = 2 if shorter >= LONG_WORD else 1 if max(len(said), len(word)) > SHORTEST_STEM else 0
     alike = DamerauLevenshtein.distance(said, word, score_cutoff=slips) <= slips
@@ -115,5 +115,5 @@ def _forms(names: Iterable[Sequence[Word]]) -> set[str]:
     return forms
 
 
-def _stem(word: str, ending: str) -> str:
+def stem(word: str, ending: str) -> str:
     return re.sub(rf"(?<=..)(?:{ending})$", "", word, count=1)

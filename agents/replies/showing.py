@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from despachante.agents.calls import Call, Doubt, Problem
-from despachante.agents.conversation import ShownCall, ShownDoubt
+from despachante.agents.calls import Call, Doubt, Evidence, Problem, Record
+from despachante.agents.conversation import ShownCall, ShownDoubt, ShownRecord
 from despachante.agents.replies import wording
 from despachante.languages.grammar.phrasebook import Phrasebook
 from despachante.tools.errors import Invalid
@@ -33,7 +33,7 @@ def shown(call: Call, tools: Mapping[str, Tool], phrases: Phrasebook) -> ShownCa
         nest(tool, call.values),
         call.missing,
         call.confidence,
-        call.evidence,
+        _sources(call, tool),
         request=request_line(call, tool),
         effect=tool.effect,
         simulated=tool.simulated,
@@ -43,7 +43,26 @@ def shown(call: Call, tools: Mapping[str, Tool], phrases: Phrasebook) -> ShownCa
         rivals=[one.text for one in doubts if one.reason == "tool"],
         title=tool.title,
         labels={one.name: one.label for one in tool.requirements},
+        records={name: list(map(_record, own)) for name, own in call.records.items() if own and name in call.values},
+        not_looked_up=call.unlinked,
+        from_call=call.from_call,
     )
+
+
+def _record(record: Record) -> ShownRecord:
+    return ShownRecord(record.entity, record.value, record.label, record.detail)
+
+
+def _sources(call: Call, tool: Tool) -> dict[str, Evidence]:
+    """The evidence, with that of the values for which the command has no words."""
+    evidence = dict(call.evidence)
+    for one in tool.requirements:
+        default = one.schema.get("default")
+        if one.from_caller and one.name in call.values:
+            evidence[one.name] = Evidence("", 0, 0, "caller")
+        elif default is not None and call.values.get(one.name, default) == default:
+            evidence.setdefault(one.name, Evidence("", 0, 0, "catalog"))
+    return evidence | dict.fromkeys(tool.fixed, Evidence("", 0, 0, "catalog"))
 
 
 def planned(call: Call, tool: Tool) -> dict[str, Any]:
@@ -66,12 +85,12 @@ def _plan(call: Call, tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
         "simulated": tool.simulated,
         "request": _line(call, tool, arguments),
         "arguments": arguments,
-    }
+    } | ({"from_call": call.from_call} if call.from_call else {})
 
 
 def _line(call: Call, tool: Tool, arguments: dict[str, Any]) -> str | None:
     with suppress(Invalid):
-        return None if call.missing else preview(tool, arguments)
+        return None if call.missing or call.unlinked or call.from_call else preview(tool, arguments)
     return None
 
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from datetime import date
+from datetime import date, datetime
+from itertools import groupby
 from typing import Any
 
-from despachante.agents.calls import Call, Doubt, Problem
+from despachante.agents.calls import Call, Doubt, Problem, Record
+from despachante.agents.conversation import Choice
 from despachante.languages.grammar.phrasebook import Phrasebook
 from despachante.tools.entities import field_of
 from despachante.tools.redaction import MASK, conceal
@@ -41,6 +43,10 @@ def show(requirement: Requirement, value: Any, phrases: Phrasebook) -> str:
     if requirement.type == "date":
         with suppress(ValueError):
             return date.fromisoformat(str(value)).strftime(phrases.date)
+    if requirement.type == "datetime":
+        with suppress(ValueError):
+            moment = datetime.fromisoformat(str(value))
+            return moment.strftime(f"{phrases.date} %H:%M{':%S' if moment.second else ''}")
     if isinstance(value, float) or (isinstance(value, int) and requirement.type == "money"):
         text = f"{value:,.2f}" if requirement.type == "money" and round(value, 2) == value else str(value)
         return text.translate(str.maketrans(",.", ".,")) if phrases.decimal_comma else text
@@ -50,21 +56,74 @@ def show(requirement: Requirement, value: Any, phrases: Phrasebook) -> str:
 def summary(calls: Sequence[Call], tools: Mapping[str, Tool], phrases: Phrasebook) -> str:
     """Every value that would be sent, defaults included, and then the doubts."""
     lines = [phrases.understood]
-    for call in calls:
-        tool = tools[call.name]
-        lines.append(marked(tool.title, tool, phrases))
-        values = conceal(call.values, secrets_among(tool, call.values))
-        for requirement in tool.requirements:
-            if (value := values.get(requirement.name, requirement.schema.get("default"))) is not None:
-                lines.append(f"  {requirement.label}: {show(requirement, value, phrases)}")
+    numbers = any(call.from_call for call in calls)
+    for name, group in groupby(enumerate(calls, 1), key=lambda pair: pair[1].name):
+        tool, steps = tools[name], [(n, _values(call, tools[name], phrases)) for n, call in group]
+        common = [line for line in steps[0][1] if all(line in values for _, values in steps)]
+        if len(steps) > 1 and calls[steps[0][0] - 1].records and not numbers:  # one call for each row
+            lines.append(marked(phrases.plan.format(tool=tool.title, count=len(steps)), tool, phrases))
+            lines += [f"  {label}: {text}" for label, text in common]
+            lines += [f"  - {'; '.join(line[1] for line in values if line not in common)}" for _, values in steps]
+            continue
+        for n, values in steps:
+            lines.append(marked(f"{n}. {tool.title}" if numbers else tool.title, tool, phrases))
+            lines += [f"  {label}: {text}" for label, text in values]
     doubts = [one for call in calls for one in call.doubts if one.reason != "low"]  # what follows says that
     return "\n".join([*lines, *dict.fromkeys(doubt(one, tools, phrases) for one in doubts)])
+
+
+def _values(call: Call, tool: Tool, phrases: Phrasebook) -> list[tuple[str, str]]:
+    """Labels and texts. A record stands in the place of its id, and of whatever else came with it."""
+    values, found = conceal(call.values, secrets_among(tool, call.values)), []
+    for one in tool.requirements:
+        value, records = values.get(one.name, one.schema.get("default")), call.records.get(one.name, [])
+        if one.name in call.from_call:
+            found.append((one.label, phrases.from_step.format(step=call.from_call[one.name] + 1)))
+        elif value is None or (one.unspoken and one.from_record and one.from_record.requirement in call.records):
+            continue
+        elif one.name in call.unlinked:
+            found.append((one.label, phrases.not_looked_up.format(text=show(one, value, phrases))))
+        elif records and one.items:
+            found.append((one.label, show(one, _with_labels(value, one, records), phrases)))
+        elif records and not is_hidden(one):
+            found.append((one.label, "; ".join(_named(own.label, own.detail) for own in records)))
+        else:
+            names = {str(option.value): option.synonyms[0] for option in one.options if option.synonyms}
+            named = (
+                [names.get(str(item), item) for item in value]
+                if isinstance(value, list)
+                else names.get(str(value), value)
+            )
+            found.append((one.label, show(one, named if one.type == "enum" else value, phrases) or "—"))
+    return found
+
+
+def _named(label: str, detail: str) -> str:
+    return f"{label} ({detail})" if detail else label
+
+
+def _with_labels(items: list[dict[str, Any]], requirement: Requirement, records: Sequence[Record]) -> list[Any]:
+    fields = [one for one in requirement.items if one.entity]
+    labels = {
+        (one.name, str(own.fields.get(one.entity_field))): own.label
+        for one in fields
+        for own in records
+        if one.entity and own.entity == one.entity.name
+    }
+    return [{key: labels.get((key, str(value)), value) for key, value in item.items()} for item in items]
+
+
+def numbered(choices: Sequence[Choice]) -> list[str]:
+    return [f"{n}. {_named(one.label, one.detail)}" for n, one in enumerate(choices, 1)]
 
 
 def question(call: Call, tool: Tool, phrases: Phrasebook) -> str:
     """Asks for the call's first missing value, in the tool's own words."""
     requirement = next(one for one in tool.requirements if one.name == call.missing[0])
-    if found := call.problems.get(requirement.name):
+    found, choices = call.problems.get(requirement.name), call.choices.get(requirement.name)
+    if found and choices:
+        return f"{problem(found, phrases)} {phrases.nearest if found.reason == 'not_found' else phrases.which_one}"
+    if found:
         asked = f"{problem(found, phrases)} {requirement.question}"
     else:
         asked = phrases.ask.format(question=requirement.question)

@@ -26,7 +26,9 @@ from despachante.values import detect_language
 FAREWELLS = {farewell for words in each("console", "WORDS").values() for farewell in words.farewells}
 
 
-def run(settings: Settings, words: list[str], locale: str | None, as_json: bool, dry_run: bool) -> Exit:
+def run(
+    settings: Settings, words: list[str], locale: str | None, as_json: bool, dry_run: bool, look_up: bool = False
+) -> Exit:
     command = check_command(" ".join(words)) if words else None
     language = locale or detect_language(command or "") or settings.locale
     labels = PHRASEBOOKS[language[:2].lower()].labels
@@ -37,7 +39,7 @@ def run(settings: Settings, words: list[str], locale: str | None, as_json: bool,
             tell(labels["demo"], "dim")
         agent = replace(start_agent(settings, catalog, language), audit=store.audit)
         show = _show_json if as_json else Display(Console(), catalog).show
-        dialogue = Dialogue(agent, show, locale, dry_run, caller)
+        dialogue = Dialogue(agent, show, locale, dry_run, caller, look_up)
         if command is not None:
             return dialogue.complete(command)
         if at_terminal():
@@ -76,27 +78,31 @@ class Dialogue:
     locale: str | None = None
     dry_run: bool = False
     caller: Caller = field(default_factory=Caller)
+    look_up: bool = False
     state: State = field(default_factory=State)
     dropped_in_doubt: bool = False  # a piped yes met a doubt
 
     def complete(self, command: str) -> Exit:
         """One command, and the answers that it needs for as long as the input has any."""
-        code = self._say(command)
+        code = self._say(command, alone=self.dry_run)
         while self.state.calls and (line := _next_line()):
             code = self._say(line)
         return code
 
     def converse(self) -> Exit:
         """Until the input ends. A script learns of any call that failed or was dropped, else of its last line."""
-        codes = [Exit.OK, *map(self._say, iter(_next_line, ""))]
+        alone = self.dry_run and not at_terminal()  # a script's dry run is a list of commands to read
+        codes = [Exit.OK, *(self._say(line, alone) for line in iter(_next_line, ""))]
         if at_terminal():
             return Exit.OK
         return Exit.FAILED if Exit.FAILED in codes else Exit.UNSURE if self.dropped_in_doubt else codes[-1]
 
-    def _say(self, text: str) -> Exit:
+    def _say(self, text: str, alone: bool = False) -> Exit:
+        """A command that stands `alone` is only read."""
         try:
             message = Message(check_command(text), locale=self.locale, scripted=not at_terminal())
-            if self.dry_run:
+            message = replace(message, dry_run=self.dry_run, look_up=self.look_up)
+            if alone:
                 reply = self.agent.interpret(message, self.agent.tools_for(self.caller), self.caller)
             else:
                 self.state, reply = self.agent.turn(self.state, message, self.caller)
@@ -105,7 +111,7 @@ class Dialogue:
             tell(str(error))
             return Exit.USAGE
         self.show(reply)
-        if self.dry_run:
+        if alone:
             tell(PHRASEBOOKS[reply.language].labels["dry_run"], "dim")
         return Exit.OK if reply.status in ("ready", "done") else Exit[reply.status.upper()]
 

@@ -43,6 +43,12 @@ class Phrasebook:
     ask: str
     options: str
     may_skip: str
+    which_one: str
+    nearest: str
+    plan: str  # heads the rows of a bulk call
+    from_step: str  # a value that an earlier call will give
+    not_looked_up: str
+    look_up_failed: str
     not_understood: str
     nothing_pending: str
     stale: str

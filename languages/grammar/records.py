@@ -11,6 +11,7 @@ class Pointing:
 
     # Each of these is a whole word.
     idle: str  # tells no record from another
+    glue: str  # says nothing of which tool is meant, either
     ordinals: dict[str, int]  # from the end, if negative
     counts: dict[str, int]  # as in "the first two"
     ordinal_mark: str  # follows digits
@@ -22,10 +23,14 @@ class Pointing:
     named: str  # has the noun
     unnamed: str  # "the one about the printer", "the second", "12"
     pronoun: str
+    personal: str  # those of the pronouns that may be a person
+    but: str  # one word, between a group and what is left out of it
+    every: str
     several: str  # marks a mention as one of a whole group
     mine: str  # the caller
     me: str  # the caller, or only who is asking
     of: str  # just before a name that describes another record
     about: str  # just before a subject, which is text to search for
+    besides: str  # a name is to be added to those that a record has
     joins: str  # between two mentions
     into: str  # brings in the name at the end of a sentence: "… in Support"

@@ -22,6 +22,7 @@ POINTING = Pointing(
         rf"{_ARTICLE}|{_THAT}|{_ALL}|tudo|[dn]?el[ea]s?|[dn]?is[st]o|l[oa]s?|de|em|um|uma|para|por|com|sobre|que|e|eh|se"
         r"|numero|num|n|ai|la|ali|aqui|mesm[oa]|lista|tal|fala|trata|favor|pf|pfv|esta|estao|sao"
     ),
+    glue=r"ja|ainda|agora|tambem|entao|pode|poderia|consegue|preciso|queria|gostaria|voce|vc|me|ta|como|tem|ha",
     ordinals={stem + ending: n for stem, n in _STEMS.items() for ending in ("o", "a", "os", "as")},
     counts=numbered("dois|duas tres quatro cinco seis sete oito nove dez", 2),
     ordinal_mark=r"[oa°]",
@@ -35,19 +36,23 @@ POINTING = Pointing(
     unnamed=(
         rf"(?:{_ALL}|tudo){_GROUP_REST}"
         rf"|(?:n?[oa]s|{_THAT}(?<=s))(?= \w){_GROUP_REST}"
-        rf"|{_THE} (?:d[eoa]s?|sobre|que)\b{_REST}"
+        rf"|(?!o que (?!fala|trata)){_THE} (?:d[eoa]s?|sobre|que)\b{_REST}"
         rf"|{_THE} (?:{{ordinal}}|mais \w+){_OF}"
         rf"|(?:{_THE} )?(?:numero )?(?:[\w-]*#)?\d+\b{_OF}"
     ),
     pronoun=rf"[dn]?el[ea]s?|{_THAT}|[dn]?is[st]o|(?<=-)l?[oa]s?|[oa] mesm[oa]",
+    personal=r"[dn]?el[ea]",
+    but=r"menos|exceto|tirando|fora|salvo",
+    every=r"tod[oa]s|tudo",
     several=rf"^(?:{_ALL}|tudo|n?[oa]s|[dn]?el[ea]s|{_THAT}(?<=s)|meus|minhas|(?:dos|das) {{noun}})\b",
     mine=(
         r"meus?|minhas?|comigo|(?<=que )eu|eu(?= (?:tenho|estou|to|abri|criei|cuido)\b)"
         r"|(?<=[ai]d[oa]s )(?:a|pa?ra|por) mim"
     ),
     me=r"eu|mim|me",
-    of=r"d[eoa]s?(?: \w+)??|sobre(?: [oa]s?)?",
+    of=r"d[eoa]s?|sobre(?: [oa]s?)?",
     about=r"(?:sobre|assunto|palavra|titulo|fal\w+ (?:d[eoa]s?|em)|mencion\w+)(?: [oa]s?)?",
+    besides=r"tambem|junto|adicion[ae]r?|inclu(?:i|a|ir)|acrescent[ae]r?",
     joins=r",? (?:e|ou)(?: (?:tambem|d?[oa]s?|n[oa]|pr[oa]|para))*|,",
     into=r"(?:n[oa]|em|pr[oa]|para(?: [oa])?|d[oa])(?: {noun})?",
 )

@@ -1,7 +1,7 @@
 """The routes. Those that use the models are plain functions, which FastAPI runs off the event loop."""
 
 import hashlib
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Header, Query, Request, Response
 from fastapi.responses import JSONResponse
@@ -10,6 +10,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from despachante.agents.conversation import Message, State
 from despachante.languages import PHRASEBOOKS
 from despachante.service.native import bodies
+from despachante.service.native.article import drawable
 from despachante.service.state.runtime import DEMO_NOTICE, Running
 from despachante.service.state.storage import take_turn
 from despachante.service.web.auth import Calling
@@ -83,7 +84,7 @@ def llm_api(
     request: Request,
     locale: bodies.Locale | None = None,
 ) -> JSONResponse:
-    """The system's JSON as it is, or `{"text": message}`. Never runs a call that writes or is in doubt."""
+    """One object: the system's own, or `text` and `rows`. Never runs a call that writes or is in doubt."""
     # Such calls wait for a second turn, and this route has none.
     _, reply = runtime.agent().turn(State(), Message(command, locale=locale), caller)
     request.state.status = reply.status
@@ -91,6 +92,5 @@ def llm_api(
         return JSONResponse({"text": PHRASEBOOKS[reply.language].writes_refused})
     if reply.status != "done":
         return JSONResponse({"text": reply.message})
-    replies: list[Any] = [{"text": one.message} if one.data is None else one.data for one in reply.results]
     marks = {"Despachante-Simulated": "true"} if any(one.simulated for one in reply.results) else None
-    return JSONResponse(replies[0] if len(replies) == 1 else replies, headers=marks)
+    return JSONResponse(drawable(reply.results), headers=marks)

@@ -7,12 +7,12 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 from pydantic import TypeAdapter
 
 from despachante.agents.command import CommandError
 from despachante.agents.conversation import Caller, Message, Reply, State
-from despachante.agents.dialogue.agent import Agent
 from despachante.service.access.gate import Gate
 from despachante.settings import Settings
 from despachante.store.conversations import Conversations
@@ -24,6 +24,10 @@ PROBE_SECONDS = 1  # anyone may ask /ready, and turns need the write lock
 _STATE = TypeAdapter(State)
 
 logger = logging.getLogger(__name__)
+
+
+class Turning(Protocol):
+    def turn(self, state: State, message: Message, caller: Caller) -> tuple[State, Reply]: ...
 
 
 @dataclass
@@ -63,7 +67,7 @@ def _sweep(store: Store, stopped: threading.Event) -> None:
 
 
 def take_turn(
-    agent: Agent, conversations: Conversations, key: str | None, message: Message, caller: Caller
+    agent: Turning, conversations: Conversations, key: str | None, message: Message, caller: Caller
 ) -> tuple[str, Reply]:
     """The conversation's id, and the reply."""
     if key is None:

@@ -105,7 +105,7 @@ def test_repair_gives_up(talk, stand_in):
 def test_a_refusal_that_blames_no_value_is_passed_on_and_can_be_corrected(talk, stand_in):
     chat = talk(stand_in((404, {"detail": "Não existe."}), OK), [ORDER])
     reply = chat.settle("Mostre o pedido 81", tool="pedido")
-    assert (reply.status, reply.message) == ("failed", "O sistema recusou “pedido”. Não existe.")
+    assert (reply.status, reply.message) == ("failed", "O sistema recusou “Mostra um pedido”. Não existe.")
     assert (chat.say("não, 18").status, chat.sent) == ("done", ["/o?id=81", "/o?id=18"])
 
 
@@ -165,7 +165,12 @@ def test_each_call_reports_its_own_outcome_and_only_the_refused_one_is_sent_agai
     chat = talk(stand_in(refusal("id", "Pedido arquivado"), (500, b""), OK), [ORDER])
     reply = chat.settle("Mostre os pedidos 81, 82 e 83", tool="pedido")
     assert [(one.arguments["id"], one.http_status) for one in reply.results] == [(81, 422), (82, 500), (83, 200)]
-    assert [line[:3] for line in reply.message.splitlines()] == ["1. ", "2. ", "3. ", "O s"]
+    assert [line[:3] for line in reply.message.splitlines() if not line.startswith("Ok")] == [
+        "1. ",
+        "2. ",
+        "3. ",
+        "O s",
+    ]
     assert (chat.say("91").status, chat.sent[3:]) == ("done", ["/o?id=91"])
 
 

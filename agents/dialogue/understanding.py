@@ -1,0 +1,151 @@
+"""From a turn's words to calls: they are read, their mentions are marked, and then those are linked."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from despachante.agents.answering.asking import read_question
+from despachante.agents.answering.following import follow_up
+from despachante.agents.calls import Call, Doubt, Interpretation
+from despachante.agents.command import Command, CommandError
+from despachante.agents.dialogue import amend as amending
+from despachante.agents.dialogue.fragments import plain_values, without_cue
+from despachante.agents.dialogue.turn import Turn
+from despachante.agents.linking import linker
+from despachante.agents.linking.directory import Listing, LookUpFailed, Unavailable
+from despachante.agents.linking.finding import MOST_ROWS, Finder
+from despachante.agents.linking.mentions import Marker, note_mentions
+from despachante.agents.linking.names import Names
+from despachante.agents.linking.reading import as_read, as_said, index
+from despachante.agents.linking.references import parse
+from despachante.agents.linking.routing import explains, worth_trying
+from despachante.agents.linking.words import POINTING, compiled, content
+from despachante.agents.modifiers.revising import surely_revises
+from despachante.tools.entities import Entity
+from despachante.tools.tool import Requirement, Tool
+from despachante.tools.toolbox import Toolbox
+
+
+def read(turn: Turn, text: str, chosen: str | None = None) -> Interpretation:
+    """The calls have mentions, and no ids yet."""
+    if chosen is not None and chosen not in turn.tools:
+        raise CommandError(f"There is no tool named {chosen!r}.")
+    command, tools = turn.command(text), turn.toolbox if chosen is None else [turn.tools[chosen]]
+    interpret = partial(_interpret, turn, chosen=chosen is not None)
+    with turn.step("read"):
+        # Only a turn that acts has a reply, to which a question's further words could be applied.
+        found = (
+            read_question(command, tools, interpret, partial(knows, turn)) if turn.acts else interpret(command, tools)
+        )
+    for call in found.calls:
+        note_mentions(call, turn.tools[call.name])
+    turn.listen_for_secrets(found.calls)
+    turn.trace |= found.trace
+    return found
+
+
+def amend(turn: Turn, call: Call, reply: Command) -> Call | None:
+    tool = turn.tools[call.name]
+    mark = partial(_marker(turn).mark_reply, tool)
+    with turn.step("amend"):
+        amended = amending.amend(as_said(call, tool), as_read(tool, call.missing), reply, turn.agent.interpreter, mark)
+    if amended:
+        note_mentions(amended, tool)
+    return amended
+
+
+def is_plain(turn: Turn, call: Call, reply: Command, lists: bool = True) -> bool:
+    """Whether the reply holds nothing but values for the call, or a change to one of its `lists`."""
+    tool = turn.tools[call.name]
+    said, view = as_said(call, tool), as_read(tool, call.missing)
+    return plain_values(said, view, without_cue(reply)[0]) is not None or (lists and surely_revises(said, view, reply))
+
+
+def narrow(turn: Turn, call: Call, message: Command) -> list[Call] | None:
+    """The calls that answer a message about the rows of a read, or None if it is about something else."""
+    tool = turn.tools[call.name]
+    calls = follow_up(as_said(call, tool), turn.toolbox, message, partial(amend, turn), partial(knows, turn))
+    for one in calls or ():
+        note_mentions(one, tool)
+    return calls
+
+
+def link(turn: Turn, calls: Sequence[Call]) -> list[Call]:
+    """Raises `LookUpFailed`."""
+    if not any(call.mentions for call in calls):
+        return list(calls)
+    with turn.step("link"):
+        return linker.link(calls, _finder(turn))
+
+
+def knows(turn: Turn, call: Call, requirement: Requirement, words: str) -> bool:
+    """Whether the words name a record that the requirement could take."""
+    if not (entity := requirement.entity):
+        return False
+    reference = parse(words, entity, turn.language)
+    if not reference.words:
+        return reference.own and bool(entity.self or entity.self_claim)
+    try:
+        return _finder(turn).knows(words, entity)
+    except (Unavailable, LookUpFailed):
+        return False
+
+
+def _interpret(turn: Turn, command: Command, tools: Sequence[Tool], chosen: bool) -> Interpretation:
+    views = index(turn.toolbox).as_read
+    offered = views if tools is turn.toolbox else Toolbox.of(views.named[tool.name] for tool in tools)
+    found = turn.agent.interpreter.interpret(command, views if chosen else offered, offered[0] if chosen else None)
+    _marker(turn).mark(found.calls, turn.tools, command)
+    for tool in () if chosen else worth_trying(found, command, turn.toolbox, turn.memory):
+        again = _interpret(turn, command, [tool], chosen=True)
+        if again.calls and all(explains(call, tool, command) for call in again.calls):
+            for call in again.calls:
+                call.doubts = list(dict.fromkeys([*call.doubts, Doubt("low")]))
+                call.confidence = min(call.confidence, found.trace["parts"][0]["served"])
+            return replace(again, trace=found.trace)
+    return found
+
+
+def _group(turn: Turn, text: str, entity: Entity) -> Listing | None:
+    """Reads a description of records as a request to list them. None unless every word of it counts."""
+    # "All the tickets" are those that a list shows, and no request for those in every state.
+    plain = compiled(POINTING[turn.language].every, turn.language).sub(lambda one: " " * len(one[0]), text.lower())
+    command = turn.command(
+        "".join(own if kept != " " else " " for own, kept in zip(text, plain, strict=False)).strip() or text
+    )
+    finder = replace(_finder(turn), group=lambda *_: None)
+    for tool in (turn.tools[name] for name in index(turn.toolbox).listers.get(entity.name, ())):
+        found = read_question(command, [tool], partial(_interpret, turn, chosen=True), partial(knows, turn))
+        for call in found.calls:
+            note_mentions(call, tool)
+        calls = linker.link(found.calls, finder)
+        turn.prepare(calls)
+        if any(call.unlinked for call in calls):
+            raise Unavailable
+        if any(call.missing for call in calls):
+            continue
+        taken = [one for call in calls for one in call.evidence.values()]
+        words = content(command.sent, turn.language, entity)
+        left = [
+            command.sent[one.start : one.end] for one in words if not any(e.start <= one.start < e.end for e in taken)
+        ]
+        listings = []
+        for call in calls:
+            call.query = call.query and replace(call.query, owed=(*call.query.owed, *left))
+            try:
+                listings.append(turn.directory.rows(call, tool, MOST_ROWS + 1))
+            except LookUpFailed as failure:
+                if failure.result.outcome != "done":  # else the rows came, and a word fitted none of their fields
+                    raise
+                return None
+        records = (turn.directory.record(entity, row) for rows, _ in listings for row in rows)
+        return Listing(tuple({one.key: one for one in records if one}.values()), all(whole for _, whole in listings))
+    return None
+
+
+def _finder(turn: Turn) -> Finder:
+    return Finder(turn.directory, turn.memory, turn.language, turn.agent.interpreter.nearness, partial(_group, turn))
+
+
+def _marker(turn: Turn) -> Marker:
+    return Marker(Names(turn.directory, turn.language), turn.memory)

@@ -1,0 +1,148 @@
+# A help desk on Gitea's issues: each repository of the organisation is a project. docs/gitea.md explains this file.
+systems:
+  gitea:
+    base_url: ${GITEA_URL}              # ends in /api/v1
+    headers: {Authorization: "token ${GITEA_TOKEN}"}
+    fixed: {owner: "${GITEA_ORG}"}
+
+entities:
+  pessoa:
+    list: GET /orgs/{owner}/members
+    self: GET /user
+    value: login
+    names: [full_name, login]
+    details: login
+    words: [colega, usuário]
+    paging: &pages {by: page, size_parameter: limit, size: 50, total_header: X-Total-Count}
+  projeto:
+    list: GET /orgs/{owner}/repos
+    value: name
+    names: [name, description]
+    words: [repositório, fila]
+    paging: *pages
+  etiqueta:
+    list: GET /repos/{owner}/{repo}/labels
+    value: id
+    type: integer
+    names: name
+    words: [rótulo, tag, label]
+    paging: *pages
+  chamado:
+    list: GET /repos/issues/search?owner={owner}&type=issues&state=all
+    search: GET /repos/issues/search?owner={owner}&type=issues&state=all&q={text}
+    get: GET /repos/{owner}/{repo}/issues/{value}
+    value: number
+    type: integer
+    fills: {repo: repository.name}
+    names: title
+    label: "#{number} {title}"
+    details: [assignees.full_name, labels.name]
+    words: [ticket, tarefa, issue]
+    question: Qual chamado?
+    paging: *pages
+
+tools:
+  - name: listar_chamados
+    title: Listar chamados
+    description: Lista, busca e conta chamados, por projeto, responsável, etiqueta, situação ou assunto
+    request: GET /repos/issues/search?type=issues
+    examples: ["quais chamados estão abertos?", "o que tem de urgente no projeto?", "quantos chamados a Ana tem?", "meus chamados",
+               "tem algum chamado sobre senha?", "o que está pendente com o João?", "mostra os fechados", "procura chamados de boleto"]
+    requirements:
+      owner: {}
+      repo: {question: "De qual projeto?", entity: projeto, filter: repository.name}
+      responsavel: {question: "De qual pessoa?", label: Responsável, entity: pessoa, filter: assignees.login}
+      labels: {question: "Com qual etiqueta?", label: Etiquetas, entity: etiqueta, field: name, list: true, separator: comma}
+      state: {question: "Em que situação?", label: Situação, default: open,
+              options: {open: [abertos, em aberto, pendentes], closed: [fechados, resolvidos, encerrados], all: [abertos e fechados]}}
+      q: {question: "Sobre qual assunto?", label: Assunto}
+    returns: &chamados
+      entity: chamado
+      columns: {number: Nº, title: Título, repository.name: Projeto, assignees.full_name: Responsável, labels.name: Etiquetas,
+                state: Situação, due_date: Prazo}
+      paging: *pages
+  - name: ver_chamado
+    title: Ver chamado
+    description: Mostra um chamado, com sua situação, responsável, prazo e etiquetas
+    request: GET /repos/{owner}/{repo}/issues/{index}
+    examples: ["como está o chamado do telefone?", "quem é o responsável pelo 7?", "mostra o primeiro", "qual o prazo dele?",
+               "quem está cuidando disso?", "detalhes do chamado 15"]
+    requirements: {index: &chamado {entity: chamado}}
+    returns: &um {<<: *chamados, paging: null}
+  - name: ver_comentarios
+    title: Ver comentários
+    description: Mostra os comentários de um chamado
+    request: GET /repos/{owner}/{repo}/issues/{index}/comments
+    examples: ["o que disseram no chamado do telefone?", "qual foi o último comentário do 7?", "tem alguma resposta nele?"]
+    requirements: {index: *chamado}
+    returns: {columns: {user.full_name: Quem, created_at: Quando, body: Comentário}}
+  - name: abrir_chamado
+    title: Abrir chamado
+    description: Abre um chamado novo em um projeto
+    request: POST /repos/{owner}/{repo}/issues
+    examples: ["cria um chamado de troca de teclado", "abre um ticket no projeto: a luz da recepção queimou", "registra um problema novo"]
+    counter_examples: [cria um projeto, cria um usuário]
+    requirements:
+      repo: {question: "Em qual projeto?", label: Projeto, entity: projeto}
+      title: {question: "Qual o título do chamado?", label: Título, required: true}
+      assignees: {question: "Para qual pessoa?", label: Responsável, entity: pessoa, list: true}
+      labels: {question: "Com qual etiqueta?", label: Etiquetas, entity: etiqueta, list: true}
+      due_date: {question: "Qual o prazo?", type: datetime}
+    returns: *um
+  - name: fechar_chamado
+    title: Fechar chamado
+    description: Fecha um chamado
+    request: &editar PATCH /repos/{owner}/{repo}/issues/{index}
+    fixed: {state: closed}
+    examples: [encerra o 7, pode fechar o do telefone, marca como resolvido, finaliza esse, conclui o primeiro]
+    counter_examples: [apaga o chamado 7, exclui o projeto]
+    requirements: {index: *chamado}
+    returns: *um
+  - name: reabrir_chamado
+    title: Reabrir chamado
+    description: Reabre um chamado fechado
+    request: *editar
+    fixed: {state: open}
+    examples: [reabre o 7, "o problema voltou, abre de novo o chamado do telefone"]
+    requirements: {index: *chamado}
+    returns: *um
+  - name: atribuir_chamado
+    title: Atribuir chamado
+    description: Atribui ou passa um chamado para uma pessoa
+    request: *editar
+    examples: [passa o 7 pra Ana, atribui pra mim, deixa esse com o João, coloca a Ana como responsável, eu assumo o do telefone]
+    requirements: {index: *chamado, assignees: {question: "Para quem?", label: Responsável, entity: pessoa, list: true, required: true}}
+    returns: *um
+  - name: definir_prazo
+    title: Definir prazo
+    description: Define ou muda o prazo de um chamado
+    request: *editar
+    examples: [o prazo do 7 é sexta, adia esse para dia 20, coloca o vencimento para amanhã]
+    requirements: {index: *chamado, due_date: {question: "Qual o prazo?", type: datetime, required: true}}
+    returns: *um
+  - name: renomear_chamado
+    title: Renomear chamado
+    description: Muda o título de um chamado
+    request: *editar
+    requirements: {index: *chamado, title: {question: "Qual o novo título?", required: true}}
+    returns: *um
+  - name: comentar_chamado
+    title: Comentar
+    description: Escreve um comentário em um chamado
+    request: POST /repos/{owner}/{repo}/issues/{index}/comments
+    examples: ["comenta no 7: a peça chegou", responde nele que vou olhar hoje, "anota no chamado do telefone: aguardando a operadora"]
+    requirements: {index: *chamado, body: {question: "Qual o comentário?", required: true}}
+    returns: {columns: {body: Comentário}}
+  - name: etiquetar_chamado
+    title: Pôr etiqueta
+    description: Marca um chamado com uma etiqueta
+    request: POST /repos/{owner}/{repo}/issues/{index}/labels
+    examples: [marca o 7 como urgente, põe a etiqueta de dúvida nesse]
+    requirements: {index: *chamado, labels: {question: "Qual etiqueta?", entity: etiqueta, list: true, required: true}}
+    returns: {columns: {name: Etiqueta}}
+  - name: tirar_etiqueta
+    title: Tirar etiqueta
+    description: Tira uma etiqueta de um chamado
+    request: DELETE /repos/{owner}/{repo}/issues/{index}/labels/{id}
+    examples: [remove a etiqueta de dúvida do 7, esse não é mais urgente]
+    requirements: {index: *chamado, id: {question: "Qual etiqueta?", entity: etiqueta}}
