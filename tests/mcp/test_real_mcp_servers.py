@@ -99,3 +99,33 @@ def test_a_write_becomes_a_read_only_by_name(scripted, load, tmp_path):
         load(tmp_path / "all.yaml")
     (tmp_path / "one.yaml").write_text("include: [{file: mcp.json, effect: read, only: change}]")
     assert load(tmp_path / "one.yaml")["change"].effect == "read"
+
+
+def test_a_name_is_looked_up_on_the_server(scripted, load, interpreter, tmp_path):
+    people = [{"login": "mlima", "name": "Marina Lima"}, {"login": "csouza", "name": "Caio Souza"}]
+    answer = {"result": {"default": {"content": [], "structuredContent": {"result": people}}}}
+    scripted.offer(
+        {
+            "name": "people",
+            "inputSchema": {"type": "object", "properties": answer},
+            "annotations": {"readOnlyHint": True},
+        },
+        {
+            "name": "block",
+            "inputSchema": {"type": "object", "properties": {"who": {"type": "string"}}, "required": ["who"]},
+        },
+    )
+    (tmp_path / "people.yaml").write_text("""
+include: [mcp.json]
+entities:
+  pessoa: {list: people, value: login, names: [name]}
+tools:
+  - from: block
+    description: Bloqueia o acesso de uma pessoa
+    requirements:
+      who: {question: "Qual pessoa?", entity: pessoa}
+""")
+    agent = Agent(interpreter, list(load(tmp_path / "people.yaml").values()))
+    state, reply = agent.turn(State(), Message("Bloqueie o acesso da Marina"), DEV)
+    agent.turn(state, Message(confirm=reply.pending), DEV)
+    assert (scripted.calls[-1]["name"], scripted.calls[-1]["arguments"]) == ("block", {"who": "mlima"})
