@@ -19,9 +19,12 @@ def chore_reply(messages: Sequence[ChatMessage]) -> str | None:
     typed = [one.text[:READ_CHARACTERS] for one in messages if one.role == "user"] or [""]
     told = "\n".join(one.text for one in messages if one.role in ("system", "developer"))[:READ_CHARACTERS]
     last, quoted = typed[-1], _USER.search(typed[-1])
-    transcript = "<chat_history>" in last or MARK.search(last) or (quoted and _ASSISTANT.search(last))
-    if not (transcript or _ABOUT_THE_CHAT.search(fold(last)) or _ABOUT_THE_CHAT.search(fold(told))):
+    if "<chat_history>" in last or MARK.search(last) or (quoted and _ASSISTANT.search(last)):
+        commands = [quoted[1]] if quoted else []
+    elif _ABOUT_THE_CHAT.search(fold(last)):
+        commands = typed[:-1]
+    elif _ABOUT_THE_CHAT.search(fold(told)):
+        commands = typed
+    else:
         return None
-    own = len(typed) > 1 or not (transcript or _ABOUT_THE_CHAT.search(fold(last)))
-    first = quoted[1] if quoted else typed[0] if own else ""
-    return " ".join(first.split())[:TITLE_CHARACTERS] or MODEL.title()
+    return " ".join("".join(commands[:1]).split())[:TITLE_CHARACTERS] or MODEL.title()

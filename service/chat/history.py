@@ -15,6 +15,7 @@ from despachante.service.web.refusals import BadRequest
 
 MOST_BRACKETS = 200  # bounds the nesting of arguments that are remembered
 MOST_IN_A_ROW = 20
+STOCK_PHRASE = 200  # characters; a longer message is more than a yes or a thanks
 
 
 @dataclass
@@ -77,10 +78,10 @@ def _together(texts: Sequence[str]) -> str:
     for text in reversed([text.strip() for text in texts[-MOST_IN_A_ROW:]]):
         if len("\n".join([text, *kept])) > LONGEST:
             break
-        word = plain_word(text)
+        word = plain_word(text) if (short := len(text) <= STOCK_PHRASE) else None
         if word in ("no", "cancel") and not kept:  # it takes back what came before
             return text
-        idle = not word and (small_talk(text) or says_only(text) == "courtesy")
+        idle = short and not word and (small_talk(text) or says_only(text) == "courtesy")
         if text and not idle and text not in kept:  # sent again, it is meant once
             kept.insert(0, text)
     return "\n".join(kept) or texts[-1]

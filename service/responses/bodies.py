@@ -9,7 +9,7 @@ from despachante.service.native.bodies import JsonBody
 from despachante.service.web.refusals import BadRequest
 
 CALLS, RESULTS = ("function_call", "custom_tool_call"), ("function_call_output", "custom_tool_call_output")
-_AS_NAMED_HERE = {"messages": "input", "response_format": "text"}
+_AS_NAMED_HERE = {"messages": "input", "response_format": "text", "json_schema": "format"}
 
 
 class Item(BaseModel):
@@ -108,9 +108,10 @@ class ResponseRequest(JsonBody):
         try:
             return ChatRequest.model_validate(body)
         except ValidationError as error:
-            [field, *inner], problem = error.errors()[0]["loc"] or ["tool_choice"], error.errors()[0]["msg"]
-            place = ".".join([named_here(str(field)), *map(str, inner)]).replace("json_schema", "format")
-            raise BadRequest(named_here(str(field)), f"{place}: {problem.removeprefix('Value error, ')}") from None
+            first = error.errors()[0]
+            field, *inner = [named_here(str(step)) for step in first["loc"]] or ["tool_choice"]
+            problem = first["msg"].removeprefix("Value error, ")
+            raise BadRequest(field, f"{'.'.join([field, *inner])}: {problem}") from None
 
 
 def named_here(field: str) -> str:

@@ -82,7 +82,8 @@ def _item(prefix: str, kind: str, **fields: Any) -> dict[str, Any]:
 def events(whole: ModelResponse) -> str:
     """The response is complete before the first event, so an error never arrives in the middle of a stream."""
     done = whole.model_dump()
-    begun = {"response": done | {"status": "in_progress", "completed_at": None, "output": [], "usage": None}}
+    unfinished: dict[str, Any] = {"status": "in_progress", "completed_at": None, "output": [], "usage": None}
+    begun = {"response": done | unfinished}
     items = (event for index, item in enumerate(whole.output) for event in _item_events(index, item))
     steps = [("created", begun), ("in_progress", begun), *items, ("completed", {"response": done})]
     sent = [{"type": f"response.{name}", "sequence_number": n, **fields} for n, (name, fields) in enumerate(steps)]
@@ -103,7 +104,7 @@ def _item_events(index: int, item: dict[str, Any]) -> Iterator[Event]:
 
 def _part_events(place: dict[str, Any], part: dict[str, Any]) -> Iterator[Event]:
     field = "refusal" if part["type"] == "refusal" else "text"
-    inner = place | ({"logprobs": []} if field == "text" else {})
+    inner: dict[str, Any] = place | ({"logprobs": []} if field == "text" else {})
     yield "content_part.added", place | {"part": part | {field: ""}}
     yield f"{part['type']}.delta", inner | {"delta": part[field]}
     yield f"{part['type']}.done", inner | {field: part[field]}
