@@ -7,6 +7,7 @@ from despachante.models.readers.one_pass import OnePassReader
 from despachante.models.runtimes.onnx_runtime import OnnxEncoder, OnnxScorer
 from despachante.models.search.embedder import Embedder
 from despachante.models.search.vectors import VectorFile
+from despachante.models.work import usual_threads
 from despachante.settings import Settings
 
 
@@ -27,3 +28,8 @@ def load_reader(settings: Settings) -> Reader:
 
     name = settings.reader
     return OnePassReader(TorchScorer(name)) if is_one_pass(name) else load_question_answerer(name)
+
+
+def commands_at_once(settings: Settings) -> int:
+    """One for each thread. torch spreads each pass over every core, so its reader takes one at a time."""
+    return (settings.threads or usual_threads()) if settings.runtime == "onnx" and is_one_pass(settings.reader) else 1

@@ -20,9 +20,9 @@ BUDGET = 160_000  # tokens through the models for one request; an ordinary comma
 
 
 class Interpreter:
-    def __init__(self, embedder: Embedder, reader: Reader, calibration: Calibration) -> None:
+    def __init__(self, embedder: Embedder, reader: Reader, calibration: Calibration, at_once: int = 1) -> None:
         self._embedder, self._models = embedder, Models(embedder, reader, calibration)
-        self._line = Line()  # the models use every core, and their caches are not thread-safe
+        self._line = Line(at_once)
 
     def index(self, tools: Sequence[Tool], progress: Progress) -> None:
         """Does ahead of time what the first command would wait for."""

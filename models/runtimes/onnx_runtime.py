@@ -3,7 +3,6 @@
 A pass takes one sequence: activations are scaled to int8 as a whole, so a batch would change its results.
 """
 
-import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -17,14 +16,13 @@ from despachante.models.files.exported import GRAPH, WORDS
 from despachante.models.inputs.layout import Layout, batch
 from despachante.models.inputs.tokenizer import END, START, load_tokenizer
 from despachante.models.search.embedder import LONGEST, Vectors
-
-MOST_THREADS = 4  # a pass is too small to keep more busy
+from despachante.models.work import give_way, usual_threads
 
 
 class Graph:
     def __init__(self, folder: Path, threads: int | None) -> None:
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads or min(os.cpu_count() or 1, MOST_THREADS)
+        options.intra_op_num_threads = threads or usual_threads()
         options.add_session_config_entry("session.force_spinning_stop", "1")  # the other model needs the cores next
         options.enable_mem_pattern = False  # it would keep a plan for every length
         try:
@@ -37,6 +35,7 @@ class Graph:
             ) from error
 
     def run(self, ids: NDArray[Any], inputs: dict[str, NDArray[Any]]) -> list[NDArray[Any]]:
+        give_way()
         rows = self._words[ids]
         return list(self._session.run(None, inputs | {"words": rows["vector"] * rows["scale"][..., None]}))
 

@@ -1,5 +1,6 @@
 """Runs the models in torch, at full precision: any embedder, any Hugging Face QA model, or a one-pass reader."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -17,8 +18,10 @@ from despachante.models.inputs.tokenizer import load_tokenizer
 from despachante.models.readers.network import load_weights
 from despachante.models.readers.per_question import PerQuestionReader
 from despachante.models.search.embedder import Vectors
+from despachante.models.work import give_way
 
 BATCH_TOKENS = 2048
+A_TURN = 16  # texts embedded before other requests get their turn
 
 
 class TorchEncoder:
@@ -28,15 +31,21 @@ class TorchEncoder:
             self._model = SentenceTransformer(str(folder), device="cpu", local_files_only=True)
         except (OSError, ValueError) as error:
             raise ModelError(f"{name} can't be loaded as an embedder: {error}") from error
+        self._lock = threading.Lock()  # each use changes the tokenizer's own settings
         # A folder can be trained again in place.
         self.identity = f"{folder} {max(path.stat().st_mtime_ns for path in folder.rglob('*'))}"
 
     def offsets(self, text: str) -> list[tuple[int, int]]:
-        tokens = self._model.tokenizer(text, add_special_tokens=False, return_offsets_mapping=True, verbose=False)
+        with self._lock:
+            tokens = self._model.tokenizer(text, add_special_tokens=False, return_offsets_mapping=True, verbose=False)
         return list(tokens["offset_mapping"])
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        vectors = self._model.encode(list(texts), normalize_embeddings=True, show_progress_bar=False)
+        vectors: list[Any] = []
+        for some in (list(texts[at : at + A_TURN]) for at in range(0, len(texts), A_TURN)):
+            give_way()
+            with self._lock:
+                vectors += list(self._model.encode(some, normalize_embeddings=True, show_progress_bar=False))
         return np.asarray(vectors, np.float32)
 
 

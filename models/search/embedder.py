@@ -1,7 +1,9 @@
 """Text as unit vectors."""
 
 import hashlib
+import threading
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import Protocol
 
 import numpy as np
@@ -10,12 +12,12 @@ from numpy.typing import NDArray
 
 from despachante.models.inputs.layout import windows
 from despachante.models.search.vectors import VectorFile
-from despachante.models.work import charge, give_way
+from despachante.models.work import Line, aside, charge
 
 Vectors = NDArray[np.float32]
 Progress = Callable[[int, int], None]  # texts embedded so far, and in all
 REMEMBERED, A_COMMIT = 8000, 256
-A_TURN = 16  # texts embedded before other requests get their turn
+A_FEW = 8  # texts that take about as long as a command
 LONGEST = 128  # tokens of a text that are embedded, as the default embedder's own configuration has it
 A_TEXT = 16  # tokens charged, whatever its length, so that the most tools a request may hold fit its budget
 
@@ -25,7 +27,8 @@ class Encoder(Protocol):
 
     def offsets(self, text: str) -> list[tuple[int, int]]: ...
 
-    def encode(self, texts: Sequence[str]) -> Vectors: ...
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        """Safe from any thread. It gives way between passes."""
 
 
 class Embedder:
@@ -33,26 +36,29 @@ class Embedder:
         self._encoder = encoder
         self._kept = kept
         self._known: LRUCache[bytes, bytes] = LRUCache(REMEMBERED)
+        self._lock = threading.Lock()
+        self._indexing = Line()  # requests with many new texts take turns here, and hold no command up
 
     def embed_catalog(self, texts: Sequence[str]) -> Vectors:
         """One vector a text. These texts come back again and again, so they are remembered."""
         keys = [self._key(text) for text in texts]
-        found = {key: self._known[key] for key in keys if key in self._known}
+        with self._lock:
+            found = {key: self._known[key] for key in keys if key in self._known}
         if new := {key: text for key, text in zip(keys, texts, strict=True) if key not in found}:
             found |= self._kept.get(list(new))
             found |= self._embed({key: text for key, text in new.items() if key not in found})
-            self._known.update({key: found[key] for key in list(new)[-REMEMBERED:]})
+            self._remember({key: found[key] for key in list(new)[-REMEMBERED:]})
         return np.frombuffer(b"".join(found[key] for key in keys), np.float32).reshape(len(keys), -1)
 
     def keep(self, texts: Sequence[str], progress: Progress) -> None:
         """Puts the vectors on disk a few at a time, so that an interrupted run loses little."""
-        wanted = {self._key(text): text for text in texts}
-        kept = self._kept.get(list(wanted))
-        new = [(key, text) for key, text in wanted.items() if key not in kept]
-        for at in range(0, len(new), A_COMMIT):
-            progress(at, len(new))
-            self._kept.put(vectors := self._embed(dict(new[at : at + A_COMMIT])))
-            self._known.update(vectors)
+        new = self._missing([(self._key(text), text) for text in dict.fromkeys(texts)])
+        with self._kept.filling() if len(new) > A_COMMIT else nullcontext():
+            new = sorted(self._missing(new), key=lambda one: len(one[1]))  # texts of one length share a pass
+            for at in range(0, len(new), A_COMMIT):
+                progress(at, len(new))
+                self._kept.put(vectors := self._embed(dict(new[at : at + A_COMMIT])))
+                self._remember(vectors)
         if new:
             progress(len(new), len(new))
 
@@ -69,13 +75,16 @@ class Embedder:
     def _key(self, text: str) -> bytes:
         return hashlib.blake2b(f"{self._encoder.identity}\0{text}".encode(), digest_size=16).digest()
 
+    def _missing(self, texts: list[tuple[bytes, str]]) -> list[tuple[bytes, str]]:
+        kept = self._kept.get([key for key, _ in texts])
+        return [(key, text) for key, text in texts if key not in kept]
+
+    def _remember(self, vectors: dict[bytes, bytes]) -> None:
+        with self._lock:
+            self._known.update(vectors)
+
     def _embed(self, texts: dict[bytes, str]) -> dict[bytes, bytes]:
         charge(A_TEXT * len(texts))
-        keys, found = list(texts), dict[bytes, bytes]()
-        for at in range(0, len(keys), A_TURN):
-            give_way()
-            some = keys[at : at + A_TURN]
-            found |= dict(
-                zip(some, map(np.ndarray.tobytes, self._encoder.encode([texts[k] for k in some])), strict=True)
-            )
-        return found
+        with aside(self._indexing) if len(texts) > A_FEW else nullcontext():
+            vectors = self._encoder.encode(list(texts.values())) if texts else []
+        return dict(zip(texts, map(np.ndarray.tobytes, vectors), strict=True))

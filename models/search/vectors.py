@@ -4,7 +4,7 @@ import logging
 import sqlite3
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 MOST_VECTORS = 250_000  # the least recently used go first
@@ -37,6 +37,17 @@ class VectorFile:
             database.executemany("REPLACE INTO vectors VALUES (?, ?, ?)", [(k, _day(), v) for k, v in vectors.items()])
             oldest = "SELECT rowid FROM vectors ORDER BY day DESC, rowid DESC LIMIT -1 OFFSET ?"
             database.execute(f"DELETE FROM vectors WHERE rowid IN ({oldest})", [self._most])
+
+    @contextmanager
+    def filling(self) -> Iterator[None]:
+        """Of several processes that start together, one embeds the catalog and the others then read it."""
+        from filelock import FileLock  # slow to import
+
+        with ExitStack() as stack:
+            if self._path:
+                with suppress(OSError):
+                    stack.enter_context(FileLock(f"{self._path}.lock", mode=0o600))
+            yield
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from pathlib import Path
 from typing import Annotated
 
 from fastapi import Depends, Request
@@ -15,6 +16,7 @@ from despachante.models import ModelError
 from despachante.models.search.embedder import A_COMMIT
 from despachante.service.catalog import open_catalog
 from despachante.service.observing.metrics import Metrics
+from despachante.service.state.minutes import Minutes
 from despachante.service.state.request_tools import RequestTools
 from despachante.service.state.storage import Storage, open_storage
 from despachante.settings import Settings, SettingsError, environment
@@ -41,13 +43,16 @@ class NotReady(Exception):
 
 
 class Runtime:
-    def __init__(self, settings: Settings, operator_key: str | None = None) -> None:
+    def __init__(self, settings: Settings, operator_key: str | None = None, shared: Path | None = None) -> None:
+        """`shared` is a folder for what several workers count together."""
         self.settings = settings
         self.operator_key = operator_key  # stands for the operator while authentication is not on
         self.request_tools = RequestTools()
-        self.metrics = Metrics()
+        self.metrics = Metrics(shared)
+        self.minutes = Minutes(shared)
         self.failure: str | None = None
         self.on_failure: Callable[[], None] = lambda: None
+        self.before_ready: Callable[[], object] = lambda: None
         self.loaded = threading.Event()  # well or not
         self._agent: Agent | None = None
         self._storage: Storage | None = None
@@ -78,7 +83,9 @@ class Runtime:
 
     def _load(self, catalog: list[Tool]) -> None:
         with self._reporting():
-            self._agent = replace(load_agent(self.settings, catalog, _log_indexing), audit=self.storage().store.audit)
+            agent = replace(load_agent(self.settings, catalog, _log_indexing), audit=self.storage().store.audit)
+            self.before_ready()
+            self._agent = agent
             self.metrics.ready.set(1)
             logger.info("Ready, with %d tools.", len(catalog))
         self.loaded.set()

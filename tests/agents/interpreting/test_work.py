@@ -1,5 +1,6 @@
 """One request can't hold the models: its work is bounded, and others get their turns."""
 
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -7,6 +8,8 @@ from dataclasses import replace
 import pytest
 
 from despachante.agents.command import CommandError
+from despachante.models.runtimes.onnx_runtime import OnnxEncoder
+from despachante.models.search.embedder import A_FEW
 from despachante.models.work import Line, OverBudget, aside, charge, give_way, working
 from tests.sketches import ask, calls, tool
 
@@ -72,3 +75,48 @@ def test_a_refused_request_leaves_the_line():
     with working(line, 10):
         give_way()
         charge(10)
+
+
+def test_a_line_admits_as_many_as_it_has_places():
+    line, inside, most = Line(2), [], []
+
+    def work(_):
+        with working(line, 1):
+            inside.append(1)
+            time.sleep(0.05)
+            most.append(len(inside))
+            inside.pop()
+
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(work, range(6)))
+    assert max(most) == 2
+
+
+def test_indexing_a_requests_tools_holds_no_command_up(read, monkeypatch):
+    read("Cancele o pedido 80", [CANCEL])
+    begun, answered, encode = threading.Event(), threading.Event(), OnnxEncoder.encode
+
+    def slowly(encoder, texts):
+        if len(texts) > A_FEW:
+            begun.set()
+            assert answered.wait(30)
+        return encode(encoder, texts)
+
+    monkeypatch.setattr(OnnxEncoder, "encode", slowly)
+    monkeypatch.setattr("despachante.models.work.MOMENT", 60)
+    lists = [[tool(f"abrir_{n}", f"Abre a porta {n} do andar {floor}") for n in range(9)] for floor in range(4)]
+    with ThreadPoolExecutor(4) as pool:
+        indexing = [pool.submit(read, "Abra a porta 3", tools) for tools in lists]
+        assert begun.wait(30)
+        assert calls(read("Cancele o pedido 81", [CANCEL])) == [("cancelar", {"pedido": "81"})]
+        answered.set()
+    assert not any(one.exception() for one in indexing)
+
+
+def test_commands_at_once_get_what_each_gets_alone(read):
+    def answer(number):
+        reply = read(f"Cancele o pedido {number}", [CANCEL, form(number % 3 + 1)])
+        return calls(reply), [call.confidence for call in reply.calls]
+
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(answer, range(80, 88))) == [answer(number) for number in range(80, 88)]
