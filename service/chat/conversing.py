@@ -8,7 +8,6 @@ import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import cast
 
 from pydantic import TypeAdapter
 
@@ -44,10 +43,10 @@ def converse(agent: Agent, conversations: Conversations, history: Sequence[Excha
         for key in MARK.findall(history[-2].answer if len(history) > 1 else "")[-1:]:
             branch.snapshot = _SNAPSHOT.validate_json(conversations.read(key, owner))
     try:
-        key, reply = take_turn(cast(Agent, branch), conversations, branch.snapshot.conversation, message, caller)
+        key, reply = take_turn(branch, conversations, branch.snapshot.conversation, message, caller)
     except UnknownConversation:  # it expires a moment before its last snapshot
         branch.snapshot = Snapshot()
-        key, reply = take_turn(cast(Agent, branch), conversations, None, message, caller)
+        key, reply = take_turn(branch, conversations, None, message, caller)
     text = in_markdown(reply)
     try:
         saved = _SNAPSHOT.dump_json(replace(branch.snapshot, conversation=key)).decode()
