@@ -1,12 +1,14 @@
 """Gives each requirement its values, so that one span serves one requirement."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from despachante.agents.calibration import Features
 from despachante.agents.filling.candidate import Candidate
 from despachante.agents.filling.candidates import KEPT, total
+from despachante.agents.filling.periods import is_end
 from despachante.models.work import give_way
 from despachante.tools.tool import Requirement
 
@@ -29,6 +31,7 @@ class Slot:
     certainty: float = 1.0
     features: Features = field(default_factory=dict)  # that the leaning was weighed from
     further: list[Candidate] = field(default_factory=list)  # weighed as further values, taken or not
+    partner: str | None = None  # the name of its period's other end
 
     def mass(self, candidate: Candidate) -> float:
         """The log-odds that a value is there, wherever its edges are."""
@@ -45,6 +48,8 @@ def assign(slots: Sequence[Slot], periods: Sequence[tuple[Requirement, Requireme
     """`periods` are the pairs of a start and an end."""
     at_name = {slot.requirement.name: at for at, slot in enumerate(slots)}
     pairs = [(at_name[start.name], at_name[end.name]) for start, end in periods]
+    for start, end in pairs:
+        slots[start].partner, slots[end].partner = slots[end].requirement.name, slots[start].requirement.name
     beam = [(score - BACKWARDS * sum(_after(p[a], p[b]) for a, b in pairs), p) for score, p in _search(slots)]
     beam.sort(key=lambda state: -state[0])
     weights = [math.exp(score - beam[0][0]) for score, _ in beam]
@@ -105,9 +110,21 @@ def clash(slot: Slot, candidate: Candidate, other: Slot, pick: Candidate) -> boo
         return one.many and two.many and candidate.run is not None and candidate.run == pick.run
     if one.type in CHOICES or two.type in CHOICES:  # words can be a value and also show a choice
         return one.type == two.type == "enum" and one.options == two.options
-    if {one.type, two.type} in SHARING:
+    if (
+        {one.type, two.type} in SHARING
+        or _is_its_unit(one, candidate, two, pick)
+        or _is_its_unit(two, pick, one, candidate)
+    ):
         return False
-    return not (one.type == two.type and one.type in ("date", "datetime") and candidate.value != pick.value)  # a period
+    # One period gives a start and its own end, and not those of a second pair of dates.
+    paired = {slot.partner, other.partner} in ({None}, {one.name, two.name}) and is_end(one) != is_end(two)
+    return not (paired and one.type == two.type and one.type in ("date", "datetime") and candidate.value != pick.value)
+
+
+def _is_its_unit(amount: Requirement, said: Candidate, other: Requirement, word: Candidate) -> bool:
+    """ "150 euros" is an amount, and also holds the name of a currency."""
+    inside = said.start < word.start and word.end >= said.end
+    return amount.type == "money" and other.type == "text" and inside and not re.search(r"\d", str(word.value))
 
 
 def same_value(one: Candidate | None, other: Candidate | None) -> bool:

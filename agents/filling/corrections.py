@@ -41,6 +41,11 @@ def corrected(candidates: list[Candidate], text: str) -> list[Candidate]:
     return sorted((replace(one, score=s) for one, s in zip(candidates, scores, strict=True)), key=lambda c: -c.score)
 
 
+def is_taken_back(candidate: Candidate) -> bool:
+    """Of one that has been weighed since."""
+    return candidate.features.get("score") == TAKEN_BACK
+
+
 def _afterthoughts(candidates: list[Candidate], text: str) -> list[tuple[Candidate, Candidate]]:
     """Corrections that come later: "3 noites em Natal, aliás, 5". Only the reader can tell what they replace."""
     typed = [one for one in candidates if one.match and one.score > PLAUSIBLE]

@@ -36,7 +36,9 @@ def group(slots: Sequence[Slot]) -> list[dict[str, list[Candidate]]]:
                 own = own if in_clauses and len(set(homes)) == count else slot.taken
             elif len(slot.taken) > 1:
                 earlier = [candidate for candidate, home in zip(slot.taken, homes, strict=True) if home <= number]
-                own = earlier[-1:] or slot.taken[:1]
+                later = [candidate for candidate, home in zip(slot.taken, homes, strict=True) if home >= number]
+                # In "Ana e Bia na segunda, Caio e Rui na terça", a day serves the names before it.
+                own = (later[:1] if not leading and not own else []) or earlier[-1:] or slot.taken[:1]
             elif slot.requirement.required or len(leaders) == 1 or not starts[1] < slot.taken[0].start < ends[-1]:
                 own = slot.taken
             if own:

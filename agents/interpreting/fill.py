@@ -13,16 +13,18 @@ from despachante.agents.filling.candidates import span_candidates
 from despachante.agents.filling.choices import choice_candidates
 from despachante.agents.filling.corrections import corrected
 from despachante.agents.filling.further import take_further
-from despachante.agents.filling.grouping import group
 from despachante.agents.filling.passages import clear_gaps, keep_quotes_whole, place_passages, quotes
 from despachante.agents.filling.periods import partner
 from despachante.agents.filling.weighing import weigh_slots
 from despachante.agents.interpreting.models import Answers, Models
 from despachante.agents.modifiers.bounds import respect_bounds
 from despachante.agents.modifiers.calculations import add_up_measures, compute_composites, doubt_relative_amounts
-from despachante.agents.modifiers.ends import complete_by_duration, complete_periods
+from despachante.agents.modifiers.edges import mend_edges
+from despachante.agents.modifiers.ends import complete_by_duration, complete_periods, share_years
 from despachante.agents.modifiers.exclusions import apply_exclusions
 from despachante.agents.modifiers.items import folded_up, unfolded
+from despachante.agents.modifiers.labels import drop_numberings, follow_labels
+from despachante.agents.modifiers.parallels import deal_numbers, drop_asides, grouped, take_all_options, take_echoes
 from despachante.agents.modifiers.ranges import drop_old_values, fill_ranges, take_other_ends
 from despachante.agents.modifiers.strays import offer_strays
 from despachante.models.inputs.reading import Reading
@@ -48,7 +50,7 @@ def resolve(models: Models, command: Command, tool: Tool, leanings: Mapping[str,
     slots, ignored = _filled(answers, models.calibration, leanings or {})
     slots = folded_up(tool, slots, command)
     calls: list[Call] = []
-    for call in (build_call(tool, taken, command) for taken in fill_ranges(tool, group(slots), command)):
+    for call in (build_call(tool, taken, command) for taken in fill_ranges(tool, grouped(slots, command), command)):
         if all((call.values, call.problems) != (other.values, other.problems) for other in calls):
             calls.append(call)
     if len(calls) == 1:
@@ -71,11 +73,19 @@ def _filled(answers: Answers, calibration: Calibration, leanings: Mapping[str, f
     weigh_slots(slots, command, calibration)
     for slot in slots:
         slot.leaning = leanings.get(slot.requirement.name, slot.leaning)
+    drop_numberings(slots, command)
     cleared = clear_gaps(slots, command)
     assign(slots, [(one, end) for one in tool.requirements if one.type != "month" and (end := partner(tool, one))])
     take_further(slots, command.text, calibration)
-    unplaced = place_passages(cleared, tool, command)
+
+    follow_labels(slots, command)
+    deal_numbers(slots, command)
+    mend_edges(slots, command)
     keep_quotes_whole(slots, command)
+    take_echoes(slots, command)
+    drop_asides(slots, command)
+    take_all_options(slots, command)
+    unplaced = place_passages(cleared, tool, command)
 
     compute_composites(tool, slots, command)
     add_up_measures(slots, command)
@@ -84,6 +94,7 @@ def _filled(answers: Answers, calibration: Calibration, leanings: Mapping[str, f
     respect_bounds(slots, command)
     complete_periods(tool, slots, command)
     complete_by_duration(tool, slots, command)
+    share_years(slots, command)
     offer_strays(slots)
     take_other_ends(slots, command)
     return slots, unplaced + apply_exclusions(slots, command)

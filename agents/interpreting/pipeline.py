@@ -44,11 +44,16 @@ def interpret(command: Command, tools: Sequence[Tool], chosen: Tool | None, mode
             leanings = sole_value(read(frame, chosen))
             return [choose.given(resolve(models, frame, chosen, leanings) if leanings else read(frame, chosen))]
         # 4. Split and repeat, where the reader sees a further request start.
-        whole, parts = route(frame), []
-        for piece in [route(one) for one in split.at_breaks(whole)] or [whole]:
-            sides = [route(one) for one in split.at_faint_break(piece)]
-            parts += sides if split.are_two_requests(sides) else [piece]
-        return split.whole_or_parts(whole, parts)
+        whole = route(frame)
+        pieces = [route(one) for one in split.at_breaks(whole)] or [whole]
+        return split.whole_or_parts(whole, [part for piece in pieces for part in cut_further(piece)])
+
+    def cut_further(piece: choose.Route) -> list[choose.Route]:
+        sides = [route(one) for one in split.at_another_verb(piece, tools)]
+        if split.are_two_requests(sides, named=True):
+            return [sides[0], *cut_further(sides[1])]
+        sides = [route(one) for one in split.at_faint_break(piece)]
+        return sides if split.are_two_requests(sides) else [piece]
 
     # Free text is set aside first. If the tool that the rest asks for has no use for it, it is read after all.
     found = passages(command)

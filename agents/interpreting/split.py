@@ -1,12 +1,17 @@
 """Where a command that holds several requests is cut."""
 
+import re
 from collections.abc import Sequence
-from itertools import pairwise
+from functools import lru_cache
+from itertools import islice, pairwise
 
 from despachante.agents.command import Command
 from despachante.agents.interpreting.choose import FAINT_BREAK, Route
+from despachante.languages import CUES
+from despachante.tools.tool import Tool, words
+from despachante.values import fold
 
-MOST_PARTS, SHORTEST_PART = 8, 12
+MOST_PARTS, SHORTEST_PART, SHORTEST_CLAUSE = 8, 12, 6
 BREAK = 0.0  # log-odds
 CLEAR_FIT = 1.5  # that each side of a faint break needs
 WHOLE_REQUEST = 0.9  # how surely a tool must serve a part that lacks its values
@@ -33,16 +38,51 @@ def at_faint_break(piece: Route) -> list[Command]:
     return [command.part(0, at), command.part(at, len(command.text))]
 
 
-def are_two_requests(sides: Sequence[Route]) -> bool:
-    """Whether each side is a whole request, for a tool of its own."""
-    read = [side.resolution for side in sides]
-    clear = ((one.reading.fit or 0) > CLEAR_FIT and one.calls[0].evidence and not one.calls[0].missing for one in read)
-    return bool(read) and all(clear) and read[0].tool is not read[1].tool
+def at_another_verb(piece: Route, tools: Sequence[Tool]) -> list[Command]:
+    """The two sides of the first "and" that goes on with the verb of another tool; or none."""
+    resolution = piece.resolution
+    command, cues = resolution.command, CUES[resolution.command.language]
+    texts = [one for slot in resolution.slots for one in slot.taken if not one.match and slot.mass(one) > 0]
+    for cut in islice(re.finditer(cues.clause, command.folded), MOST_PARTS):
+        at, said = cut.end(), re.findall(r"\w+", command.folded[cut.end() :])
+        said = said[-2:] if cues.verb_last else [word for word in said if not re.fullmatch(cues.then, word)][:1]
+        if any(one.start < at < one.end for one in texts) or min(at, len(command.text) - at) < SHORTEST_CLAUSE:
+            continue
+        others = (tool for tool in tools if tool is not resolution.tool)
+        named = (
+            _verb(text, cues.verb_last)
+            for tool in others
+            for text in (words(tool.name), tool.description, *tool.examples)
+        )
+        if any(len(verb) > 1 and word.startswith(verb) for verb in named for word in said):
+            return [command.part(0, at), command.part(at, len(command.text))]
+    return []
+
+
+@lru_cache(8192)
+def _verb(text: str, last: bool) -> str:
+    """Its stem, which "fecha", "feche" and "fechar" share."""
+    said = re.findall(r"\w+", fold(text)) or [""]
+    return said[-1][:2] if last else said[0][:4] if len(said[0]) > 2 else ""
+
+
+def are_two_requests(sides: Sequence[Route], *, named: bool = False) -> bool:
+    """Whether each side is a request for a tool of its own. Only one `named` by its verb may lack a value."""
+    whole = (not _lacks_values(side) or (named and side.served >= WHOLE_REQUEST) for side in sides)
+    clear = all(whole) and all((side.resolution.reading.fit or 0) > CLEAR_FIT for side in sides)
+    return bool(sides) and clear and sides[0].resolution.tool is not sides[1].resolution.tool
+
+
+def _lacks_values(part: Route) -> bool:
+    """A record that isn't named may be the one that an earlier request gives."""
+    call, requirements = part.resolution.calls[0], part.resolution.tool.requirements
+    records = {one.name for one in requirements if one.entity or one.from_record}
+    return not records.issuperset(call.missing) or not (call.evidence or call.missing)
 
 
 def whole_or_parts(whole: Route, parts: list[Route]) -> list[Route]:
     for part in parts if len(parts) > 1 else ():
-        if part.served < WHOLE_REQUEST and (part.resolution.calls[0].missing or not part.resolution.calls[0].evidence):
+        if part.served < WHOLE_REQUEST and _lacks_values(part):
             part.served = min(part.served, 1 - part.served)  # more likely talk around the request
     served = [part for part in parts if part.is_served]
     # "Then do the same for March" means little alone, and much to a reader of the whole.

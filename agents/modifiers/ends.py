@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 
 from despachante.agents.command import Command
@@ -49,6 +50,24 @@ def _end(kind: str, start: str, length: timedelta) -> str | None:
         return (datetime.fromisoformat(start) + length).isoformat()
     end = datetime.fromisoformat(f"2000-01-01T{start}") + length
     return end.time().isoformat() if end.date() == date(2000, 1, 1) else None
+
+
+def share_years(slots: Sequence[Slot], command: Command) -> None:
+    """ "Ida em 3 de maio de 2023, volta em 9 de maio" comes back in 2023."""
+    dates = [(slot, one) for slot in slots if slot.requirement.type == "date" for one in slot.taken]
+    for slot, one in ((slot, one) for slot, one in dates if slot.partner and is_end(slot.requirement) and one.match):
+        starts = [own.match for other, own in dates if other.requirement.name == slot.partner and own.start < one.start]
+        if not (one.match and starts and (first := starts[-1])) or first.problem or one.problem:
+            continue
+        then = replace(command, now=datetime.fromisoformat(first.value).replace(tzinfo=command.now.tzinfo), zones=())
+        for again in (again for again in then.find("date", "future") if again.start == one.start and not again.problem):
+            if (
+                again.value[4:] == one.match.value[4:]
+                and again.value != one.match.value
+                and first.value[:4] in first.text
+            ):
+                moved = replace(one, value=again.last or again.value, match=again)
+                slot.taken[slot.taken.index(one)] = checked(slot.requirement, moved, command.text)
 
 
 def complete_periods(tool: Tool, slots: Sequence[Slot], command: Command) -> None:

@@ -32,6 +32,7 @@ CUES = Cues(
     absolute=(r"\b(?:to|at|until)", NEVER),
     asks_exclusions=r"\b(?:except|exclu|ignor|avoid|skip|omit|remov|without)",
     clause=r"[,;.] (?!and )|,? (?=and )",
+    then=r"and|then|also|please",
     saying=r"\b(?:saying|stating|that (?:says|reads)|(?:telling|letting) (?:him|her|them)(?: know)?"
     r"|explaining(?= that))(?: that)?[:,]?\s+(?P<text>.*\S)",
     telling=r"\b(?:(?:comment|tell|reply|write|note|say|notify|inform)(?: [^\s,:;]+){0,5}? that"
@@ -50,10 +51,11 @@ CUES = Cues(
     ),
     list_talk=r"that|are|were|no|oh|actually|sorry|now|list|order|i|want|meant|units?|x",
     numbering=(
-        r"\b(?:at|in|on|for) (?P<noun>[a-z]{3,}) (?:#|number )?",
+        r"\b(?:at|in|on|for) (?!least|most|about|around|only|just|top|total|all|the)(?P<noun>[a-z]{3,}) (?:#|number )?",
         r"\s*(?:$|[,.;?!]|(?:and|at|in|on|for|with)\b)",
     ),
     respectively=r"\brespective|\bin that order",
+    every=r"all(?: the)?|every",
     plurals=(("", "s"), ("", "es"), ("y", "ies"), ("f", "ves"), ("fe", "ves")),
 )
 HINTS = Hints(
@@ -64,7 +66,7 @@ HINTS = Hints(
     identifier=r"\b(?:number|id)\b",
     catch_all=r"others?|misc\w*",
     generic_name=r"id|code|num|number|key",
-    two_parts=r"city, (?:state|country)",
+    two_parts=r"city, (?:state|country)(?!(?:, \w+)*,? (?:or (?!city)|etc))",
     code=r"iso|iata|ticker|(?:currency|country|language|airport) code",
     age=r"\b(?:age|old)\b",
     prose=r"\b(?:comment|message|text|descri|notes?\b|title|subject|body|content|reason|summary|memo\b|remark|caption"

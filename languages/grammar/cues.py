@@ -26,6 +26,7 @@ class Cues:
     absolute: tuple[str, str]  # before and after the value that such a change ends at
     asks_exclusions: str  # in a question
     clause: str  # where a further request could start
+    then: str  # a word between that place and the request's verb
     saying: str  # marks its group `text` as someone's words, to be passed on whole
     telling: str  # the same, where the words may also be the request's own
     next_item: str  # between two objects of a list; it reads accents, as "é" is no "e"
@@ -37,7 +38,8 @@ class Cues:
     swapping: tuple[str, ...]  # each with the groups `old` and `new`
     list_talk: str  # a word that says nothing of which items are meant
     numbering: tuple[str, str]  # before and after a number that names a thing, and counts nothing: "na mesa 14"
-    respectively: str
+    respectively: str  # pairs the items of two lists
+    every: str  # before the name of a list of options, asks for them all
     plurals: tuple[tuple[str, str], ...] = ()  # the endings of a singular and of its plural
     particle: str = NEVER  # attached to the end of a name
     verb_last: bool = False
@@ -73,6 +75,7 @@ class Hints:
     name_particle: str = ""  # inside a proper name
     function_word: str = ""
     syllable: str = ""  # a letter of a script whose particles attach to the word
+    attached: str = ""  # how such a particle, or a verb's ending, starts
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ CUES = Cues(
     absolute=(NEVER, r"\S{0,3}(?:로|까지)"),
     asks_exclusions=r"제외|빼|뺄",
     clause=r"[,;.] |(?<=고) | (?=그리고 )",
+    then=r"그리고",
     saying=NEVER,  # the text comes before its cue, so nothing marks its start for sure
     telling=r"^(?:(?:\S+ ){0,3}?\S+(?:에|에게|한테|께) )?+(?P<text>.+(?:(?<=[다자냐])(?=고 )|(?<!이)(?=이?라고 )))"
     r"(?:고|이?라고) (?:\S+ ){0,2}?(?:댓글|메모|메시지|문자|메일|답|남겨|남기|전해|전달|보내|적어|써|알려|기록)",
@@ -35,6 +36,7 @@ CUES = Cues(
     numbering=(r"(?P<noun>)", r" ?(?:번|호|층)"),
     respectively=r"각각|순서대로",
     particle=r"[을를은는도]",
+    every=r"모든|전체",
     verb_last=True,
 )
 HINTS = Hints(
@@ -47,11 +49,12 @@ HINTS = Hints(
     age=r"나이|연령",
     prose=r"댓글|메시지|메모|내용|본문|제목|설명|사유|비고|문장|텍스트|질문|답변",
     heading=r"제목",
-    quantity=r"수량|개수|몇 ?개",
+    quantity=r"수량|개수|인원|몇 ?[개명]",
     sorry=r"아니라?|말고",
     joining_particle=r"[와과랑]|하고",
     further=r"[와과랑]|그리고",
     syllable=r"[가-힣]",
+    attached=r"[은는이가을를의와과도만에으로랑라요야예였입인님씨께한하해할했좀나든들행발산쪽용제]|부터|까지|보다|처럼|밖에|마다|말고|대신|빼고",
 )
 PHRASING = Phrasing(
     connectives="그리고|그리고|그 다음에|또|아 그리고|",

@@ -36,6 +36,7 @@ CUES = Cues(
     absolute=(r"\b(?:para|pr[ao]|ate|de \S+ a)", NEVER),
     asks_exclusions=r"\b(?:exce[tc]|exclu|ignor|evit|tirar|remov|retir|sem\b|fora\b)",
     clause=r"[,;.] (?!e )|,? (?=e (?:depois |tambem )?)",
+    then=r"e|depois|tambem|ja|ai|em|seguida|aproveita|me",
     saying=r"\b(?:(?:dizendo|falando|avisando|informando|explicando|comentando|respondendo|escrevendo|contando"
     r"|relatando|lembrando)(?: (?:a|pra|para) el[ea]s?)? que|perguntando(?= se| quando| qual| como)"
     r"|dizendo(?: assim| o seguinte)?|com os dizeres)[:,]?\s+(?P<text>.*\S)",
@@ -58,10 +59,11 @@ CUES = Cues(
     ),
     list_talk=r"ser|pode|ai|ah|nao|verdade|alias|melhor|agora|lista|pedido|faz|vai|vao|unidades?|x|junto",
     numbering=(
-        r"\b(?:[dn]?[oa]|pr[oa]|pel[oa]) (?P<noun>[a-z]{3,}) (?:n[o.]* ?|numero )?",
+        r"\b(?:[dn]?[oa]|pr[oa]|pel[oa]) (?!m[ai][xn]imo|menos|total|top)(?P<noun>[a-z]{3,}) (?:n[o.]* ?|numero )?",
         r"\s*(?:$|[,.;?!]|(?:e|de|d[oa]|n[oa]|com|para|pr[oa])\b)",
     ),
     respectively=r"\brespectiv|\bnes[st]a ordem",
+    every=r"tod[oa]s(?: [oa]s)?",
     plurals=(("", "s"), ("", "es"), ("l", "is"), ("il", "is"), ("ao", "oes"), ("ao", "aes"), ("m", "ns")),
 )
 HINTS = Hints(
@@ -72,7 +74,7 @@ HINTS = Hints(
     identifier=r"\b(?:numero|codigo|matricula|protocolo|placa)\b",
     catch_all=r"outr[oa]s?|divers[oa]s|demais",
     generic_name=r"codigo|cod|numero|chave",
-    two_parts=r"cidade, (?:uf|estado)",
+    two_parts=r"cidade, (?:uf|estado)(?!(?:, \w+)*,? (?:ou (?!cidade)|etc))",
     code=r"sigla",
     age=r"\bidade\b",
     prose=r"\b(?:coment|mensag|msg|text|descri|obs|titul|assunt|corpo|conteud|motiv|justific|resum|recad|anota|lembret"
