@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Literal
 
 from despachante.agents.calls import Call
@@ -57,7 +58,11 @@ def passages(command: Command) -> list[Passage]:
     opened = [one for one in opened if re.search(r"\w", outside[one.start : one.end])]
     opened = [one for one in opened if not _is_a_quote(one, quoted, command)]
     first = sorted(opened, key=lambda one: (one.start, one.kind != "saying"))[:1]
-    sentences = [one for one in quoted if " " in text[one.start : one.end].strip()]
+    pairs = (
+        pair for pair in pairwise(quoted) if re.fullmatch(cues.next_item, text[pair[0].end + 1 : pair[1].start - 1])
+    )
+    listed = {one for pair in pairs for one in pair}  # names, more likely
+    sentences = [one for one in quoted if " " in text[one.start : one.end].strip() and one not in listed]
     apart = [one for one in sentences if not any(own.start < one.end and one.start < own.end for own in first)]
     return sorted([*first, *(Passage(one.start, one.end, "quote") for one in apart)], key=lambda one: one.start)
 

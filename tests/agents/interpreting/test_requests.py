@@ -61,3 +61,18 @@ def test_a_request_is_served_or_quoted(read, command, words):
 def test_courtesy_is_no_request(read, command):
     reply = read(command, BANK)
     assert (len(reply.calls), doubts(reply)) == (1, [])
+
+
+def test_a_clause_that_starts_with_another_tools_verb_is_a_request(read):
+    number = ask("Qual o número do chamado?", "integer")
+    desk = [
+        tool("criar_chamado", "Cria um chamado", titulo=ask("Qual o título?")),
+        tool("atribuir_chamado", "Atribui um chamado a uma pessoa", numero=number, pessoa=ask("Para quem?")),
+    ]
+    desk[1] = replace(desk[1], examples=("atribui pra Bia",))
+    reply = read("cria um chamado de troca de lâmpada e atribui pro Rui", desk)
+    assert [(call.name, call.missing) for call in reply.calls] == [
+        ("criar_chamado", []),
+        ("atribuir_chamado", ["numero"]),
+    ]
+    assert reply.calls[1].arguments == {"pessoa": "Rui"}

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.sketches import arguments, ask, doubts, tool
@@ -48,3 +50,33 @@ def test_an_unsaid_count_is_a_doubt_and_another_field_is_asked_for(fill):
     assert reply.status == "needs_input"
     assert "2 mesas" in reply.message
     assert "Preço" in reply.message
+
+
+LINES = {
+    "produto": {"question": "Qual o produto?", "required": True},
+    "quantidade": {"type": "integer", "required": True},
+}
+IN_YAML = {"name": "pedir", "description": "Faz um pedido na lanchonete", "system": "erp", "request": "POST /pedidos"}
+
+
+def test_each_item_is_corrected_before_the_order_is_sent(talk, stand_in):
+    itens = {"question": "Quais itens?", "list": True, "required": True, "fields": LINES}
+    chat = talk(stand_in((201, {})), [IN_YAML | {"requirements": {"itens": itens}}])
+    for message in ("faz um pedido de 3 esfihas e 2 guaranás", "são 5 esfihas", "tira o guaraná", "mais uma empada"):
+        assert chat.say(message).status == "needs_confirmation"
+    assert "{" not in chat.reply.message
+    assert chat.say("sim").status == "done"
+    [sent] = chat.system.seen
+    assert json.loads(sent.body) == {
+        "itens": [{"produto": "esfihas", "quantidade": 5}, {"produto": "empada", "quantidade": 1}]
+    }
+
+
+def test_a_list_of_values_is_added_to_and_taken_from(talk, stand_in):
+    people = {"pessoas": {"question": "Quem será convidado?", "list": True, "required": True}}
+    chat = talk(
+        stand_in((201, {})), [IN_YAML | {"description": "Convida pessoas para a festa", "requirements": people}]
+    )
+    for message in ("Convide Ana e Rui para a festa", "inclui o Caio também", "tira a Ana"):
+        chat.say(message)
+    assert arguments(chat.reply) == [{"pessoas": ["Rui", "Caio"]}]
