@@ -111,7 +111,13 @@ WORDS: dict[str, tuple[str, str, str]] = {
         "Showing {shown} of {count} tables.",
         "표 {count}개 중 {shown}개를 표시합니다.",
     ),
-    "whole_reply": ("Baixar tudo", "Download everything", "전체 내려받기"),
+    "whole_reply": (
+        "Baixar a resposta inteira do sistema",
+        "Download the system's whole reply",
+        "시스템의 전체 응답 내려받기",
+    ),
+    "row_done": ("Feito", "Done", "완료"),
+    "rows_done": ("Feitos: {done} de {count}.", "Done: {done} of {count}.", "{count}건 중 {done}건 완료."),
     "xlsx": ("Baixar XLSX", "Download XLSX", "XLSX 내려받기"),
     "more": ("Mostrar mais", "Show more", "더 보기"),
     "more_rows": (

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Callable
 from datetime import date, datetime
 from functools import cache
 from typing import Any
@@ -14,6 +15,7 @@ from despachante.frontend.state.cells import Amount, typed
 from despachante.frontend.state.tables import Table, is_number
 
 LARGEST, FIRST_YEAR = 10**15, 1901  # past these, Excel loses digits, and has no dates or wrong ones
+LONGEST_NAME = 31  # of a sheet
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 _PLAIN_NUMBER = re.compile(r"-[0-9][0-9.,]*")
 
@@ -36,25 +38,40 @@ def as_csv(table: Table, language: Language) -> bytes:
 
 
 def as_xlsx(table: Table, language: Language) -> bytes:
+    return as_workbook([table], language)
+
+
+def as_workbook(tables: list[Table], language: Language) -> bytes:
+    """A sheet for each table."""
     out = io.BytesIO()
     with Workbook(out, {"in_memory": True, "remove_timezone": True}) as book:
-        sheet, style = book.add_worksheet(), cache(lambda layout: book.add_format({"num_format": layout}))
-        for at, header in enumerate(table.headers(language)):
-            for row, value in enumerate([header, *typed(table.column(at), language)]):
-                if isinstance(value, Amount):
-                    sheet.write_number(row, at, value.number, style(f'"{value.sign}" #,##0.00'))
-                elif isinstance(value, date) and value.year >= FIRST_YEAR:
-                    sheet.write_datetime(row, at, value, style(_layout(value, language)))
-                elif is_number(value) and abs(value) < LARGEST:
-                    sheet.write_number(row, at, value, style("0") if isinstance(value, int) else None)
-                elif value is not None:
-                    _write_text(
-                        sheet, row, at, _text(value.isoformat() if isinstance(value, date) else value, language)
-                    )
-            sheet.set_column(at, at, min(50, 4 + max(len(str(one)) for one in (header, *table.column(at)))))
-        sheet.set_row(0, None, book.add_format({"bold": True}))
-        sheet.freeze_panes(1, 0)
+        style = cache(lambda layout: book.add_format({"num_format": layout}))
+        for number, table in enumerate(tables, 1):
+            sheet = book.add_worksheet(" ".join([str(number), *re.findall(r"\w+", table.title)])[:LONGEST_NAME])
+            for at, header in enumerate(table.headers(language)):
+                for row, value in enumerate([header, *typed(table.column(at), language)]):
+                    _write(sheet, (row, at), value, style, language)
+                sheet.set_column(at, at, min(50, 4 + max(len(str(one)) for one in (header, *table.column(at)))))
+            sheet.set_row(0, None, book.add_format({"bold": True}))
+            sheet.freeze_panes(1, 0)
     return out.getvalue()
+
+
+def _write(sheet: Any, cell: tuple[int, int], value: Any, style: Callable[[str], Any], language: Language) -> None:
+    if isinstance(value, Amount):
+        sheet.write_number(*cell, value.number, style(f'"{value.sign}" #,##0.00'))
+    elif isinstance(value, date) and value.year >= FIRST_YEAR:
+        sheet.write_datetime(*cell, value, style(_layout(value, language)))
+    elif is_number(value) and abs(value) < LARGEST:
+        sheet.write_number(*cell, value, style("0") if isinstance(value, int) else None)
+    elif value is not None:
+        text = (
+            _text(value.isoformat() if isinstance(value, date) else value, language).encode(errors="replace").decode()
+        )
+        if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for XML of its own
+            sheet.write_rich_string(*cell, text[0], text[1], text[2:])
+        else:
+            sheet.write_string(*cell, text)
 
 
 def _layout(moment: date, language: Language) -> str:
@@ -63,14 +80,6 @@ def _layout(moment: date, language: Language) -> str:
     if not isinstance(moment, datetime):
         return day
     return f'{day} hh:mm "{moment.tzname()}"' if moment.tzinfo else f"{day} hh:mm"
-
-
-def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
-    text = text.encode(errors="replace").decode()
-    if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for XML of its own
-        sheet.write_rich_string(row, column, text[0], text[1], text[2:])
-    else:
-        sheet.write_string(row, column, text)
 
 
 def _text(value: Any, language: Language) -> str:

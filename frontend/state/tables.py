@@ -20,7 +20,7 @@ class Table:
     shape: Literal["rows", "fields", "list"]  # fields: a name and a value a row; list: one value a row
     rows: list[list[Any]]
     columns: tuple[str, ...] = ()  # of the shape "rows"
-    page: int | None = None  # how many of the rows the service chose to show
+    texts: list[list[str]] | None = None  # the cells, where the service has written them
 
     def headers(self, language: Language) -> list[str]:
         own = {"rows": self.columns, "fields": (language("field"), language("value")), "list": (language("value"),)}
@@ -30,6 +30,8 @@ class Table:
         return [row[at] for row in self.rows]
 
     def cells(self, language: Language, most: int) -> list[list[str]]:
+        if self.texts is not None:
+            return self.texts[:most]
         rows = self.rows[:most]
         if self.shape != "rows":
             return [[*row[:-1], *_shown(row[0] if self.shape == "fields" else "", row[-1:], language)] for row in rows]
@@ -45,10 +47,12 @@ def result_tables(result: Json) -> list[Table]:
 
 
 def _chosen(table: Json) -> Table:
-    values = table["values"]
-    if table["record"]:
-        return Table(table["title"], "fields", [list(pair) for pair in zip(table["columns"], values[0], strict=True)])
-    return Table(table["title"], "rows", values, tuple(table["columns"]), len(table["rows"]))
+    if not table["record"]:
+        return Table(table["title"], "rows", table["values"], tuple(table["columns"]), table["rows"])
+    values, texts = (
+        [list(pair) for pair in zip(table["columns"], table[own][0], strict=True)] for own in ("values", "rows")
+    )
+    return Table(table["title"], "fields", values, texts=texts)
 
 
 def tables(data: Any) -> list[Table]:

@@ -56,10 +56,10 @@ class Card:
                     places = [at for at in places if self.turn.calls[at]["missing"]][:1]
                 for at in places:
                     self._draw_call(at)
-            if not self.screen.chat.draft.readable:
-                markup.say(self.screen.language("mend_first"), "quiet")
             with st.container(horizontal=True, key=f"actions-{self.key}"):
                 self._draw_buttons()
+            if not self.screen.chat.draft.readable:
+                markup.say(self.screen.language("mend_first"), "wrong")
         self._draw_rivals()
 
     def _draw_buttons(self) -> None:
@@ -92,8 +92,8 @@ class Card:
         folded = empty if len(empty) > MOST_EMPTY_FIELDS else []
         self._draw_grid(at, [one for one in requirements if one not in folded])
         if folded:
-            # Open when it holds an edit, so that nothing is sent unseen. The key keeps it so while the user types.
-            opened = any(self.screen.chat.draft.entries.get((at, one["name"])) is not None for one in folded)
+            # Open when it holds an edit, so that nothing is sent unseen.
+            opened = any((at, one["name"]) in self.screen.chat.draft.entries for one in folded)
             with st.expander(language("more_fields"), opened, key=f"others-{self.key}-{at}"):
                 self._draw_grid(at, folded)
 
@@ -118,17 +118,18 @@ class Card:
         if name in call["from_call"]:
             field.draw_fixed(language("from_step", step=_step_of(self.turn, call["from_call"][name])))
             return
-        field.draw()
-        if (at, name) in draft.entries:
+        if requirement["from_record"] and name in call["values"]:
+            field.draw_fixed(spelling.shown(get()))
             return
-        if name in call["missing"]:
-            markup.say(
-                call["problems"].get(name) or requirement["question"], "wrong" if name in call["problems"] else "quiet"
-            )
+        field.draw()
+        # A note keeps its room after an edit, or the buttons would move under the click that ends the typing.
+        edited, details = (at, name) in draft.entries, [one["detail"] for one in call["records"].get(name, [])]
+        if problem := call["problems"].get(name):
+            markup.say(problem, "quiet" if edited else "wrong")
         elif name in call["not_looked_up"]:
             markup.say(language("not_looked_up"), "quiet")
-        elif details := [one["detail"] for one in call["records"].get(name, []) if one["detail"]]:
-            markup.say("\n".join(details), "quiet")
+        elif any(details):
+            markup.say("\n".join(filter(None, details)), "quiet unseen" if edited else "quiet")
 
     def _draw_rivals(self) -> None:
         # A choice has the whole command read for that tool, which would drop any other call.

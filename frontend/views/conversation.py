@@ -9,7 +9,7 @@ from despachante.frontend.state.sending import Sending
 from despachante.frontend.state.turns import Message, Turn, threads
 from despachante.frontend.views.cards import Card, draw_values, told
 from despachante.frontend.views.feedback import draw_feedback, keep_correction
-from despachante.frontend.views.results import draw_result
+from despachante.frontend.views.results import draw_results
 from despachante.frontend.views.screen import Screen, draw_trouble
 from despachante.frontend.views.why import explain
 from despachante.frontend.widgets import markup
@@ -99,17 +99,9 @@ def _draw_said(screen: Screen, message: Message, words: str, before: Turn | None
 def _draw_reply(screen: Screen, thread: list[Turn], key: str) -> None:
     turn, language = thread[-1], screen.language
     reply, live = turn.reply, turn is screen.chat.last
-    if reply["remarks"] and turn.status in (
-        "done",
-        "failed",
-        "ready",
-    ):  # such as that the results are an earlier turn's
-        markup.say("\n".join(reply["remarks"]), "warn")
-    for at, (result, tables) in enumerate(zip(reply["results"], turn.tables, strict=True)):
-        if result["status"] == "done" or not (
-            turn.waiting or turn.status == "no_tool"
-        ):  # else the reply gives the reason
-            draw_result(result, tables, language, f"{key}-{at}")
+    if reply["remarks"] and turn.status in ("done", "failed", "ready"):
+        markup.say("\n".join(reply["remarks"]), "warn")  # such as that the results are an earlier turn's
+    draw_results(turn, language, key)
     if turn.status in ("needs_input", "no_tool") and turn.message.kind != "note":
         _draw_words(screen, turn, key)
     elif turn.status == "ready":

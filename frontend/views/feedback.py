@@ -20,7 +20,8 @@ def draw_feedback(screen: Screen, thread: list[Turn], earlier: list[Turn], key: 
     turn, language = thread[-1], screen.language
     if turn.noted:
         markup.say(language(turn.noted), "good" if turn.noted == "noted" else "bad")
-    if "command" not in thread[0].message.body or thread[0].message.body == CANCEL or turn.message.kind == "note":
+    understood = any(reply["calls"] or reply["trace"]["parts"] for reply in turn.replies)  # not "oi", nor "cancela"
+    if "command" not in thread[0].message.body or turn.message.kind == "note" or not understood:
         return
     panel = st.expander(language("not_that"), key=f"not-that-{key}", type="compact", on_change="rerun")
     if panel.open:
@@ -34,7 +35,9 @@ def _draw_panel(screen: Screen, thread: list[Turn], earlier: list[Turn], key: st
         markup.say(language("not_undone"), "warn")
     same = turn.calls[0] if len(turn.calls) == 1 else None
     if same:
-        fixed = [one["name"] for one in turn.tool(same["name"])["requirements"] if one["from_caller"]]
+        fixed = [
+            one["name"] for one in turn.tool(same["name"])["requirements"] if one["from_caller"] or one["from_record"]
+        ]
         values = {name: value for name, value in same["values"].items() if name not in fixed}
         # A follow-up alone is no command, so its case needs what came before it.
         body = {"command": command, "tool": same["name"], "hold": True}

@@ -2,27 +2,51 @@
 
 import json
 import re
+from collections.abc import Callable
 from functools import partial
+from itertools import groupby
 
 import streamlit as st
 
 from despachante.frontend.language import Language, fold
 from despachante.frontend.state.cells import amount
 from despachante.frontend.state.client import Json
-from despachante.frontend.state.spreadsheets import as_csv, as_xlsx
+from despachante.frontend.state.spreadsheets import as_csv, as_workbook, as_xlsx
 from despachante.frontend.state.tables import Table
+from despachante.frontend.state.tables import tables as all_tables
+from despachante.frontend.state.turns import Turn
 from despachante.frontend.widgets import markup
 from despachante.frontend.widgets.markup import element
 from despachante.frontend.widgets.series import Series, series
 
 MOST_ROWS, MOST_TABLES = 200, 12
-FILES = {
-    "xlsx": (as_xlsx, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
-    "csv": (as_csv, "text/csv"),
-}
+MOST_RESULTS = 2  # more writes of one tool than these are the rows of a table
+FILES = {"xlsx": as_xlsx, "csv": as_csv}
 
 
-def draw_result(result: Json, tables: list[Table], language: Language, key: str) -> None:
+def draw_results(turn: Turn, language: Language, key: str) -> None:
+    told = turn.waiting or turn.status == "no_tool"  # then the reply gives the reason for a failure
+    writes = {tool["name"] for tool in turn.reply["tools"] if tool["effect"] == "write"}
+    for name, group in groupby(enumerate(turn.reply["results"]), lambda pair: pair[1]["name"]):
+        results = dict(group)
+        if name in writes and len(results) > MOST_RESULTS:
+            rows = [(one["title"], _outcome(one, language)) for one in results.values()]
+            done = sum(one["status"] == "done" for one in results.values())
+            count = element(
+                "p", language("rows_done", done=done, count=len(rows)), "good" if done == len(rows) else "warn"
+            )
+            markup.draw(count, markup.table((), rows))
+            continue
+        for at, result in results.items():
+            if result["status"] == "done" or not told:
+                _draw_result(result, turn.tables[at], language, f"{key}-{at}")
+
+
+def _outcome(result: Json, language: Language) -> str:
+    return language("row_done") if result["status"] == "done" else str(result["message"])
+
+
+def _draw_result(result: Json, tables: list[Table], language: Language, key: str) -> None:
     if result["simulated"]:
         markup.say(language("simulated"), "warn")
     answer = result["answer"] if result["status"] == "done" else None
@@ -32,10 +56,16 @@ def draw_result(result: Json, tables: list[Table], language: Language, key: str)
         _draw_table(table, language, f"{key}-{at}")
     if len(tables) > MOST_TABLES:
         markup.say(language("more_tables", shown=MOST_TABLES, count=len(tables)), "quiet")
-        whole = partial(json.dumps, result["data"], ensure_ascii=False, indent=2)
-        st.download_button(language("whole_reply"), whole, "reply.json", key=f"json-{key}", on_click="ignore")
     if answer and answer["note"]:
         markup.say(answer["note"], "quiet")
+    if len(tables) > MOST_TABLES or (answer and tables):  # the service chose some of the rows and columns
+        whole = "whole_reply", "despachante.xlsx", lambda: as_workbook(all_tables(result["data"]), language)
+        _draw_download(*whole, language, key)
+
+
+def _draw_download(word: str, name: str, write: Callable[[], bytes], language: Language, key: str) -> None:
+    icon = ":material/download:"
+    st.download_button(language(word), write, name, key=f"{word}-{key}", on_click="ignore", type="tertiary", icon=icon)
 
 
 def _style(result: Json, tables: list[Table]) -> str:
@@ -46,7 +76,7 @@ def _style(result: Json, tables: list[Table]) -> str:
 
 def _draw_table(table: Table, language: Language, key: str) -> None:
     title = [element("p", table.title, "title")] if table.title else []
-    cells = table.cells(language, min(table.page or MOST_ROWS, MOST_ROWS))
+    cells = table.cells(language, MOST_ROWS)
     if not cells or (table.shape == "list" and len(cells) == 1):
         markup.draw(*title, element("p", cells[0][0] if cells else language("empty")))
         return
@@ -59,17 +89,8 @@ def _draw_table(table: Table, language: Language, key: str) -> None:
     with st.container(gap="xsmall"):
         markup.draw(*pieces)
         with st.container(horizontal=True):
-            for kind, (write, mime) in FILES.items():
-                st.download_button(
-                    language(kind),
-                    partial(write, table, language),
-                    f"{name}.{kind}",
-                    mime,
-                    key=f"{kind}-{key}",
-                    on_click="ignore",
-                    type="tertiary",
-                    icon=":material/download:",
-                )
+            for kind, write in FILES.items():
+                _draw_download(kind, f"{name}.{kind}", partial(write, table, language), language, key)
         if found := series(table, language):
             st.vega_lite_chart(_chart(found, language), width="stretch", key=f"chart-{key}")
 

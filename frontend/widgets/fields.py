@@ -80,8 +80,9 @@ class Field:
         elif many or "\n" in text:
             self._widget(st.text_area, text, self._entry, placeholder=self.spelling.language("one_a_line") * many)
         else:
+            hint = self.spelling.hint or self.requirement["question"]
             with st.container(horizontal=True, wrap=False, vertical_alignment="bottom", gap="xsmall"):
-                self._widget(st.text_input, text, self._entry, placeholder=self.spelling.hint, autocomplete="off")
+                self._widget(st.text_input, text, self._entry, placeholder=hint, autocomplete="off")
                 if self.spelling.schema.get("format") == "date":
                     self._draw_calendar(value)
         if problem:

@@ -291,11 +291,12 @@ def test_signing_in_with_the_company_account(page, serving, shared_models, stand
                     page.one("[data-testid=stChatInputTextArea]:enabled").send_keys(ASK_LEAVE, Keys.ENTER)
                     page.says("está demorando")
                     front.release()
-                page.fill("days", "12")
+                page.fill("days", "12,0")
+                page.holds("days", "12")
 
                 with monkeypatch.context() as later:
                     later.setattr("despachante.service.access.gate.CLOCK_SKEW_SECONDS", -7200)  # tokens last an hour
-                    page.button("confirm").click()
+                    page.driver.execute_script("arguments[0].click()", page.button("confirm"))
                     page.says("O seu acesso expirou")
                     assert (page.all("[data-testid=stChatMessage]"), system.seen) == ([], [])
                 sign_in()
