@@ -126,7 +126,8 @@ class Program(Group):
 
 # fmt: off
 SUBCOMMANDS = [
-    _action("serve", "serve.run", "Runs the HTTP service.", _setting("--port", type=int, help="default: 8000")),
+    _action("serve", "serve.run", "Runs the HTTP service.", _setting("--port", type=int, help="default: 8000"),
+        Option(["--workers"], type=IntRange(1, 256), default=1, metavar="N", help="processes; default: 1")),
     _action("ui", "ui.run", "Runs the web page, with a service of its own.",
         Option(["--port"], type=IntRange(1, 65535), default=8501, metavar="N", help="default: 8501")),
     _action("mcp", "mcp.run", "Runs as an MCP server, over standard input and output."),

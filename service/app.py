@@ -38,7 +38,7 @@ def create_app(runtime: Runtime) -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
     )
     app.state.runtime = runtime
-    rates = Depends(Rates(settings.requests_per_minute))
+    rates = Depends(Rates(settings.requests_per_minute, runtime.minutes))
     app.include_router(routes.health, dependencies=[Depends(guard)])
     app.include_router(routes.router, dependencies=[rates])
     app.include_router(chat.router, dependencies=[rates])

@@ -2,19 +2,17 @@
 
 import asyncio
 import math
-import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from itertools import count
 
 from anyio import CapacityLimiter
-from cachetools import TTLCache
 from fastapi import HTTPException, Request
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from despachante.agents.conversation import Caller
+from despachante.service.state.minutes import Minutes
 from despachante.service.state.runtime import Runtime
 from despachante.service.web.auth import Calling, authenticate
 from despachante.service.web.refusals import route_path
@@ -101,13 +99,12 @@ class Slots:
 class Rates:
     """A dependency that counts each caller's requests, in the minute that starts with the first of them."""
 
-    def __init__(self, per_minute: int) -> None:
-        self._per_minute = per_minute
-        self._minutes: TTLCache[str, tuple[float, Iterator[int]]] = TTLCache(100_000, ttl=60)
+    def __init__(self, per_minute: int, minutes: Minutes | None = None) -> None:
+        self._per_minute, self._minutes = per_minute, minutes or Minutes()
 
     async def __call__(self, caller: Calling) -> None:
-        end, requests = self._minutes.setdefault(caller.name, (time.monotonic() + 60, count(1)))
-        if next(requests) > self._per_minute:
-            wait = max(math.ceil(end - time.monotonic()), 1)
+        requests, seconds_left = self._minutes.count(caller.name)
+        if requests > self._per_minute:
+            wait = max(math.ceil(seconds_left), 1)
             detail = f"You are over the limit of {self._per_minute:,} requests a minute. Try again in {wait} s."
             raise HTTPException(429, detail, {"Retry-After": str(wait)})
