@@ -6,8 +6,43 @@ systems:
   empresa:
     base_url: ${DEMO_URL}
 
+entities:
+  cliente:
+    list: GET /customers
+    system: empresa
+    value: id
+    type: integer
+    names: name
+    details: city
+  vendedor:
+    list: GET /employees
+    system: empresa
+    value: id
+    type: integer
+    names: name
+    details: position
+    words: [vendedora]
+  produto:
+    list: GET /products
+    system: empresa
+    value: id
+    type: integer
+    names: name
+  pedido:
+    list: listar_pedidos
+    get: GET /orders/{value}
+    system: empresa
+    value: id
+    type: integer
+    question: Qual pedido?
+    names: [customer.name, summary]
+    label: "#{id} {customer.name}"
+    details: [summary, status]
+    words: [encomenda, order, 주문]
+
 tools:
   - name: relatorio_financeiro
+    title: Relatório financeiro
     description: Gera o relatório financeiro de um mês, com ou sem previsão para os meses seguintes
     keywords: [balanço, DRE, fluxo de caixa, receitas, despesas]
     examples:
@@ -31,6 +66,7 @@ tools:
       forecast_months: {question: "Previsão para quantos meses?", type: integer, minimum: 1, maximum: 36}
 
   - name: relatorio_tcu
+    title: Relatório ao TCU
     description: Gera o relatório anual de prestação de contas ao Tribunal de Contas da União (TCU)
     keywords: [auditoria, relatório de gestão, exercício]
     examples:
@@ -41,6 +77,7 @@ tools:
       year: {question: "De qual ano?", type: year, required: true, minimum: 2020}
 
   - name: ficha_funcional
+    title: Ficha funcional
     description: Mostra a ficha funcional de um funcionário ou servidor, com dados cadastrais e histórico
     keywords: [assentamento funcional, colaborador]
     examples:
@@ -52,6 +89,7 @@ tools:
       name: {question: "Qual o nome do funcionário?", required: true}
 
   - name: produtos_mais_vendidos
+    title: Produtos mais vendidos
     description: Lista os produtos mais vendidos em um mês ou em um ano
     keywords: [ranking de vendas, campeões de venda]
     examples:
@@ -64,6 +102,7 @@ tools:
       year: {question: "De qual ano?", type: year, minimum: 2020}
 
   - name: cadastrar_funcionario
+    title: Cadastrar funcionário
     description: Cadastra um novo funcionário, com documentos, endereço, salário e jornada
     keywords: [admitir, admissão, contratar, registrar colaborador]
     examples:
@@ -96,3 +135,82 @@ tools:
           estatutario: [estatutária, concursado, concursada]
           estagio: [estagiário, estagiária]
           temporario: [temporária]
+
+  - name: listar_pedidos
+    title: Pedidos
+    description: Lista os pedidos dos clientes
+    examples:
+      - quais são os pedidos da Padaria Girassol?
+      - quantos pedidos estão abertos?
+    system: empresa
+    request: GET /orders
+    requirements:
+      customer: {question: "De qual cliente?", entity: cliente}
+      status:
+        question: Em qual situação?
+        label: Situação
+        type: enum
+        options:
+          aberto: [em aberto, pendente]
+          entregue: [concluído]
+          cancelado: [anulado]
+    returns:
+      entity: pedido
+      rows: items
+      columns: {id: Nº, customer.name: Cliente, status: Situação, total: Total, seller.name: Vendedor, created_at: Data}
+      paging: {by: page, parameter: page, size_parameter: limit, size: 25, total: total}
+
+  - name: ver_pedido
+    title: Ver pedido
+    description: Mostra um pedido, com os seus itens
+    examples:
+      - mostre o pedido 40
+    system: empresa
+    request: GET /orders/{id}
+    requirements:
+      id: {entity: pedido}
+    returns: &pedido
+      entity: pedido
+      columns: {summary: Itens, status: Situação, total: Total, seller.name: Vendedor, created_at: Data}
+
+  - name: criar_pedido
+    title: Criar pedido
+    description: Cria um novo pedido de produtos para um cliente
+    examples:
+      - crie um pedido de 2 teclados e 3 grampeadores para a Escola Horizonte
+    system: empresa
+    request: POST /orders
+    requirements:
+      customer: {question: "Para qual cliente?", entity: cliente, required: true}
+      lines:
+        question: Quais os itens?
+        list: true
+        required: true
+        fields:
+          product: {question: "Qual o produto?", entity: produto, required: true}
+          quantity: {question: "Qual a quantidade?", type: integer, minimum: 1, maximum: 10000, required: true}
+    returns: *pedido
+
+  - name: atribuir_pedido
+    title: Atribuir pedido
+    description: Atribui ou passa um pedido para um vendedor
+    examples:
+      - passe o pedido 45 para o Carlos
+    system: empresa
+    request: PATCH /orders/{id}
+    requirements:
+      id: {entity: pedido}
+      seller: {question: "Para qual vendedor?", entity: vendedor, required: true}
+    returns: *pedido
+
+  - name: cancelar_pedido
+    title: Cancelar pedido
+    description: Cancela um pedido
+    examples:
+      - cancele o pedido 46
+    system: empresa
+    request: PATCH /orders/{id}
+    fixed: {status: cancelado}
+    requirements:
+      id: {entity: pedido}
+    returns: *pedido

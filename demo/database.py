@@ -9,7 +9,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from despachante.demo.seed import FIRST_YEAR, seed_company, seed_year
+from despachante.demo.seed import FIRST_YEAR, seed_company, seed_orders, seed_year
 
 _TABLES = (
     """employees (id INTEGER PRIMARY KEY, name TEXT NOT NULL, cpf TEXT NOT NULL UNIQUE, rg TEXT, rg_issue_date TEXT,
@@ -20,6 +20,11 @@ _TABLES = (
     "sales (month TEXT NOT NULL, product INTEGER REFERENCES products, units INTEGER, amount INTEGER, cost INTEGER)",
     "expenses (month TEXT NOT NULL, category TEXT NOT NULL, amount INTEGER NOT NULL)",
     "contracts (year INTEGER NOT NULL, code TEXT, supplier TEXT, subject TEXT, procedure TEXT, amount INTEGER)",
+    "prices (product INTEGER PRIMARY KEY REFERENCES products, amount INTEGER NOT NULL)",
+    "customers (id INTEGER PRIMARY KEY, name TEXT NOT NULL, city TEXT NOT NULL)",
+    """orders (id INTEGER PRIMARY KEY, customer INTEGER NOT NULL REFERENCES customers,
+        seller INTEGER REFERENCES employees, status TEXT NOT NULL, day TEXT NOT NULL)""",
+    "order_lines (placed INTEGER NOT NULL REFERENCES orders, product INTEGER REFERENCES products, quantity INTEGER)",
     "seeded_years (year INTEGER PRIMARY KEY)",
 )
 
@@ -37,7 +42,7 @@ def connect(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 def prepare(path: Path, last_year: int) -> None:
-    """Create the file, or add the years that it lacks. Registrations stay."""
+    """Create the file, or add the tables and years that it lacks. Registrations and orders stay."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with connect(path) as connection:
         # One transaction: a second process waits here, then finds the work done.
@@ -47,6 +52,8 @@ def prepare(path: Path, last_year: int) -> None:
         seeded = {row["year"] for row in connection.execute("SELECT year FROM seeded_years")}
         if not seeded:
             seed_company(connection)
+        if not connection.execute("SELECT 1 FROM customers").fetchone():
+            seed_orders(connection, today())
         for year in range(FIRST_YEAR, last_year + 1):
             if year not in seeded:
                 seed_year(connection, year)

@@ -1,6 +1,7 @@
 """Fictional data. Each year has its own seed, so a year's figures are the same in every copy."""
 
 import sqlite3
+from datetime import date, timedelta
 from random import Random
 
 FIRST_YEAR = 2020
@@ -43,6 +44,16 @@ _CONTRACTS = (
     ("Jatobá Engenharia", "Manutenção predial"),
     ("Farol Auditores", "Auditoria independente"),
 )
+_CUSTOMERS = (
+    ("Padaria Girassol", "Campinas"),
+    ("Hotel Maré Alta", "Natal"),
+    ("Escola Horizonte", "Goiânia"),
+    ("Clínica Bem-Estar", "Belém"),
+    ("Marina Costa", "Recife"),
+    ("Marina Lopes", "Curitiba"),
+)
+_SELLERS = (4, 9, None)  # employees' numbers
+_ORDERS, _OPEN = 48, 14  # the newest are open
 
 
 def seed_company(connection: sqlite3.Connection) -> None:
@@ -54,6 +65,22 @@ def seed_company(connection: sqlite3.Connection) -> None:
             (number, name, _cpf(f"999000{number:03}"), position, state),
         )
         connection.execute("INSERT INTO career VALUES (?, ?, 'Admissão', ?)", (number, admission, salary * 100))
+
+
+def seed_orders(connection: sqlite3.Connection, last_day: date) -> None:
+    """One every other day, so that "this month" has some whenever the demo is first run."""
+    chance = Random(0)
+    connection.executemany("INSERT INTO customers (name, city) VALUES (?, ?)", _CUSTOMERS)
+    prices = [(number, price * 100) for number, (_, _, price, _) in enumerate(_PRODUCTS, 1)]
+    connection.executemany("INSERT INTO prices VALUES (?, ?)", prices)
+    for number in range(1, _ORDERS + 1):
+        status = "aberto" if number > _ORDERS - _OPEN else "cancelado" if number % 7 == 0 else "entregue"
+        day = last_day - timedelta(2 * (_ORDERS - number))
+        seller = chance.choice(_SELLERS if status == "aberto" else _SELLERS[:-1])
+        row = (number, number % len(_CUSTOMERS) + 1, seller, status, day.isoformat())
+        connection.execute("INSERT INTO orders VALUES (?, ?, ?, ?, ?)", row)
+        for product in chance.sample(range(1, len(_PRODUCTS) + 1), chance.randint(1, 2)):
+            connection.execute("INSERT INTO order_lines VALUES (?, ?, ?)", (number, product, chance.randint(1, 6)))
 
 
 def seed_year(connection: sqlite3.Connection, year: int) -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from fastapi import FastAPI
 
-from despachante.demo import employees, finance, sales
+from despachante.demo import employees, finance, orders, sales
 from despachante.demo.database import prepare, today
 
 
@@ -12,12 +12,12 @@ def create_app(database: Path) -> FastAPI:
     prepare(database, today().year)
     app = FastAPI(
         title="Sistema da Companhia Exemplo",
-        description="Finanças, vendas e pessoal de uma empresa fictícia. Cada resposta traz títulos e suas linhas.",
+        description="Finanças, vendas, pessoal e pedidos de uma empresa fictícia.",
         version="1.0",
         docs_url=None,  # both pages load scripts from the internet
         redoc_url=None,
     )
     app.state.database = database
-    for part in (finance, sales, employees):
+    for part in (finance, sales, employees, orders):
         app.include_router(part.router)
     return app

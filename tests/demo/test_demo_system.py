@@ -131,11 +131,36 @@ def test_processes_that_start_together_seed_once(tmp_path: Path) -> None:
 
 def test_catalog_matches_the_api(tmp_path: Path) -> None:
     spec = create_app(tmp_path / "demo.db").openapi()
-    form = list(spec["components"]["schemas"]["Registration"]["properties"])
-    assert len(form) == 17
+    forms = {"/employees": "Registration", "/orders": "NewOrder", "/orders/{id}": "Change"}
     for tool in load_catalog([CATALOG], {"DEMO_URL": "http://demo.test"}):
         assert tool.transport
         operation = spec["paths"][tool.transport.path][tool.transport.method.lower()]
-        assert operation["operationId"] == tool.name
-        fields = [parameter["name"] for parameter in operation.get("parameters", [])] or form
-        assert sorted(fields) == sorted(requirement.name for requirement in tool.requirements)
+        fields = {parameter["name"] for parameter in operation.get("parameters", [])} - {"page", "limit"}
+        if tool.effect == "write":
+            fields |= spec["components"]["schemas"][forms[tool.transport.path]]["properties"].keys()
+        sent = {requirement.name for requirement in tool.requirements} | tool.fixed.keys()
+        assert sent < fields if tool.transport.method == "PATCH" else sent == fields
+
+
+def test_an_order_is_placed_assigned_and_cancelled_once(call: Call) -> None:
+    lines = [{"product": 3, "quantity": 2}, {"product": 12, "quantity": 3}]
+    order = call("criar_pedido", customer=5, lines=lines).data
+    assert (order["customer"]["name"], order["total"], order["status"]) == ("Marina Costa", 2 * 140 + 3 * 27, "aberto")
+    assert call("atribuir_pedido", id=order["id"], seller=4).data["seller"]["name"] == "Carlos Eduardo Lima"
+    assert [call("cancelar_pedido", id=order["id"]).status for _ in range(2)] == [200, 409]
+    before = call("listar_pedidos").data["total"]
+    assert call("criar_pedido", customer=5, lines=[*lines, {"product": 99, "quantity": 1}]).status == 404
+    assert call("listar_pedidos").data["total"] == before
+
+
+def test_a_file_from_before_the_orders_gains_them_and_keeps_its_employees(tmp_path: Path) -> None:
+    database = tmp_path / "demo.db"
+    prepare(database, 2020)
+    with connect(database) as connection:
+        connection.execute("INSERT INTO employees (name, cpf) VALUES ('Helena Prado', '52998224725')")
+        for table in ("order_lines", "orders", "customers", "prices"):
+            connection.execute(f"DROP TABLE {table}")
+    prepare(database, 2020)
+    with connect(database) as connection:
+        counts = [connection.execute(f"SELECT COUNT(*) FROM {one}").fetchone()[0] for one in ("orders", "employees")]
+    assert counts == [48, 11]
