@@ -7,9 +7,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rich.console import Console
 
-from despachante.console.output.tables import MOST_ROWS, tables
+from despachante.agents.acting.execute import Executor
+from despachante.agents.calls import Call
+from despachante.agents.conversation import Caller, Reply, State
+from despachante.console.output.display import Display
 from despachante.console.output.terminal import print_json
 from despachante.languages import PHRASEBOOKS
+from despachante.tools.results import Limits
+from despachante.tools.tool import Described, Tool
+from despachante.tools.transports.mock import Mock
 
 TRICKY = "[bold]x[/] :smile: \x1b[2J\x9b\u202e"
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text()
@@ -17,23 +23,25 @@ SCALARS = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False)
 
 def drawn(data, width=100):
     console = Console(file=io.StringIO(), width=width, force_terminal=False)
-    for piece in tables(data, PHRASEBOOKS["en"]):
-        console.print(piece)
+    tool = Tool("read", "", effect="read", transport=Mock(data, Described()))
+    executor = Executor(Limits(), None, Caller(), State(), PHRASEBOOKS["en"], language="en")
+    result, _ = executor.execute(Call("read"), tool)
+    Display(console, [tool]).show(Reply("done", result.message, "en", results=[result]))
     return console.file.getvalue()
 
 
 @pytest.mark.parametrize(
     ("data", "pattern"),
     [
-        ({"Sales": [{"item": "pen", "units": 3}]}, r"Sales\n╭.*item │ units.*pen +│ 3"),
-        ([{"a": 1}, {"b": False}], r"a │ b.*1 │ +│.*│ no"),
-        ({"city": "Natal", "main": {"temp": 30.5}}, r"city │ Natal.*main\n.*temp │ 30.5"),
-        ([{"tags": ["x", "y"], "owner": {"id": 7}}], r"x; y │ id: 7"),
-        ([{f"c{n}": n for n in range(12)}], r"c0 +│ 0.*c11 │ 11"),
-        (["x", 0], r"1 │ x.*2 │ 0"),
-        ({"Orders": []}, r"Orders\n\(empty\)"),
-        (42, r"^42$"),
-        (list(range(MOST_ROWS + 5)), r"and 5 more.*--json"),
+        ({"Sales": [{"item": "pen", "units": 3}]}, r"Sales\n╭.*Item │ Units.*pen +│ 3 +│\n╰─+┴─+╯\n$"),
+        ([{"a": 1}, {"b": False}], r"2 records.*A │ B.*1 │ +│.*│ no"),
+        ({"city": "Natal", "main": {"temp": 30.5}}, r"City +│ Natal.*Main temp │ 30.5"),
+        ([{"tags": ["x", "y"], "team": {"id": 7, "name": "Ops"}}], r"x, y +│ Ops"),
+        ([{f"c{n}": n for n in range(12)}], r"C0 │.*C5 │\n"),
+        (["x", 0], r"│ x.*│ 0"),
+        ("On branch main\nnothing to commit", r"\nOn branch main\nnothing to commit\n"),
+        (42, r"\n42$"),
+        (list(range(25)), r"25 records.*│ 19 .*Showing 1 to 20"),
     ],
 )
 def test_shapes(data, pattern):
@@ -41,7 +49,7 @@ def test_shapes(data, pattern):
 
 
 def test_text_stays_text_in_titles_headers_and_cells():
-    assert drawn({TRICKY: [{TRICKY: TRICKY}]}).count(r"[bold]x[/] :smile: \u001b[2J\u009b\u202e") == 3
+    assert drawn({TRICKY: [{TRICKY: TRICKY}]}).count("[bold]x[/] :smile: [2J") == 3
 
 
 def test_a_narrow_terminal_cuts_no_value():
