@@ -1,39 +1,25 @@
 """From a call and its reply to the answer: read the pages, bind the command's words, compute, and word it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from decimal import Decimal
 
 from despachante.agents.answering import tables
-from despachante.agents.answering.questions.binding import asked_fields, bind
-from despachante.agents.answering.questions.filtering import Words
-from despachante.agents.answering.questions.tokens import QUESTION_WORDS, Sentence, parse
+from despachante.agents.answering.answered import SHOWN, Answered
+from despachante.agents.answering.questions.binding import bind
+from despachante.agents.answering.questions.tokens import QUESTION_WORDS, parse
+from despachante.agents.answering.records import about_a_record
 from despachante.agents.answering.rows import computing
-from despachante.agents.answering.rows.cells import Locale, items, one_line
-from despachante.agents.answering.rows.columns import IN_A_RECORD, Column, Row, columns_of
+from despachante.agents.answering.rows.cells import Locale, one_line
+from despachante.agents.answering.rows.columns import Column, Row, columns_of
 from despachante.agents.answering.rows.pages import MOST_ROWS, Pages
 from despachante.agents.answering.rows.sheet import Refusal, Sheet
 from despachante.agents.answering.scope import declared_filters, scope
-from despachante.agents.answering.vocabulary import Vocabulary
+from despachante.agents.answering.vocabulary import Vocabulary, state_of
 from despachante.agents.calls import Call
 from despachante.agents.views import Answer, Query, Table
 from despachante.tools.sentence import MOST_LINES
 from despachante.tools.tool import Tool
-
-SHOWN = 20  # rows at a time
-LONGEST_TEXT = 4000  # characters of a reply that is only text
-
-
-@dataclass
-class Answered:
-    answer: Answer
-    query: Query  # with nothing left to bind, for a follow-up to build on
-    lines: list[str] = field(default_factory=list)  # the tables, as text
-    rows: list[Row] = field(default_factory=list)  # that the lines show
-
-    @property
-    def message(self) -> str:
-        return "\n".join(filter(None, [self.answer.heading, *self.lines, self.answer.note]))
 
 
 class Answerer:
@@ -50,7 +36,7 @@ class Answerer:
                 return self._about_rows(sentence)
             if self._query.owed:
                 raise Refusal("unused", self._query.owed[0])
-            return self._about_a_record(opening, sentence)
+            return about_a_record(self._tool, self._pages, self._sentence, self._locale, opening, bool(sentence))
         except Refusal as refusal:
             return self._refuse(refusal)
 
@@ -77,7 +63,7 @@ class Answerer:
         filters = any(
             one.filter and (one.name in self._call.values or "default" in one.schema) for one in self._tool.requirements
         )
-        said_more = not own or any(one.kind != "word" for one in said)
+        said_more = not own or any(one.kind != "word" or state_of(one.plain, self._locale.language) for one in said)
         return not (said_more or filters or self._query.conditions or self._query.operation != "list")
 
     def _match(self) -> tuple[Sheet, list[Row], list[Column]]:
@@ -109,8 +95,6 @@ class Answerer:
             plain = not (filtered or query.skip or query.top or asked)
             return self._in_own_words(answered, sentence, rows, total) if sentence and plain else answered
         self._need_all()
-        if not query.field and query.operation != "count":
-            raise Refusal("no_field", query.said)
         if query.operation in ("most", "least"):
             return self._extremes(rows, sheet, asked, about)
         return self._figures(rows, sheet, about)
@@ -162,7 +146,7 @@ class Answerer:
         query, locale, column = self._query, self._locale, sheet.column(self._query.field)
 
         def written(value: Decimal | None) -> str:
-            return "—" if value is None else locale.figure(value, column.meaning == "amount")
+            return "—" if value is None else locale.figure(value, column.money)
 
         value = computing.figure(rows, query, sheet)
         counts = query.operation == "count"
@@ -198,34 +182,6 @@ class Answerer:
             listing, answer=replace(answer, tables=listing.answer.tables, note=note, more=listing.answer.more)
         )
 
-    def _about_a_record(self, opening: str, sentence: str | None) -> Answered:
-        pages, locale, returns = self._pages, self._locale, self._tool.returns
-        rows, reads = pages.rows, self._tool.effect == "read"
-        sheet = Sheet(self._tool, rows, columns_of(rows, returns, locale, IN_A_RECORD), locale)
-        shown = [one for one in sheet.columns if one.shown]
-        asked = _asked_of_one(self._sentence, sheet) if reads and pages.shape.kind == "record" else []
-        text: list[str] = []
-        drawn: list[tables.Drawn] = []
-        if sentence:
-            pass
-        elif asked and returns:
-            drawn = [tables.record(rows[0], asked, locale, self._entity, blanks=True)]
-        elif pages.shape.kind == "rows":
-            drawn = [tables.listed(rows[:SHOWN], shown, locale, self._entity)] if rows else []
-            text = [self._words.cut.format(count=len(rows) - SHOWN)] if len(rows) > SHOWN else []
-        elif rows and returns and (returns.columns or self._entity):
-            drawn = [tables.record(rows[0], shown if reads or returns.columns else [], locale, self._entity)]
-        elif isinstance(data := rows[0] if rows else pages.data, dict):
-            drawn = tables.whole_record(data, locale)
-        elif items(data):
-            whole = data if isinstance(data, str) else locale.text(data)
-            cut = whole if len(whole) <= LONGEST_TEXT else whole[: LONGEST_TEXT - 1] + "…"
-            opening = "\n".join([opening, *(one_line(line, LONGEST_TEXT) for line in cut.splitlines())])
-        heading = "" if reads and drawn and self._entity else opening
-        answer = Answer("record", heading, [table for table, _ in drawn], " ".join(text))
-        query = Query(shape="record" if pages.shape.kind == "record" and returns else "")
-        return Answered(answer, query, [line for _, lines in drawn for line in lines], rows[:SHOWN])
-
     def _sheet(self, rows: list[Row]) -> Sheet:
         return Sheet(self._tool, rows, columns_of(rows, self._tool.returns, self._locale), self._locale)
 
@@ -253,16 +209,6 @@ class Answerer:
         )
         listed = self._pages.shape.kind == "rows"
         return Answered(Answer("refused", heading), self._settled(0) if listed else Query())
-
-
-def _asked_of_one(sentence: Sentence, sheet: Sheet) -> list[Column]:
-    """The fields that a question names. With any word that names none, the whole record is the answer."""
-    words = Words(sentence, sheet)
-    asked = asked_fields(words)
-    said = [one for one in words.free("word") if not words.is_subject(one)]
-    named = [one for one in said if one in words.fields and not words.vocabulary.is_described(one.plain)]
-    others = [one for one in said if one not in named and not words.vocabulary.is_described(one.plain)]
-    return [] if others else list(dict.fromkeys([*asked, *(words.fields[one][0] for one in named)]))
 
 
 def _plain(value: Decimal | None) -> int | float | None:

@@ -1,15 +1,19 @@
 """Reads a command that may be a question about rows: "how many…?", "the oldest", a filter that the API lacks."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
-from despachante.agents.answering.questions.taking import Knows, release, take
+from despachante.agents.answering.questions.rewording import gives_one, is_better, plainer
+from despachante.agents.answering.questions.taking import Knows, names_option, option_for_all, release, take
 from despachante.agents.answering.questions.tokens import FIGURES, OPERATIONS, QUESTION_WORDS, Sentence, Token, parse
-from despachante.agents.answering.vocabulary import QUESTIONS, Vocabulary, contains, meaning_of, state_of
-from despachante.agents.calls import Call, Evidence, Interpretation
+from despachante.agents.answering.rows.cells import items
+from despachante.agents.answering.vocabulary import Vocabulary, contains, meaning_of, state_of
+from despachante.agents.calls import Call, Doubt, Evidence, Interpretation
 from despachante.agents.command import Command
+from despachante.agents.filling.sheets import mentions
 from despachante.agents.views import Query
+from despachante.languages import CUES
 from despachante.tools.tool import Requirement, Tool
 from despachante.tools.toolbox import Toolbox
 from despachante.tools.transports.masking import has_secret
@@ -26,9 +30,9 @@ def read_question(command: Command, tools: Sequence[Tool], read: Read, knows: Kn
     found, named = read(command, tools), Toolbox.of(tools).named
     if len(command.text) > LONGEST:
         return found
-    if plainer := _plainer(command, found, Toolbox.of(tools)):
-        again = read(*plainer)
-        found = again if _is_better(again, found, named) else found
+    if reworded := plainer(command, found, Toolbox.of(tools)):
+        again = read(*reworded)
+        found = again if is_better(again, found, named) else found
     for call in found.calls:
         tool = named[call.name]
         if tool.effect == "read" and tool.transport.runs and not has_secret(tool):
@@ -36,78 +40,8 @@ def read_question(command: Command, tools: Sequence[Tool], read: Read, knows: Kn
     return found
 
 
-def gives_one(tool: Tool) -> bool:
-    """Whether it reads the one record that it is told."""
-    entity = tool.returns and tool.returns.entity
-    return any(entity and one.required and one.entity and one.entity.name == entity.name for one in tool.requirements)
-
-
 def span_of(evidence: Evidence, command: Command) -> Span:
     return bisect_left(command.origins, evidence.start), bisect_left(command.origins, evidence.end)
-
-
-def _plainer(command: Command, found: Interpretation, tools: Toolbox) -> tuple[Command, Sequence[Tool]] | None:
-    """The question as an order to list or show, which is what tools describe, and the tools that may serve it."""
-    if found.status == "ready" or len(found.calls) > 1 or not any(one.returns for one in tools):
-        return None
-    sentence, language = parse(command.text, command.language, command.now), command.language
-    cues = sentence.of_kind(*OPERATIONS, *QUESTION_WORDS)
-    reads_already = bool(found.calls) and tools.named[found.calls[0].name].effect == "read"
-    is_a_question = bool(cues) and not sentence.of_kind("verb") and (sentence.postposed or sentence.tokens[0] in cues)
-    if not is_a_question and not reads_already:  # "Delete the oldest" must not become "list them"
-        return None
-    reads = [one for one in tools if one.effect == "read"]
-    fields = [one for one in sentence.of_kind("word") if _names_a_field(one, reads, language)]
-    beside = [one for one in fields if any(sentence.beside(one, step) in cues for step in (1, -1))]
-    ranks = [one for one in sentence.of_kind("number") if sentence.of_kind("extreme") or one.bound]
-    cut = [*cues, *beside, *ranks, *sentence.of_kind("overdue")]
-    if not cut:
-        return None
-    own, single = QUESTIONS[language], bool(beside) and not sentence.of_kind(*OPERATIONS)
-    template = own.singly if single else own.plainly
-    owners = [one for one in reads if any(_names_a_field(token, [one], language) for token in beside)]
-    nouns = {
-        one.returns.entity.words[0] for one in owners if one.returns and one.returns.entity and one.returns.entity.words
-    }
-    vocabularies = [Vocabulary.of(one, language) for one in reads if one.returns]
-    named = any(one.is_subject(token.plain) for one in vocabularies for token in sentence.tokens if token not in cut)
-    kept = [one for one in sentence.tokens if one not in cut and one.kind != "verb"]
-    if len(nouns) == 1 and not named:
-        template = template.format(f"{nouns.pop()} {{}}")
-    return (_reworded(command, kept, cut, template), reads) if kept else None
-
-
-def _names_a_field(token: Token, tools: Sequence[Tool], language: str) -> bool:
-    meaning = "" if state_of(token.plain, language) else meaning_of(token.plain, language)
-    returned = [one for one in tools if one.returns]
-    if any(Vocabulary.of(one, language).is_subject(token.plain) for one in returned):
-        return False
-    labels = [column.label for one in returned if one.returns for column in one.returns.columns]
-    return any(
-        contains(label, token.plain, language) or (meaning and meaning_of(label, language) == meaning)
-        for label in labels
-    )
-
-
-def _reworded(command: Command, kept: Sequence[Token], cut: Sequence[Token], template: str) -> Command:
-    """Its evidence still points into the command as sent."""
-    gone = {at for one in cut for at in range(one.start, one.end + (command.text[one.end : one.end + 1] == " "))}
-    places = [at for at in range(kept[0].start, kept[-1].end) if at not in gone]
-    before, after = template.split("{}")
-    first, last = command.origins[kept[0].start], command.origins[kept[-1].end]
-    origins = (*[first] * len(before), *(command.origins[at] for at in places), *[last] * (len(after) + 1))
-    return replace(command, text=before + "".join(command.text[at] for at in places) + after, origins=origins)
-
-
-def _is_better(again: Interpretation, first: Interpretation, tools: dict[str, Tool]) -> bool:
-    def trouble(found: Interpretation) -> tuple[bool, bool, int]:
-        writes = any(tools[call.name].effect == "write" for call in found.calls)
-        doubts = sum(doubt.reason != "unused" for call in found.calls for doubt in call.doubts)
-        return not found.calls or writes, any(call.missing for call in found.calls), doubts
-
-    return (
-        bool(again.calls) and all(tools[call.name].returns for call in again.calls) and trouble(again) < trouble(first)
-    )
 
 
 def _ask(call: Call, tool: Tool, command: Command, calls: Sequence[Call], knows: Knows) -> None:
@@ -121,11 +55,16 @@ def _ask(call: Call, tool: Tool, command: Command, calls: Sequence[Call], knows:
     for requirement in tool.requirements:
         if requirement.name in call.evidence and _is_misread(requirement, call, tool, whole, cues, command):
             release(call, tool, requirement.name)
-    taken = _given(call, calls, command, cues) + [
-        (one.start, one.end) for one in whole.of_kind(*OPERATIONS) if one not in cues
+    places = {name: [span_of(said, command)] for name, said in call.evidence.items()}
+    for requirement in (one for one in tool.requirements if lists and one.name in places):
+        places[requirement.name] = _own_words(requirement, call, tool, whole, command)
+    taken = [
+        (a, b) for spans in places.values() for a, b in spans if not any(c.start <= a and b <= c.end for c in cues)
     ]
+    taken += _of_others(call, calls, command)
+    taken += [(one.start, one.end) for one in whole.of_kind(*OPERATIONS) if one not in cues]
     if lists:
-        further = take(call, tool, read(taken), command, knows)
+        further = take(call, tool, read(taken), command, knows, kept=[*call.evidence, *call.problems])
         taken += [(one.start, one.end) for one in further]
         used = {whole.typed(one) for one in further}
         call.doubts = [one for one in call.doubts if one.reason != "unused" or one.text not in used]
@@ -137,7 +76,8 @@ def _ask(call: Call, tool: Tool, command: Command, calls: Sequence[Call], knows:
         stated = [one for one in stated if one.kind in ("date", "number", *OPERATIONS) and one not in theirs]
     owed = [one for one in call.doubts if one.reason == "unused" and _is_among(one.text, stated, taken, command, lists)]
     owed += [one for one in call.doubts if one.reason == "part" and lists and _goes_on(one.text, command)]
-    call.doubts = [one for one in call.doubts if one not in owed]
+    sure = lists and len(calls) == 1 and _is_spelled_out(call, tool, sentence)
+    call.doubts = [one for one in call.doubts if one not in owed and not (sure and one.reason == "low")]
     call.query = Query(command.text, tuple(taken), tuple(one.text for one in owed))
 
 
@@ -152,6 +92,9 @@ def _is_the_tools_own(cue: Token, sentence: Sentence, call: Call, tool: Tool, co
     own = " ".join([tool.description, tool.title, *(() if tool.returns else (*tool.keywords, *tool.examples))])
     if contains(own, phrase, sentence.language):
         return True
+    vocabulary = Vocabulary.of(tool, sentence.language)
+    if not tool.returns and call.evidence and not any(vocabulary.is_subject(one.plain) for one in sentence.tokens):
+        return True  # "How many people live in Natal?", put to a search engine, is not about its results
     spans = [span_of(one, command) for one in call.evidence.values()]
     limited = any(is_size(one) and one.name in call.evidence for one in tool.requirements)
     latest = cue.extreme is not None and (cue.extreme.operation, cue.extreme.meaning) == ("most", "created")
@@ -166,8 +109,10 @@ def _is_misread(
         return bool(cues)
     if not tool.returns or not (requirement.type == "text" or requirement.entity):
         return False
-    start, end = span_of(call.evidence[requirement.name], command)
-    inside = [one for one in sentence.tokens if one.start < end and start < one.end]
+    inside = sentence.within(*span_of(call.evidence[requirement.name], command))
+    excludes = re.search(CUES[sentence.language].asks_exclusions, requirement.wording)
+    if inside and "negation" in inside[0].marks and not (requirement.required or excludes):
+        return True  # sent as it is, "not Caio's" would ask for Caio's
     vocabulary = Vocabulary.of(tool, sentence.language)
 
     def asks(one: Token) -> bool:
@@ -183,10 +128,77 @@ def _is_misread(
     return bool(inside) and words_only and not is_a_record and not any("about" in one.marks for one in inside)
 
 
-def _given(call: Call, calls: Sequence[Call], command: Command, cues: Sequence[Token]) -> list[Span]:
-    """The spans that other steps account for: the values, and any other request in the command."""
-    spans = [span_of(one, command) for other in calls for one in other.evidence.values()]
-    spans = [(a, b) for a, b in spans if not any(one.start <= a and b <= one.end for one in cues)]  # `sort=oldest`
+def _own_words(requirement: Requirement, call: Call, tool: Tool, sentence: Sentence, command: Command) -> list[Span]:
+    """The reader's evidence may take in a filter beside the value, or stand for a choice that it only guessed."""
+    start, end = span_of(call.evidence[requirement.name], command)
+    values = items(call.values.get(requirement.name))
+    if not requirement.options:
+        found = [(command.folded.find(fold(one), start, end), len(one)) for one in values if isinstance(one, str)]
+        apart = len(found) > 1 and all(at >= 0 for at, _ in found)
+        return [(at, at + length) for at, length in found] if apart else [(start, end)]
+    return _words_of_a_choice(requirement, call, tool, sentence, command)
+
+
+def _words_of_a_choice(
+    requirement: Requirement, call: Call, tool: Tool, sentence: Sentence, command: Command
+) -> list[Span]:
+    """A choice that the words contradict, or that none of them gives, is taken back. A guess is a doubt."""
+    language, evidence = sentence.language, call.evidence[requirement.name]
+    chosen = [one for one in requirement.options if one.value in items(call.values.get(requirement.name))]
+    naming = [
+        (one, option in chosen)
+        for one in sentence.of_kind("word")
+        for option in requirement.options
+        if names_option(one.plain, option, language)
+    ]
+    spelled = [span for one in chosen for span in mentions(one, command)]
+    agreeing = [(one.start, one.end) for one, is_chosen in naming if is_chosen != ("negation" in one.marks)]
+    denied = any(is_chosen and "negation" in one.marks for one, is_chosen in naming)
+    if (spelled or agreeing) and not denied:
+        return spelled + agreeing
+    vocabulary = Vocabulary.of(tool, language)
+    spans = [span_of(one, command) for one in call.evidence.values() if one is not evidence]
+    words = [
+        one
+        for one in sentence.within(*span_of(evidence, command))
+        if one.kind == "word" and not any(one in sentence.within(*span) for span in spans)
+    ]
+    words = [one for one in words if not (vocabulary.is_subject(one.plain) or meaning_of(one.plain, language))]
+    if naming or not words or option_for_all(requirement) in chosen or any(one.marks - {"of"} for one in words):
+        release(call, tool, requirement.name)
+        return []
+    call.doubts = list(dict.fromkeys([*call.doubts, Doubt("value", evidence.text)]))
+    return [(one.start, one.end) for one in words]
+
+
+def _is_spelled_out(call: Call, tool: Tool, sentence: Sentence) -> bool:
+    """The command names the rows, and each other word is a record, an option or a question about them.
+
+    The reader's low confidence then tells only that it has not met such words, and the answer says what it read.
+    """
+    vocabulary = Vocabulary.of(tool, sentence.language)
+    given = [one for one in tool.requirements if one.name in call.evidence]
+    words = sentence.of_kind("word", "verb", "number")
+    nouns = [one for one in words if vocabulary.is_subject(one.plain) and not one.marks - {"of", "having"}]
+    fields = [
+        one
+        for one in words
+        if one.kind == "word" and one.marks & {"negation", "having", "by"} and meaning_of(one.plain, sentence.language)
+    ]
+    rest = [one for one in words if one not in (*nouns, *fields) and not (one.kind == "number" and one.bound)]
+    asks = bool(sentence.of_kind(*OPERATIONS, "overdue") or fields)
+    return asks and bool(nouns) and not rest and all(one.entity or one.options for one in given)
+
+
+def _of_others(call: Call, calls: Sequence[Call], command: Command) -> list[Span]:
+    """The spans that other steps account for: what was refused, and any other request in the command."""
+    spans = [
+        span_of(one, command)
+        for other in calls
+        if other is not call
+        for name, one in other.evidence.items()
+        if one != call.evidence.get(name)
+    ]
     problems = [one.text for one in call.problems.values()]
     problems += [one.text for one in call.doubts if one.reason == "part" and not _goes_on(one.text, command)]
     spans += [(at, at + len(text)) for text in problems if (at := command.text.find(text)) >= 0]

@@ -10,8 +10,15 @@ import regex
 from despachante.agents.answering.asking import LONGEST, span_of
 from despachante.agents.answering.questions.taking import Knows, option_for_all, release, take
 from despachante.agents.answering.questions.tokens import OPERATIONS, QUESTION_WORDS, Sentence, Token, parse
-from despachante.agents.answering.rows.cells import items
-from despachante.agents.answering.vocabulary import QUESTIONS, Vocabulary, contains, meaning_of, split, state_of
+from despachante.agents.answering.vocabulary import (
+    QUESTIONS,
+    Vocabulary,
+    contains,
+    meaning_of,
+    split,
+    state_of,
+    tools_about,
+)
 from despachante.agents.calls import Call
 from despachante.agents.command import Command
 from despachante.agents.views import Query
@@ -64,9 +71,9 @@ def follow_up(call: Call, tools: Sequence[Tool], message: Command, amend: Amend,
         return None
     joins: Joins = "widens" if cue == "widens" else "narrows" if cue == "narrows" else "replaces"
     changed = deepcopy(call)
-    taken = (
-        take(changed, tool, sentence, message, knows, anew=True) if cue or follows or len(sentence.tokens) < 3 else []
-    )
+    # A system may take two labels as "both" or as "either", so a second one is left to the rows.
+    kept = [one.name for one in tool.requirements if joins == "narrows" and one.many and one.name in call.values]
+    taken = take(changed, tool, sentence, message, knows, kept) if cue or follows or len(sentence.tokens) < 3 else []
     if not cue and not _only_asks(sentence, tool, taken):
         return None
     spans = [(one.start, one.end) for one in taken]
@@ -99,8 +106,7 @@ def _is_about_others(sentence: Sentence, tool: Tool, tools: Toolbox) -> bool:
         for one in nouns
         if not ("of" in one.marks and own.is_described(one.plain)) and not _is_compared(one, sentence)
     ]
-    others = [Vocabulary.of(one, sentence.language) for one in tools if one.effect == "read"] if nouns else []
-    return any(other.is_subject(one.plain) for other in others for one in nouns)
+    return any(tools_about(one.plain, tools, sentence.language) for one in nouns)
 
 
 def _is_compared(token: Token, sentence: Sentence) -> bool:
@@ -148,7 +154,7 @@ def _amended(
         if not read or one.name not in read.evidence or read.values.get(one.name) == call.values.get(one.name):
             continue
         start, end = span_of(read.evidence[one.name], message)
-        inside = [token for token in sentence.tokens if token.start < end and start < token.end]
+        inside = sentence.within(start, end)
         introduced = bool(inside) and (
             "about" in inside[0].marks or ("of" in inside[0].marks and one.name in call.values)
         )
@@ -175,13 +181,8 @@ def _with_query(before: Call, call: Call, tool: Tool, sentence: Sentence, query:
         query = replace(query, operation="list", field="", top=None)
     calls = [call]
     for one in changed:
-        old = before.values.get(one.name, one.schema.get("default"))
-        if query.joins == "narrows" and one.many and not one.filter and old:
-            call.values[one.name] = [*items(old), *items(call.values[one.name])]
-        elif query.joins == "widens" and (everything := option_for_all(one)) and len(one.options) <= 3:
+        if query.joins == "widens" and (everything := option_for_all(one)) and len(one.options) <= 3:
             call.values[one.name] = [everything.value] if one.many else everything.value
-        elif query.joins == "widens" and one.many and one.filter:
-            call.values[one.name] = [*items(old), *items(call.values[one.name])]
         elif query.joins == "widens":  # the system takes one at a time
             calls = [deepcopy(before), call]
     return [replace(one, query=query) for one in calls]

@@ -32,8 +32,8 @@ def scope(call: Call, conditions: Sequence[Condition], sheet: Sheet) -> str:
     tool, parts = sheet.tool, []
     for one in tool.requirements:
         value = call.values.get(one.name, one.schema.get("default"))
-        if items(value) and not one.unspoken:
-            labels = [record.label for record in call.records.get(one.name, ())]
+        labels = [record.label for record in call.records.get(one.name, ())]
+        if items(value) and not one.unspoken and not (labels and tool.title.endswith(f": {labels[0]}")):
             shown = labels or [_value(one, item, sheet) for item in items(value)]
             parts.append(f"{one.label}: {(sheet.locale.words.either if one.filter else ', ').join(shown)}")
     said = "; ".join([*parts, *(_condition(one, sheet) for one in conditions)])

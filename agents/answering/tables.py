@@ -16,11 +16,17 @@ Drawn = tuple[Table, list[str]]
 
 
 def listed(rows: Sequence[Row], columns: Sequence[Column], locale: Locale, entity: Entity | None = None) -> Drawn:
-    """A line opens with the entity's label, or else with the first cell."""
+    """A line opens with the entity's label, or else with the first cell, unless that is a bare number."""
     table, lines = _table(rows, columns, locale), []
     for row, cells in zip(rows, table.rows, strict=True):
         pairs = [(column, cell) for column, cell in zip(columns, cells, strict=True) if cell]
-        lead = one_line(entity.label_of(row)) if entity else pairs.pop(0)[1] if pairs and cells[0] else ""
+        lead = (
+            one_line(entity.label_of(row))
+            if entity
+            else pairs.pop(0)[1]
+            if pairs and cells[0] and columns[0].kind != "number"
+            else ""
+        )
         rest = [f"{column.label}: {cell}" for column, cell in pairs if not _is_in_label(column, cell, lead, entity)]
         lines.append("- " + " · ".join(filter(None, [lead, *rest])))
     return table, lines

@@ -1,6 +1,7 @@
 """What a word may stand for: a field, a state, or the rows themselves."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -102,6 +103,18 @@ class Vocabulary:
 
     def is_keyword(self, word: str) -> bool:
         return bool(forms(word, self.language) & self.keywords)
+
+
+def tools_about(word: str, tools: Iterable[Tool], language: str) -> list[Tool]:
+    """The reads whose rows the word names. Most of a large catalog is passed over at a glance."""
+    ways = forms(word, language)
+    stem = min(ways, key=len)
+
+    def may_be(tool: Tool) -> bool:
+        nouns = tool.returns.entity.words if tool.returns and tool.returns.entity else ()
+        return tool.effect == "read" and stem in fold(" ".join([tool.description, tool.title, *nouns]))
+
+    return [one for one in tools if may_be(one) and ways & Vocabulary.of(one, language).subject]
 
 
 def _head(description: str) -> str:

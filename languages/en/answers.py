@@ -135,11 +135,11 @@ ANSWERS = Answers(
     refusals={
         "filter": "I can't filter by “{text}”: I didn't find it in the records ({rows}). Say “all” to see them.",
         "unused": "I can't apply “{text}” to this reply. Give the command again without it.",
-        "ambiguous": "“{text}” may be {options}. Say which, starting with “only”.",
+        "ambiguous": "“{text}” may be {options}. Ask again, and say which.",
         "field": "I can't tell which field “{text}” is about. These would do: {options}.",
         "no_field": "The records have no field that answers “{text}”.",
         "counted": "I can't count “{text}” with {tool}.",
-        "mixed": "The records are in different currencies ({options}). Choose one, starting with “only”.",
+        "mixed": "The records are in different currencies ({options}). Ask again, and say which.",
         "partial": "I read only {rows}, and there may be more, so the answer could be wrong. Narrow the search.",
     },
 )  # fmt: skip

@@ -123,11 +123,11 @@ ANSWERS = Answers(
     refusals={
         "filter": "“{text}” 조건은 적용할 수 없습니다. {rows} 중에 없습니다. 모두 보려면 “전부”라고 해 주세요.",
         "unused": "이 응답에는 “{text}” 조건을 적용할 수 없습니다. 빼고 다시 입력해 주세요.",
-        "ambiguous": "“{text}”에 해당하는 것이 여럿입니다: {options}. 하나를 골라 “…만”이라고 해 주세요.",
+        "ambiguous": "“{text}”에 해당하는 것이 여럿입니다: {options}. 하나를 지정해 다시 물어봐 주세요.",
         "field": "“{text}”의 기준 항목을 알 수 없습니다. 가능한 항목: {options}.",
         "no_field": "“{text}”에 답할 수 있는 항목이 없습니다.",
         "counted": "{tool}(으)로는 “{text}”의 수를 셀 수 없습니다.",
-        "mixed": "통화가 서로 다릅니다({options}). 하나를 골라 “…만”이라고 해 주세요.",
+        "mixed": "통화가 서로 다릅니다({options}). 하나를 지정해 다시 물어봐 주세요.",
         "partial": "{rows}만 읽었고 더 있을 수 있어 정확히 답할 수 없습니다. 조건을 좁혀 주세요.",
     },
 )  # fmt: skip

@@ -149,11 +149,11 @@ ANSWERS = Answers(
     refusals={
         "filter": "Não sei filtrar por “{text}”: não achei isso nos registros ({rows}). Para vê-los, diga “todos”.",
         "unused": "Não sei aplicar “{text}” a esta resposta. Repita o comando sem isso.",
-        "ambiguous": "“{text}” pode ser {options}. Diga qual, começando por “só”.",
+        "ambiguous": "“{text}” pode ser {options}. Repita o pedido dizendo qual.",
         "field": "Não sei a que campo “{text}” se refere. Os que servem: {options}.",
         "no_field": "Os registros não têm um campo com que responder a “{text}”.",
         "counted": "Não sei contar “{text}” com {tool}.",
-        "mixed": "Os registros estão em moedas diferentes ({options}). Escolha uma, começando por “só”.",
+        "mixed": "Os registros estão em moedas diferentes ({options}). Repita o pedido dizendo qual.",
         "partial": "Li só {rows}, e pode haver mais; a resposta sairia errada. Restrinja a busca.",
     },
 )  # fmt: skip

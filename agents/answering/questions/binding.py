@@ -53,10 +53,6 @@ def _operation(query: Query, words: Words) -> Query:
         words.use(*(one for one in figures if one.kind in ("sum", "total") and query.top == 1))
     elif figures:
         query = _figure(query, figures, words)
-    elif query.operation != "list" and not query.field and len(named := words.free("word")) == 1:
-        fitting = [one for one in words.fields.get(named[0], []) if one.kind in ("number", "date")]
-        words.use(*named[: len(fitting)])  # the answer to "which field?"
-        query = replace(query, field=fitting[0].field) if fitting else query
     if query.operation == "list" and (top := _number_of_rows(words)):
         query = replace(query, top=top)
     return query

@@ -1,6 +1,6 @@
 """Gives a read's requirements the words that the reader left, so that the system filters where it can."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
 import regex
@@ -20,8 +20,10 @@ Knows = Callable[[Call, Requirement, str], bool]  # whether the words name a rec
 _EVERYTHING = regex.compile(in_any(QUESTIONS, lambda one: one.everything))
 
 
-def take(call: Call, tool: Tool, sentence: Sentence, command: Command, knows: Knows, anew: bool = False) -> list[Token]:
-    """Changes the call, and gives the tokens that it took. `anew`: they may replace the values that it has."""
+def take(
+    call: Call, tool: Tool, sentence: Sentence, command: Command, knows: Knows, kept: Collection[str]
+) -> list[Token]:
+    """Changes the call, and gives the tokens that it took. The requirements in `kept` stay as they are."""
     vocabulary, taken, filled = Vocabulary.of(tool, sentence.language), list[Token](), set[str]()
     for token in sentence.of_kind("word"):
         if token in taken or "about" in token.marks or vocabulary.is_subject(token.plain):
@@ -29,7 +31,7 @@ def take(call: Call, tool: Tool, sentence: Sentence, command: Command, knows: Kn
         open_to = [
             one for one in tool.requirements if not one.from_caller and not one.unspoken and one.name not in filled
         ]
-        open_to = [one for one in open_to if anew or one.name not in call.evidence]
+        open_to = [one for one in open_to if one.name not in kept]
         for run in _runs(token, sentence):
             found = _option(run, sentence, open_to) or _record(run, sentence, open_to, call, tool, knows)
             if found:
@@ -37,6 +39,8 @@ def take(call: Call, tool: Tool, sentence: Sentence, command: Command, knows: Kn
                 release(call, tool, requirement.name)
                 call.values[requirement.name] = [value] if requirement.many else value
                 call.evidence[requirement.name] = command.evidence(run[0].start, run[-1].end)
+                if requirement.entity:
+                    call.mentions[requirement.name] = call.values[requirement.name]
                 filled.add(requirement.name)
                 taken += run if exact else []
                 break
@@ -60,6 +64,11 @@ def release(call: Call, tool: Tool, name: str) -> None:
     settle(call, tool)
 
 
+def names_option(said: str, option: Option, language: str) -> bool:
+    """A code as short as "SE" is also a common word."""
+    return (len(said) > 2 or not said.isascii()) and any(is_same(said, name, language) for name in _names(option))
+
+
 def option_for_all(requirement: Requirement) -> Option | None:
     return next(
         (one for one in requirement.options if any(_EVERYTHING.fullmatch(fold(name)) for name in _names(one))), None
@@ -78,12 +87,7 @@ def _option(
 ) -> tuple[Requirement, Any, bool] | None:
     """The requirement, its value, and whether that is all that the words mean."""
     said, language = " ".join(one.plain for one in run), sentence.language
-    found = [
-        (one, option)
-        for one in open_to
-        for option in one.options
-        if len(said) > 2 - sentence.postposed and any(is_same(said, name, language) for name in _names(option))
-    ]
+    found = [(one, option) for one in open_to for option in one.options if names_option(said, option, language)]
     if len(found) != 1:
         return None
     requirement, option = found[0]

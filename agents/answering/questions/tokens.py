@@ -46,6 +46,9 @@ class Sentence:
     def of_kind(self, *kinds: str) -> list[Token]:
         return [one for one in self.tokens if one.kind in kinds]
 
+    def within(self, start: int, end: int) -> list[Token]:
+        return [one for one in self.tokens if one.start < end and start < one.end]
+
     def beside(self, token: Token, step: int) -> Token | None:
         at = self.tokens.index(token) + step
         return self.tokens[at] if 0 <= at < len(self.tokens) else None

@@ -7,8 +7,6 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
-from babel.numbers import format_decimal
-
 from despachante.agents.answering.vocabulary import ANSWERS, QUESTIONS, split, state_of
 from despachante.languages import PHRASEBOOKS
 from despachante.languages.grammar.answers import Answers
@@ -65,8 +63,10 @@ class Locale:
         return found.isoformat()[:10] if (found := self.moment(value)) else None
 
     def figure(self, value: Decimal, money: bool = False) -> str:
-        layout = "#,##0.00####" if money else "0.############"
-        return format_decimal(value, layout, locale=self.language)
+        """Money has its thousands marked, and two decimals or all that it came with."""
+        whole, _, fraction = format(value, ",f" if money else "f").partition(".")
+        text = f"{whole}.{fraction.rstrip('0').ljust(2 * money, '0')}".removesuffix(".")
+        return text.translate(str.maketrans(",.", ".,")) if PHRASEBOOKS[self.language].decimal_comma else text
 
     def rows(self, count: int) -> str:
         return self.words.rows[min(count, 2)].format(count=count)
@@ -85,7 +85,7 @@ class Locale:
             return ""
         if kind == "date" and (found := self.moment(value)):
             return found.strftime(f"{phrases.date} %H:%M" if isinstance(found, datetime) else phrases.date)
-        money = kind == "number" and meaning == "amount" and _DECIMAL.fullmatch(str(value))
+        money = kind == "number" and meaning == "money" and _DECIMAL.fullmatch(str(value))
         if money or isinstance(value, float):
             return self.figure(Decimal(str(value)), bool(money))
         return self._state(str(value)) if meaning == "status" else one_line(str(value))

@@ -15,7 +15,21 @@ from despachante.tools.tool import words
 
 Row = dict[str, Any]
 IN_A_LIST, IN_A_RECORD, MOST_FIELDS = 6, 15, 200
-_ORDER = ("id", "title", "name", "status", "amount", "quantity", "assignee", "labels", "due", "priority", "created")
+_ORDER = (
+    "id",
+    "title",
+    "name",
+    "status",
+    "amount",
+    "quantity",
+    "assignee",
+    "labels",
+    "due",
+    "priority",
+    "author",
+    "text",
+    "created",
+)
 _DATES = ("due", "created", "updated", "closed")
 _MACHINERY = re.compile(r"https?://\S+|[0-9a-f-]{32,}")
 
@@ -27,12 +41,13 @@ class Column:
     kind: Literal["text", "number", "date", "boolean"]
     meaning: str = ""
     shown: bool = False
+    money: bool = False  # an amount that has cents
 
     def values(self, row: Row) -> list[Any]:
         return items(field_of(row, self.field))
 
     def text(self, row: Row, locale: Locale) -> str:
-        return locale.text(field_of(row, self.field), self.kind, self.meaning)
+        return locale.text(field_of(row, self.field), self.kind, "money" if self.money else self.meaning)
 
     @property
     def is_prose(self) -> bool:
@@ -63,7 +78,8 @@ def columns_of(rows: Sequence[Row], returns: Returns | None, locale: Locale, mos
     if any(one.meaning == "id" and one.field != "id" for one in (*declared, *found)):
         found = [one for one in found if one.field != "id" or (entity and entity.value == "id")]
     labels = [one.label for one in (*declared, *found)]
-    found = [replace(one, label=_plain(one.field)) if labels.count(one.label) > 1 else one for one in found]
+    again = [label in labels[:at] for at, label in enumerate(labels)][len(declared) :]
+    found = [replace(one, label=_plain(one.field)) if taken else one for one, taken in zip(found, again, strict=True)]
     chosen = [] if declared else _choose(found, rows, most)
     return [*declared, *(replace(one, shown=True) for one in chosen), *(one for one in found if one not in chosen)]
 
@@ -72,7 +88,8 @@ def _fields(key: str, rows: Sequence[Row], locale: Locale, depth: int = 0) -> It
     """An object goes by its name or, with none, by each of its fields."""
     inner = [one for row in rows[:200] for one in items(field_of(row, key)) if isinstance(one, dict)]
     if not inner:
-        yield from () if is_secret(key.split("."), "", {"type": "string"}) else (key,)
+        kind = "string" if any(isinstance(field_of(row, key), str | list) for row in rows) else "number"
+        yield from () if is_secret(key.split("."), "", {"type": kind}) else (key,)
         return
     keys = list(dict.fromkeys(name for one in inner for name, value in one.items() if items(value)))
     if names := [name for name in keys if meaning_of(words(name), locale.language) in ("name", "title")]:
@@ -101,7 +118,8 @@ def _column(field: str, rows: Sequence[Row], locale: Locale, label: str = "") ->
     meaning = "" if meaning in _DATES and kind != "date" else meaning
     own = re.fullmatch(QUESTIONS[locale.language].meanings.get(meaning, ""), " ".join(split(words(key))))
     tidy = own and (not key.isascii() or not key.islower() or meaning not in _DATES)
-    return Column(field, label or (not tidy and locale.words.labels.get(meaning)) or _plain(key), kind, meaning)
+    label = label or (not tidy and locale.words.labels.get(meaning)) or _plain(key)
+    return Column(field, label, kind, meaning, money=meaning == "amount" and any("." in str(one) for one in values))
 
 
 def _plain(field: str) -> str:
@@ -115,12 +133,12 @@ def _choose(columns: Sequence[Column], rows: Sequence[Row], most: int) -> list[C
         return filled
     meant: dict[str, Column] = {}
     for column in filled:
-        if not all(_MACHINERY.fullmatch(str(one)) for row in rows for one in column.values(row)):
+        is_a_reference = column.kind == "number" and not column.is_measure and not column.meaning
+        if not is_a_reference and not all(_MACHINERY.fullmatch(str(one)) for row in rows for one in column.values(row)):
             meant.setdefault(column.meaning if column.meaning in _ORDER else f".{column.field}", column)
 
     def rank(column: Column) -> tuple[int, bool, bool]:
-        noise = column.kind == "boolean" or (column.kind == "number" and not column.is_measure)
         place = _ORDER.index(column.meaning) if column.meaning in _ORDER else len(_ORDER) + (not column.meaning)
-        return place, noise, "." in column.field
+        return place, column.kind == "boolean", "." in column.field
 
     return sorted(meant.values(), key=rank)[:most]

@@ -67,7 +67,7 @@ def figure(rows: Sequence[Row], query: Query, sheet: Sheet) -> Decimal | None:
     if None in numbers:
         raise Refusal("no_field", column.label)
     total = sum(filter(None, numbers), Decimal())
-    return total if query.operation == "sum" else round(total / len(numbers), 2) if numbers else None
+    return total if query.operation == "sum" else Decimal(f"{total / len(numbers):.2f}") if numbers else None
 
 
 def groups(rows: Sequence[Row], column: Column, locale: Locale) -> dict[str, list[Row]]:

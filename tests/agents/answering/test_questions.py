@@ -189,7 +189,7 @@ def test_the_lines_of_a_report_are_not_added_up(ask, tool_at, stand_in):
     report = {"Despesas de maio": [{"Conta": "Aluguel", "Valor": 10}, {"Conta": "Total", "Valor": 10}]}
     result, _ = ask(tool_at(stand_in((200, report)).url), "qual o total de despesas?")
     assert result.answer.value is None
-    assert result.message.endswith("Despesas de maio:\n- Aluguel: 10,00\n- Total: 10,00")
+    assert result.message.endswith("Despesas de maio:\n- Aluguel: 10\n- Total: 10")
 
 
 def test_without_returns_only_a_word_beside_the_noun_is_a_filter(ask, tool_at, stand_in):
