@@ -54,6 +54,13 @@ def _percent(text: str) -> float:
     return float(text)
 
 
+def _named_value(text: str) -> tuple[str, str]:
+    name, _, value = map(str.strip, text.partition("="))
+    if not name or not value:
+        raise BadParameter(f"{text!r} is not a name and a value, like owner=acme.")
+    return name, value
+
+
 def _text(text: str) -> str:
     if not text.strip() or not text.isprintable():
         raise BadParameter(f"{text!r} is empty or has a character that can't be printed.")
@@ -132,10 +139,15 @@ SUBCOMMANDS = [
         Option(["--port"], type=IntRange(1, 65535), default=8501, metavar="N", help="default: 8501")),
     _action("mcp", "mcp.run", "Runs as an MCP server, over standard input and output."),
     _group("tools", "Makes a catalog, and looks at one. No tool is called.",
-        _action("import", "catalog.convert", "Writes an OpenAPI or Swagger file as a YAML catalog.", OUT,
+        _action("import", "catalog.convert", "Writes an OpenAPI or Postman file as a YAML catalog.", OUT,
             Argument(["spec"], type=click.Path(readable=False), help="a file or an http(s) address"),
             Option(["--base-url"], default="", metavar="URL", help="the system's address, in place of the spec's"),
-            Option(["--tag", "tags"], multiple=True, help="only operations with this tag; repeatable")),
+            Option(["--tag", "tags"], multiple=True, help="take the operations with this tag; repeatable"),
+            Option(["--name", "names"], multiple=True, help="take this operation, or those like 'list*'; repeatable"),
+            Option(["--path", "paths"], multiple=True, help="take all under /orders, or 'GET /orders'; repeatable"),
+            Option(["--set", "fixed"], type=_named_value, multiple=True, metavar="NAME=VALUE",
+                help="a value that is always sent and never asked; repeatable"),
+            Option(["--update"], is_flag=True, help="bring the API's changes into --out, and keep its edits")),
         _action("check", "catalog.check", "Loads a catalog, and warns of what will serve commands badly.", CATALOGS),
         _action("list", "catalog.list_tools", "Lists the tools.", CATALOGS),
         _action("show", "catalog.show", "Shows a tool and its requirements.", Argument(["name"])),

@@ -28,6 +28,10 @@ class Entity:
     get_by: str = ""  # the requirement of `get` that takes the value
     self_claim: str = ""  # in place of `self`: the claim that holds the caller's value
 
+    @property
+    def reads(self) -> tuple["Tool", ...]:
+        return tuple(read for read in (self.list, self.search, self.get, self.self) if read)
+
     def needs(self, read: "Tool") -> tuple[str, ...]:
         """What one of its reads must be given by the call that it serves, such as the project of a label."""
         own = self.search_by if read is self.search else self.get_by if read is self.get else ""

@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from rich.console import Console
 
@@ -19,11 +20,13 @@ from despachante.service.catalog import DEMO_CATALOG
 from despachante.settings import Settings, environment
 from despachante.tools.catalogs.catalog import catalog_schema, read_catalog
 from despachante.tools.catalogs.importing import import_spec, to_yaml
-from despachante.tools.catalogs.lint import flaws, unset_variables
+from despachante.tools.catalogs.lint import entity_flaws, flaws, unset_variables
 from despachante.tools.catalogs.sample import sample, written
+from despachante.tools.catalogs.updating import save_lock, update_catalog
 from despachante.tools.errors import CatalogError
 from despachante.tools.formats.source import Catalog, Overrides, Skipped
-from despachante.tools.formats.yaml.scalars import suggest, unset
+from despachante.tools.formats.yaml.scalars import items, mapping, suggest, unset
+from despachante.tools.formats.yaml.systems import with_auth_chosen
 from despachante.tools.tool import Tool, words
 from despachante.tools.transports.http import endpoint_of
 
@@ -31,15 +34,46 @@ MARGIN = 0.08  # of the router's score, between a tool and the next, on the tool
 MOST_TRIED = 500  # each costs a search
 
 
-def convert(settings: Settings, spec: str, out: Path | None, base_url: str, tags: tuple[str, ...]) -> None:
-    conversion = import_spec(spec, Overrides(base_url, tags), out.stem if out else "")
+def convert(
+    settings: Settings, spec: str, out: Path | None, update: bool, fixed: Sequence[tuple[str, str]], **choice: Any
+) -> None:
+    asked = Overrides(fixed=dict(fixed), **choice)
     if out and out.suffix.lower() not in (".yaml", ".yml"):
         raise CatalogError("the catalog is YAML", "End the name in .yaml.", file=str(out))
-    _write(to_yaml(conversion), out)
-    tell(count(len(conversion.tools), settings.locale))
+    if update and not out:
+        raise CatalogError("--update needs the catalog", "Name it with --out.")
+    if update and out:
+        updated = update_catalog(out, spec, asked, environment())
+        conversion, systems = updated.conversion, updated.systems
+        for change in updated.merge.changes or ["Nothing to change."]:
+            tell(change)
+        for conflict in updated.merge.conflicts:
+            tell(f"To review: {conflict}.", "yellow")
+    else:
+        conversion = import_spec(spec, asked, out.stem if out else "")
+        systems = conversion.systems
+        _write(to_yaml(conversion), out, "Name a new file, in a folder that exists, or add --update.")
+        if out:
+            save_lock(out, out.stem, asked, conversion)
+        tell(count(len(conversion.tools), settings.locale))
+        if conversion.entities:
+            tell(f"Proposed entities, to review: {', '.join(conversion.entities)}.")
     _tell_left_out(conversion.skipped)
     _tell_changing_gets(conversion.changing_gets)
-    _tell_unset(list(unset(conversion.systems, environment())))
+    chosen = [with_auth_chosen(mapping(one), environment()) for one in systems.values()]
+    _tell_unset(list(unset(chosen, environment())))
+    waiting = [
+        one["auth"]
+        for one, used in zip(systems.values(), chosen, strict=True)
+        if unset(used.get("auth"), environment())
+    ]
+    ways = dict.fromkeys(" and ".join(unset(way, {})) for auth in waiting for way in _alternatives(auth))
+    if len(ways) > 1:
+        tell(f"Any one of these signs in: {'; '.join(ways)}.")
+
+
+def _alternatives(auth: Any) -> list[Any]:
+    return items(auth.get("one_of")) if isinstance(auth, dict) else []
 
 
 def check(settings: Settings) -> None:
@@ -52,6 +86,8 @@ def check(settings: Settings) -> None:
     for tool in catalog.tools:
         for flaw in flaws(tool):
             tell(f"Warning: {tool.name}: {flaw}.", "yellow")
+    for flaw in entity_flaws(catalog.tools):
+        tell(f"Warning: {flaw}.", "yellow")
     for warning in _twin_warnings(catalog.tools, settings):
         tell(f"Warning: {warning}", "yellow")
 
@@ -122,7 +158,7 @@ def _read(settings: Settings) -> Catalog:
     return read_catalog([DEMO_CATALOG], {"DEMO_URL": "http://demo.invalid"})
 
 
-def _write(text: str, path: Path | None) -> None:
+def _write(text: str, path: Path | None, cure: str = "Name a new file, in a folder that exists.") -> None:
     content = text.encode(errors="backslashreplace")  # a catalog is UTF-8, whatever the terminal is
     if path is None:
         sys.stdout.buffer.write(content)
@@ -132,7 +168,6 @@ def _write(text: str, path: Path | None) -> None:
         with path.open("xb") as file:  # an existing one may hold edits
             file.write(content)
     except OSError as error:
-        cure = "Name a new file, in a folder that exists."
         raise CatalogError(f"can't be written ({error.strerror})", cure, file=str(path)) from None
 
 

@@ -22,3 +22,21 @@ class Wording:
     by: str = ""
     small: str = ""  # left out of a name
     dangling: str = ""  # can't end one
+    # What an API calls its fields and parameters, with `_` between words.
+    plurals: tuple[tuple[str, str], ...] = ()  # an ending, and that of the singular
+    record_name: tuple[str, ...] = ()  # the fields that name a record, the most telling first
+    last_resort: str = ""  # names a record that has none of those
+    also_called: dict[str, str] = field(default_factory=dict)  # a path's parameter, and the field that it may mean
+    telling: str = ""  # a field worth a column
+    search: str = ""  # the last step of a path that searches
+    searched: str = ""  # the parameter with the words to find
+    own: str = ""  # the last step of the path of the caller's own record
+    rows: str = ""
+    page: str = ""
+    from_zero: str = ""  # in the description of a page's number
+    page_size: str = ""
+    offset: str = ""
+    cursor: str = ""
+    next: str = ""  # the field with the next page's cursor or address
+    more: str = ""
+    total: str = ""

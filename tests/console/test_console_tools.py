@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from despachante.console.exits import Exit
+from despachante.tools.catalogs.catalog import load_catalog
 
 SCHEMA = Path(__file__).parents[2] / "docs" / "catalog.schema.json"
 SPEC = {
@@ -42,6 +43,14 @@ def test_import_says_what_is_left_out_and_what_to_set(console):
     ]
 
 
+def test_import_by_name_with_a_fixed_value_and_again_by_path(console):
+    console("tools", "import", "openapi.json", "--out", "erp.yaml", "--name", "pedido", "--set", "id=7")
+    assert "repor" not in Path("erp.yaml").read_text("utf-8")
+    ran = console("tools", "import", "openapi.json", "--out", "erp.yaml", "--update", "--path", "POST /stock")
+    assert (ran.code, "repor: added" in ran.err) == (Exit.OK, True)
+    assert [tool.fixed for tool in load_catalog([Path("erp.yaml")], {})] == [{"id": "7"}, {}]
+
+
 def test_import_to_stdout_by_tag(console):
     Path("few.yaml").write_text(
         console("tools", "import", "openapi.json", "--tag", "a", "--base-url", "http://erp.invalid").out, "utf-8"
@@ -57,6 +66,9 @@ def test_import_to_stdout_by_tag(console):
         (["import", "openapi.json", "--out", "edited.yaml"], Exit.SETUP, "File exists"),
         (["import", "openapi.json", "--out", "erp.json"], Exit.SETUP, ".yaml"),
         (["import", "openapi.json", "--base-url", "erp"], Exit.SETUP, "not an HTTP address"),
+        (["import", "openapi.json", "--set", "owner"], Exit.USAGE, "owner=acme"),
+        (["import", "openapi.json", "--update"], Exit.SETUP, "--out"),
+        (["import", "openapi.json", "--update", "--out", "edited.yaml"], Exit.SETUP, "not an imported catalog"),
         (["import", "edited.yaml"], Exit.SETUP, "not an OpenAPI"),
         (["check", "edited.yaml"], Exit.SETUP, "Did you mean 'tools'"),
         (["check", "absent.yaml"], Exit.SETUP, "absent.yaml"),

@@ -10,7 +10,7 @@ from despachante.tools.entities import Entity
 from despachante.tools.errors import CatalogError
 from despachante.tools.formats.functions.openai import load_openai
 from despachante.tools.formats.functions.python import load_callable
-from despachante.tools.formats.source import Catalog, Overrides, Skipped, Source
+from despachante.tools.formats.source import Catalog, Overrides, Skipped, Source, open_source
 from despachante.tools.formats.yaml.models import Document
 from despachante.tools.tool import Tool
 
@@ -82,14 +82,6 @@ def catalog_schema() -> dict[str, Any]:
     """The JSON Schema of a YAML catalog, as docs/catalog.schema.json holds it."""
     schema = Document.model_json_schema(union_format="primitive_type_array")
     return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | schema
-
-
-def open_source(path: Path, environment: Mapping[str, str], overrides: Overrides) -> Source:
-    try:
-        return Source(path, path.read_bytes(), environment, overrides)
-    except OSError as error:
-        cure = "Give the path of a YAML, JSON or Python file."
-        raise CatalogError(f"can't be read ({error.strerror})", cure, file=str(path)) from None
 
 
 def _files(path: Path) -> list[Path]:

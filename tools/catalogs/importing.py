@@ -1,21 +1,21 @@
-"""An OpenAPI file or address, written out as a YAML catalog that people can edit."""
+"""An OpenAPI or Postman file or address, written out as a YAML catalog that people can edit."""
 
 import json
 from dataclasses import replace
-from pathlib import Path
+from functools import cache
+from pathlib import Path, PurePosixPath
 from typing import Any
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import quote, unquote, urljoin, urlsplit
 
 import yaml
 
-from despachante.tools.catalogs.catalog import open_source
 from despachante.tools.errors import CatalogError
-from despachante.tools.formats.openapi.format import Conversion, convert
+from despachante.tools.formats.openapi.format import Conversion, convert, read_spec
 from despachante.tools.formats.openapi.names import slug
-from despachante.tools.formats.openapi.spec import Spec
+from despachante.tools.formats.openapi.postman import is_collection
 from despachante.tools.formats.openapi.systems import literal
-from despachante.tools.formats.parsing import scalar_text
-from despachante.tools.formats.source import Overrides, Source
+from despachante.tools.formats.parsing import scalar_text, typed
+from despachante.tools.formats.source import Overrides, Source, open_source
 from despachante.tools.formats.yaml.scalars import within
 from despachante.tools.formats.yaml.systems import parse_base_url
 from despachante.tools.results import Limits
@@ -37,15 +37,23 @@ class _Dumper(yaml.SafeDumper):
 _Dumper.add_representer(float, lambda dumper, x: dumper.represent_scalar("tag:yaml.org,2002:float", scalar_text(x)))
 
 
-def import_spec(location: str, overrides: Overrides, name: str = "") -> Conversion:
+def _quoted_if_needed(dumper: _Dumper, text: str) -> yaml.ScalarNode:
+    return dumper.represent_scalar("tag:yaml.org,2002:str", text, "'" if typed(text) != text else None)
+
+
+_Dumper.add_representer(str, _quoted_if_needed)
+
+
+def import_spec(location: str, overrides: Overrides, name: str = "", earlier: Overrides | None = None) -> Conversion:
     """`name`, in place of the file's own, names the system and its variables."""
     remote = location.startswith(("http://", "https://"))
     try:
         if overrides.base_url and "${" not in overrides.base_url:
             with within("base_url"):
                 parse_base_url(overrides.base_url.strip())
-        source = _fetch(location, overrides) if remote else open_source(Path(location), {}, overrides)
-        return convert(replace(source, path=source.path.with_stem(name)) if name else source)
+        source = _served(location, overrides) if remote else open_source(Path(location), {}, overrides)
+        name = name or (_host(location) if remote else "")
+        return convert(source, name=name, proposing=True, earlier=earlier)
     except CatalogError as error:
         # An address may hold a key.
         raise error.at(file=location.split("?")[0].rpartition("@")[2] if remote else location) from None
@@ -60,20 +68,32 @@ def dump(document: dict[str, Any]) -> str:
     return yaml.dump(document, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=120)
 
 
-def _fetch(url: str, overrides: Overrides) -> Source:
-    address = parse_base_url(url.strip())
-    if address.userinfo:
+def _host(url: str) -> str:
+    host = parse_base_url(url.strip()).host
+    return slug(host) if host[0].isalpha() else "local"
+
+
+def _served(url: str, overrides: Overrides) -> Source:
+    if parse_base_url(url.strip()).userinfo:
         raise CatalogError("the address holds a password", "Save the file, and import that.")
+    neighbour = cache(lambda name: _fetch(urljoin(url, f"./{quote(name)}")))
+    # Each reading gets a copy, as gathering the files rewrites their references.
+    source = replace(_fetch(url), overrides=overrides, fetch=lambda name: replace(neighbour(name)))
+    if is_collection(source.data) or overrides.base_url:
+        return source
+    spec = read_spec(replace(source))
+    server = next((spec.server(operation) for operation in spec.operations()), "")
+    if urlsplit(server).scheme:
+        return source
+    # A relative server is relative to where the file is served.
+    return replace(source, overrides=replace(overrides, base_url=literal(urljoin(url, server or "/").rstrip("/"))))
+
+
+def _fetch(url: str) -> Source:
     result = send(Request("GET", url, target=url, text_reply=True), _FETCH_LIMITS)
     if result.problem:
         raise CatalogError(f"can't be fetched ({result.status or result.problem})", "Save it, and import the file.")
     is_text = isinstance(result.data, str)
-    name = slug(address.host) if address.host[0].isalpha() else "local"
-    content = (result.data if is_text else json.dumps(result.data)).encode()
-    source = Source(Path(f"{name}.yaml" if is_text else f"{name}.json"), content, {}, overrides)
-    spec = Spec(source.data)
-    server = next((spec.server(operation) for operation in spec.operations()), "")
-    if overrides.base_url or urlsplit(server).scheme:
-        return source
-    # A relative server is relative to where the file is served.
-    return replace(source, overrides=replace(overrides, base_url=literal(urljoin(url, server or "/").rstrip("/"))))
+    name = PurePosixPath(unquote(urlsplit(url).path)).stem.strip(".") or "openapi"
+    suffix = ".json" if not is_text else ".yml" if urlsplit(url).path.endswith(".yml") else ".yaml"
+    return Source(Path(name + suffix), (result.data if is_text else json.dumps(result.data)).encode(), {})

@@ -65,6 +65,7 @@ class Source:
     content: bytes = field(repr=False)
     environment: Mapping[str, str] = field(repr=False)
     overrides: Overrides = Overrides()
+    fetch: Callable[[str], "Source"] | None = None  # for a file that came from an address: gets a neighbour
 
     @property
     def suffix(self) -> str:
@@ -94,6 +95,14 @@ class Format:
     name: str
     recognizes: Callable[[Source], bool]
     load: Callable[[Source], Catalog]
+
+
+def open_source(path: Path, environment: Mapping[str, str], overrides: Overrides) -> Source:
+    try:
+        return Source(path, path.read_bytes(), environment, overrides)
+    except OSError as error:
+        cure = "Give the path of a YAML, JSON or Python file."
+        raise CatalogError(f"can't be read ({error.strerror})", cure, file=str(path)) from None
 
 
 def _json(text: str, lines_before: int) -> Any:

@@ -86,7 +86,7 @@ def _unreachable(error: BaseException, line: _Line) -> ToolResult:
     if isinstance(cause, ssl.SSLCertVerificationError):
         detail = f"The system's certificate is not trusted ({cause.verify_message.rstrip('.')}). Check its `tls.ca`."
         return ToolResult(problem="unreachable", detail=detail)
-    if cause and _CERTIFICATE_REFUSED.search(cause.reason or ""):
+    if isinstance(cause, ssl.SSLError) and _CERTIFICATE_REFUSED.search(str(cause)):
         line.sent = line.answered  # TLS 1.3 says so only after the request has left, and the system never reads it
         return ToolResult(
             problem="unreachable",

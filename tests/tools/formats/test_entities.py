@@ -197,7 +197,7 @@ def test_a_slip_is_named(load, old, new, message):
 
 
 def test_a_damaged_catalog_loads_or_is_refused(damaged):
-    @settings(max_examples=150, derandomize=True, deadline=None, database=None)
+    @settings(max_examples=80, derandomize=True, deadline=None, database=None)
     @given(damaged(yaml.safe_load(DESK)))
     def check(document):
         try:

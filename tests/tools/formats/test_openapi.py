@@ -11,7 +11,7 @@ from despachante.tools.catalogs.importing import import_spec, to_yaml
 from despachante.tools.errors import CatalogError
 from despachante.tools.formats.openapi.format import convert, load_openapi
 from despachante.tools.formats.parsing import parse
-from despachante.tools.formats.source import Overrides, Source
+from despachante.tools.formats.source import Overrides, Source, open_source
 from despachante.tools.formats.yaml.format import load_document
 from despachante.tools.results import Limits
 from despachante.tools.schemas.arguments import nest, spell
@@ -142,7 +142,7 @@ def test_swagger_2(load):
         ({"responses": {"200": {"content": {"application/pdf": {}}}}}, "replies with a file"),
         ({"parameters": [{"name": "s", "in": "cookie", "required": True}]}, "cookie"),
         ({"parameters": [{"name": "s", "in": "Query"}]}, "`in: Query`"),
-        ({"parameters": [{"$ref": "other.yaml#/p"}]}, "not local"),
+        ({"parameters": [{"$ref": "other.yaml#/p"}]}, "no such file"),
         ({"security": [{"undefined": []}]}, "security scheme"),
     ],
 )
@@ -234,16 +234,20 @@ def test_a_failed_download_shows_no_key(stand_in):
 
 @pytest.mark.parametrize(
     ("name", "served", "left_out"),
-    [("petstore.openapi.yaml", 18, 1), ("pix.openapi.yaml", 51, 0), ("transparencia.openapi.json", 106, 0)],
+    [
+        ("petstore.openapi.yaml", 18, 1),
+        ("pix.openapi.yaml", 51, 0),
+        ("transparencia.openapi.json", 106, 0),
+        ("asaas.postman.json", 112, 6),
+    ],
 )
 def test_public_specs_load_whole_and_as_imported(name, served, left_out):
     if not (PUBLIC / name).exists():
         pytest.skip(f"{name} is public data, which the repository does not hold")
     catalog = read_catalog([PUBLIC / name], {})
     assert (len(catalog.tools), len(catalog.skipped)) == (served, left_out)
-    assert (
-        load_document(parse(to_yaml(import_spec(str(PUBLIC / name), Overrides())).encode()), {}).tools == catalog.tools
-    )
+    written = to_yaml(convert(open_source(PUBLIC / name, {}, Overrides())))
+    assert load_document(parse(written.encode()), {}).tools == catalog.tools
 
 
 @settings(derandomize=True, deadline=None, max_examples=120)

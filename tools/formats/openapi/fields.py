@@ -42,24 +42,40 @@ def is_required(schema: Schema, key: str) -> bool:
 
 def requirement(path: tuple[str, ...], schema: Schema, context: str, *, required: bool, needed: bool) -> Node | None:
     """`required` is within its object, and `needed` is whether that object is always sent."""
-    flag = {"required": True} if required else {}
+    flag = {"nullable": True} if required and schema.get("nullable") else {"required": True} if required else {}
     if schema.get("properties") and json_type(schema) == "object":
-        inherited = {"writeOnly": True} if schema.get("writeOnly") else {}
-        fields = {
-            key: requirement(
-                (*path, key), field | inherited, context, required=is_required(schema, key), needed=needed and required
-            )
-            for key, field in members(schema).items()
-        }
-        kept = {key: field for key, field in fields.items() if field}
-        return flag | {"fields": kept} if kept else None
+        fields = _fields(path, schema, context, needed=needed and "required" in flag)
+        return flag | {"fields": fields} if fields else None
+    item = annotated_item(schema)
+    if (
+        json_type(schema) == "array"
+        and json_type(item) == "object"
+        and (fields := _fields((), item, context, needed=False))
+    ):
+        counts = {key: schema[keyword] for key, keyword in COUNTS.items() if keyword in schema}
+        return {"question": _question(path, schema), "list": True} | flag | counts | {"fields": fields}
     entry = _value(path, schema, context) | flag
+    if is_constant(schema) and required:  # in an object that is only sometimes sent, it goes along with the object
+        schema, needed = schema | {"default": schema["enum"][0]}, True
     # The system fills in an optional value itself, and sending its default could overwrite what is stored.
     if required and needed and schema.get("default") is not None:
         with suppress(CatalogError):  # a default that breaks its own rules is asked for
             load_requirement(path, Requirement.read(as_parsed(entry | {"default": schema["default"]}), {}), {})
-            entry = {key: value for key, value in entry.items() if key != "required"} | {"default": schema["default"]}
+            entry = {key: value for key, value in entry.items() if key not in flag} | {"default": schema["default"]}
     return entry
+
+
+def is_constant(schema: Schema) -> bool:
+    return bool(schema.get("x-const")) and len(schema.get("enum", ())) == 1
+
+
+def _fields(path: tuple[str, ...], schema: Schema, context: str, *, needed: bool) -> Node:
+    inherited = {"writeOnly": True} if schema.get("writeOnly") else {}
+    fields = {
+        key: requirement((*path, key), field | inherited, context, required=is_required(schema, key), needed=needed)
+        for key, field in members(schema).items()
+    }
+    return {key: field for key, field in fields.items() if field}
 
 
 def _value(path: tuple[str, ...], schema: Schema, context: str) -> Node:

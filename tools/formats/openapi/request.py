@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from despachante.tools.errors import CatalogError
-from despachante.tools.formats.openapi.fields import is_file, is_required, members, requirement
+from despachante.tools.formats.openapi.fields import is_constant, is_file, is_required, members, requirement
 from despachante.tools.formats.openapi.spec import Node, Operation, Spec, mapping
 from despachante.tools.schemas.normalize import Schema, json_type
 from despachante.tools.schemas.rules import all_of
@@ -15,10 +15,14 @@ _SEPARATORS = {"form": "comma", "spaceDelimited": "space", "pipeDelimited": "pip
 _ENCODINGS = {"json": r"json|^\*/\*", "form": r"x-www-form-urlencoded", "multipart": r"^multipart/form-data"}
 _BY_HAND = "Call it from a Python tool."
 _UPLOAD = "it takes a file upload, which a command can't carry"
+_JSON = "application/json"
+_CONSTANT = "const"  # in place of a requirement's keys
 
 
 def request_keys(spec: Spec, operation: Operation, context: str, credentials: Collection[str]) -> Node:
     """Raises `CatalogError` for an operation that can't be served. `credentials` are the names that auth sets."""
+    if operation.fault:
+        raise operation.fault
     if operation.method in ("HEAD", "OPTIONS", "TRACE"):
         raise CatalogError(f"a {operation.method} request has no reply to show", _BY_HAND)
     keys: Node = {"request": str(operation)} | _reply(spec.reply_types(operation))
@@ -26,26 +30,63 @@ def request_keys(spec: Spec, operation: Operation, context: str, credentials: Co
     found = list(_parameters(spec, operation, context, {name.lower() for name in credentials}, rules))
     body_rules: Schema = {}
     if bodies := spec.bodies(operation):
-        encoding, media = _encoding(bodies)
-        keys |= {} if encoding == "json" else {"body": encoding}
-        found += _body(spec.schema(media.get("schema")), encoding, mapping(media.get("encoding")), context)
-        body_rules = spec.rules(media.get("schema"))
+        encoding, media_type = _encoding(bodies)
+        media = mapping(bodies[media_type])
+        keys |= _unusual("content_type", media_type) if encoding == "json" else {"body": encoding}
+        schema, body_rules = spec.schema(media.get("schema")), spec.rules(media.get("schema"))
+        if operation.method == "POST" and not body_rules:
+            schema = _with_constants_required(schema)
+        found += _body(schema, encoding, mapping(media.get("encoding")), context)
         if body_rules and not any(location == "body" for _, location, _ in found):
             rules, body_rules = [*rules, {"properties": {"body": body_rules}}], {}
     usual = "query" if operation.method in ("GET", "DELETE") else "body"
     requirements: Node = {}
+    fixed: Node = {}
     for name, location, entry in sorted(found, key=lambda one: one[1] != "path"):
         entry |= {} if location in (usual, "path") else {"in": location}
-        if name in requirements:
+        if name in requirements or name in fixed:
             name, entry = f"{location}_{name}", entry | {"sent_name": name}
-        requirements[name] = entry
+        if _CONSTANT not in entry:
+            requirements[name] = entry
+        elif place := {key: entry[key] for key in ("in", "sent_name") if key in entry}:
+            fixed[name] = {"in": location} | place | {"value": entry[_CONSTANT]}
+        else:
+            fixed[name] = entry[_CONSTANT]
     described = {"requirements": requirements, "rules": all_of(rules), "body_rules": body_rules}
-    return keys | ({key: value for key, value in described.items() if value} if requirements else {})
+    return keys | {
+        key: value for key, value in ({"fixed": fixed} | (described if requirements else {})).items() if value
+    }
+
+
+def _entry(name: str, schema: Schema, context: str, *, required: bool) -> Node | None:
+    """An optional constant may be a switch, such as a PATCH's `status: cancelled`, so it is sent only when said."""
+    if is_constant(schema) and (required or "default" in schema):
+        return {_CONSTANT: schema["enum"][0]}
+    return requirement((name,), schema, context, required=required, needed=True)
+
+
+def _with_constants_required(schema: Schema) -> Schema:
+    """In a new record, a constant that is no flag says what kind of record it is."""
+    kinds = [key for key, field in members(schema).items() if is_constant(field) and json_type(field) != "boolean"]
+    return schema | {"required": [*schema.get("required", ()), *kinds]} if kinds else schema
+
+
+def _unusual(key: str, media_type: str) -> Node:
+    plain = media_type.partition(";")[0].strip().lower() == _JSON and not re.search(
+        r";\s*(?!charset)\w", media_type.lower()
+    )
+    return {} if plain or "*" in media_type else {key: media_type}
+
+
+def _json_among(types: Collection[str]) -> str | None:
+    """Plain JSON where the system takes it too."""
+    found = [one for one in types if re.search(_ENCODINGS["json"], one.lower())]
+    return min(found, key=lambda one: ("*" in one, bool(_unusual("", one))), default=None)
 
 
 def _reply(types: list[str]) -> Node:
-    if not types or any(re.search(_ENCODINGS["json"], one) for one in types):
-        return {}
+    if media_type := _json_among(types or [_JSON]):
+        return _unusual("accept", media_type)
     if any(re.search(r"^text/|[/+](?:xml|jose|jwt|yaml)", one) for one in types):
         return {"reply": "text"}
     raise CatalogError(f"it replies with a file ({', '.join(types)})", _BY_HAND)
@@ -83,7 +124,7 @@ def _parameters(
         if location == "query" and schema.get("properties") and style != "deepObject":
             rules += [further] if required else []
             yield from _spread(schema, "query", {}, context, needed=required)
-        elif entry := requirement((name,), schema, context, required=required, needed=True):
+        elif entry := _entry(name, schema, context, required=required):
             rules += [{"properties": {name: further}}] if further else []
             yield name, location, entry | (_separator(one, entry) if location == "query" else {})
 
@@ -94,10 +135,12 @@ def _separator(style: Node, entry: Node) -> Node:
     return {"separator": _SEPARATORS[name]} if joined else {}
 
 
-def _encoding(bodies: Node) -> tuple[str, Node]:
+def _encoding(bodies: Node) -> tuple[str, str]:
+    if media_type := _json_among(bodies):
+        return "json", media_type
     for encoding, pattern in _ENCODINGS.items():
         for media in (media for media in bodies if re.search(pattern, media.lower())):
-            return encoding, mapping(bodies[media])
+            return encoding, media
     if any(re.search(r"octet-stream|^(?:image|audio|video)/|pdf|zip", media) for media in bodies):
         raise CatalogError(_UPLOAD, _BY_HAND)
     raise CatalogError(f"its body is {', '.join(bodies)}, not JSON or a form", _BY_HAND)
@@ -122,5 +165,5 @@ def _spread(
 ) -> Iterator[tuple[str, str, Node]]:
     for key, field in members(schema).items():
         required = needed and is_required(schema, key)
-        if entry := requirement((key,), field, context, required=required, needed=True):
+        if entry := _entry(key, field, context, required=required):
             yield key, location, entry | _separator(mapping(styles.get(key)), entry)

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from despachante.tools.errors import CatalogError
+from despachante.tools.formats.openapi.bundle import Bundle, Neighbours, nodes
 from despachante.tools.patterns import compile_pattern
-from despachante.tools.schemas.normalize import Schema, normalize, resolve
+from despachante.tools.schemas.normalize import Schema, admits_null, normalize, resolve
 from despachante.tools.schemas.rules import further_rules
 
 Node = dict[str, Any]
@@ -31,6 +33,8 @@ class Operation:
     path: str
     node: Node
     shared: Node  # what all operations on the path have
+    fault: CatalogError | None = None  # why it can't be served, where that is known already
+    host: str = ""  # tells its address's variable from that of the other operations
 
     def __str__(self) -> str:
         return f"{self.method} {self.path}"
@@ -41,13 +45,26 @@ class Operation:
 
 
 class Spec:
-    def __init__(self, root: Any) -> None:
+    def __init__(self, root: Any, neighbours: Neighbours | None = None) -> None:
         version = str(mapping(root).get("openapi") or mapping(root).get("swagger"))
         if not re.match(r"[23](\.|$)", version):
-            raise CatalogError("not an OpenAPI 3 or Swagger 2 file", "It must have `openapi: 3.x` or `swagger: '2.0'`.")
+            cure = "It must have `openapi: 3.x` or `swagger: '2.0'`, or be a Postman collection."
+            raise CatalogError("not an OpenAPI 3 or Swagger 2 file", cure)
         self.root: Node = root
         self.swagger = version.startswith("2")
-        _mend_patterns(root, set())
+        self.bundle = Bundle(root, neighbours)
+        for node in list(nodes(root)):
+            _mend_pattern(node)
+            self._mark(node)
+
+    def _mark(self, node: Node) -> None:
+        """Says on the schema itself what `normalize` would lose."""
+        if isinstance(node.get("const"), str | int | float):
+            node["x-const"] = True
+        if isinstance(node.get("$ref"), str):
+            with suppress(CatalogError):
+                if admits_null(self.follow(node)):
+                    node["nullable"] = True
 
     def follow(self, node: Any) -> Node:
         seen = []
@@ -66,11 +83,11 @@ class Spec:
         return further_rules(node, self.root, loosely=True)
 
     def operations(self) -> Iterator[Operation]:
-        for path, item in mapping(self.root.get("paths")).items():
+        for path, item in self.follow(self.root.get("paths")).items():
             if not path.startswith("x-"):
                 shared = self.follow(item)
                 for method in (key for key in shared if key.lower() in _METHODS):
-                    yield Operation(method.upper(), path, mapping(shared[method]), shared)
+                    yield Operation(method.upper(), path, self.follow(shared[method]), shared)
 
     def parameters(self, operation: Operation) -> list[Node]:
         """Those outside the body, as OpenAPI 3 writes them."""
@@ -96,10 +113,15 @@ class Spec:
     def reply_types(self, operation: Operation) -> list[str]:
         if self.swagger:
             return [str(one) for one in sequence(operation.node.get("produces", self.root.get("produces")))]
-        replies = [one for status, one in mapping(operation.node.get("responses")).items() if status.startswith("2")]
-        # Only the media types matter, so a reply described in another file is no obstacle.
-        local = [one for one in replies if str(mapping(one).get("$ref", "#")).startswith("#")]
-        return [media for one in local for media in mapping(self.follow(one).get("content"))]
+        return [media for one in self.replies(operation) for media in mapping(one.get("content"))]
+
+    def replies(self, operation: Operation) -> list[Node]:
+        """Those of a success. One whose description is lost is no obstacle to the call."""
+        found = []
+        for status, reply in mapping(operation.node.get("responses")).items():
+            with suppress(CatalogError):
+                found += [self.follow(reply)] if status.startswith("2") else []
+        return found
 
     def server(self, operation: Operation) -> str:
         """An address, a path relative to wherever the file is served, or nothing."""
@@ -115,7 +137,7 @@ class Spec:
 
     def schemes(self) -> Node:
         defined = self.root.get("securityDefinitions") or mapping(self.root.get("components")).get("securitySchemes")
-        return {name: self.follow(scheme) for name, scheme in mapping(defined).items()}
+        return {name: self.follow(scheme) for name, scheme in self.follow(defined).items()}
 
     def _declared(self, operation: Operation) -> list[Node]:
         listed = sequence(operation.shared.get("parameters")) + sequence(operation.node.get("parameters"))
@@ -131,16 +153,11 @@ def _modern(parameter: Node) -> Node:
     return parameter | {"schema": schema, "style": style or "form", "explode": style is None}
 
 
-def _mend_patterns(node: Any, seen: set[int]) -> None:
+def _mend_pattern(node: Node) -> None:
     """Specs write `/^\\d+$/` as JavaScript does. A pattern that Python can't read is left for the system to check."""
-    if not isinstance(node, dict | list) or id(node) in seen:
-        return
-    seen.add(id(node))
-    if isinstance(node, dict) and isinstance(node.get("pattern"), str):
+    if isinstance(node.get("pattern"), str):
         node["pattern"] = re.sub(r"^/(.+)/$", r"\1", node["pattern"].strip())
         try:
             compile_pattern(node["pattern"])
         except CatalogError:
             del node["pattern"]
-    for child in node.values() if isinstance(node, dict) else node:
-        _mend_patterns(child, seen)

@@ -166,13 +166,12 @@ def _pointed(
     if one.options or one.from_caller or one.type in ("object", "boolean"):
         problem = "a value that is an option, a flag or an object, or comes from the caller, names no record"
         raise CatalogError(problem, "Remove one of the keys.", field="entity")
-    reads = [read for read in (entity.list, entity.search, entity.get, entity.self) if read]
-    taken = [requirement.name for read in reads for requirement in read.requirements]
+    taken = [requirement.name for read in entity.reads for requirement in read.requirements]
     for need, giver in field.given.items():
         for name, known in ((need, taken), (giver, sorted(givers - {one.name}))):
             if name not in known:
                 raise CatalogError(f"no requirement is named {name!r}", suggest(name, known), field=f"given.{need}")
-    needs = [entity.needs(read) for read in reads]
+    needs = [entity.needs(read) for read in entity.reads]
     given = {need: need for wanted in needs for need in wanted if need in givers - {one.name}} | field.given
     if needs and not any(given.keys() >= set(wanted) for wanted in needs):
         need = next(need for need in needs[0] if need not in given)

@@ -109,7 +109,7 @@ _WhenUnset = Annotated[str, one_of(("error", "off", "refuse"))]
 
 _Texts = Annotated[dict[str, Text], MAPPING]
 _Fixed = Annotated[dict[str, Any], MAPPING]
-_SYSTEM_FIXED = Field({}, description="Fixed values, for each of its tools that takes one of that name.")
+_SYSTEM_FIXED: Any = Field({}, description="Fixed values, for each of its tools that takes one of that name.")
 
 
 class System(Model):
@@ -269,7 +269,7 @@ class Returns(Listing):
 
 _Commands = Annotated[list[Text], BeforeValidator(items, Scalars)]
 _Sentences = Annotated[dict[str, str], read_by(_sentences, str | dict[str, str])]
-_GLOSSARY = Field({}, description="The company's own words, and what each means.")
+_GLOSSARY: Any = Field({}, description="The company's own words, and what each means.")
 
 
 class Layer(Guarded):

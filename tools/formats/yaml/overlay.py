@@ -20,7 +20,7 @@ _SENT_AS = {wire: name for name, wire in SENT_AS.items()}
 
 def dotted(declared: models.Requirements, parent: str = "") -> dict[str, models.Requirement]:
     """By the names that they have once loaded. A list of objects stays one requirement."""
-    flat = {}
+    flat: dict[str, models.Requirement] = {}
     for key, field in declared.items():
         nested = field.fields is not None and not field.many
         flat |= dotted(field.fields or {}, f"{parent}{key}.") if nested else {f"{parent}{key}": field}
