@@ -23,6 +23,7 @@ class Fit:
     named: int  # words found in its names
     unmatched: tuple[Word, ...]  # found neither there nor in its details
     weakest: float  # the likeness of the word that fits worst, of those that fit
+    total: float  # of every word's likeness
     whole: bool  # the words are all of one name
     proper: bool  # it has a person's or a company's kind of name, of which one letter makes another's
 
@@ -31,8 +32,9 @@ class Fit:
         return bool(self.unmatched) or self.weakest < (PLURAL if self.proper else RELATED)
 
     @property
-    def rank(self) -> tuple[int, bool, bool, bool]:
-        return -len(self.unmatched), not self.is_guess, self.named > 0, self.whole
+    def rank(self) -> tuple[int, bool, bool, bool, float]:
+        """Of two sure fits, a plural more or less makes neither the one meant."""
+        return -len(self.unmatched), not self.is_guess, self.named > 0, self.whole, self.total * self.is_guess
 
 
 def likeness(said: str, word: str, language: str) -> float:
@@ -62,7 +64,7 @@ def fit(words: Sequence[Word], record: Record, language: str) -> Fit:
     said = [word.text for word in words]
     whole = any(len(name) == len(said) and all(_best(one, said, language) >= PLURAL for one in name) for name in names)
     weakest = min(filter(None, found), default=0.0)
-    return Fit(record, sum(map(bool, in_names)), unmatched, weakest, whole, any(map(is_proper, names)))
+    return Fit(record, sum(map(bool, in_names)), unmatched, weakest, sum(found), whole, any(map(is_proper, names)))
 
 
 def best(words: Sequence[Word], records: Iterable[Record], language: str) -> list[Fit]:

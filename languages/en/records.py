@@ -7,7 +7,7 @@ _THE = r"(?:the|this|that|these|those|my|[\w-]+'s)"
 _ENDS = r"to|as|and|is|was|are|were|has|have|by|until|please|because|but|then|saying|now|again|too|due|with|on|from"
 _WORD = rf"(?!(?:{_ENDS}|the|of)\b)[\w#-]+"
 _REST = rf"(?: (?!(?:{_ENDS})\b)[\w#]+(?:[-/.']\w+)*)*"
-_GROUP_REST = r"(?:,?(?= (?:except|but)\b)| (?:(?<=assigned )to|(?!(?:to|as|and|please)\b)[\w#/'-]+))*"
+_GROUP_REST = r"(?:,(?= (?:except|but)\b)| (?:(?<=assigned )to|(?!(?:to|as|and|please)\b)[\w#/'-]+))*"
 _OF = rf"(?: (?:of|in|from){_REST})?"
 
 POINTING = Pointing(
