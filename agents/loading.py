@@ -7,7 +7,7 @@ from despachante.agents.dialogue.agent import Agent
 from despachante.agents.interpreting.interpreter import Interpreter
 from despachante.agents.linking.reading import index
 from despachante.models.files.hub import locate, reader_source, source
-from despachante.models.loading import load_embedder, load_reader
+from despachante.models.loading import commands_at_once, load_embedder, load_reader
 from despachante.models.search.embedder import Progress
 from despachante.settings import Settings
 from despachante.tools.results import Limits
@@ -19,7 +19,7 @@ def load_interpreter(settings: Settings, creates_files: bool = True) -> Interpre
     for model in (source(settings.embedder), reader_source(settings.reader)):
         locate(model)  # a missing model is reported before the other takes its time
     embedder = load_embedder(settings, creates_files)
-    return Interpreter(embedder, load_reader(settings), load_calibration(settings.reader))
+    return Interpreter(embedder, load_reader(settings), load_calibration(settings.reader), commands_at_once(settings))
 
 
 def load_agent(
