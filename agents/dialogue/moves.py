@@ -16,7 +16,7 @@ from despachante.agents.dialogue.replying import describe, repeat, say, waiting
 from despachante.agents.dialogue.running import advance
 from despachante.agents.dialogue.turn import Turn
 from despachante.agents.dialogue.turning import carried_over, goes_on, starts_afresh, takes_back
-from despachante.agents.dialogue.understanding import amend, is_plain, narrow, read
+from despachante.agents.dialogue.understanding import amend, is_plain, narrow, only_mentions, read
 from despachante.agents.linking.linker import reworded
 from despachante.agents.linking.matching import picked
 from despachante.agents.linking.memory import subject
@@ -57,7 +57,7 @@ def answer(turn: Turn) -> Reply:
             return settle_choice(turn, left)
     # Which of several different calls a correction means is anybody's guess.
     one_request = len({(one.name, one.said) for one in calls}) == 1 and (len(calls) == 1 or bool(call.records))
-    plain = plain_word(text) is not None or is_plain(turn, call, reply)
+    plain = plain_word(text) is not None or is_plain(turn, call, reply) or only_mentions(turn, call, reply)
     amended = _reworded(call, asked, reply) or (amend(turn, call, reply) if asked or one_request else None)
     if not plain and (amended is None or len(text.split()) > SHORT - 2):
         language, turn.language = turn.language, turn.choose_language(waiting=False)
@@ -133,6 +133,7 @@ def follow(turn: Turn) -> Reply:
     rehearsed = state.rehearsal and tool.effect == "write"  # a dry run's card is still there to be corrected
     # After a write that was sent, "one more pie" is a new order.
     plain = (cued or rehearsed or len(text.split()) <= 2) and is_plain(turn, calls[0], reply, not state.wrote)
+    plain = plain or (cued and only_mentions(turn, calls[0], reply))
     fresh = Interpretation([]) if plain else read(turn, text)
     if not plain and (not (cued or rehearsed) or starts_afresh(fresh, calls[0], tool, core, state.command)):
         return _start(turn, text, fresh)

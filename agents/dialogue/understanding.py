@@ -14,11 +14,12 @@ from despachante.agents.dialogue.turn import Turn
 from despachante.agents.linking import linker
 from despachante.agents.linking.directory import Listing, LookUpFailed, Unavailable
 from despachante.agents.linking.finding import MOST_ROWS, Finder
+from despachante.agents.linking.memory import is_person
 from despachante.agents.linking.mentions import Marker, note_mentions
 from despachante.agents.linking.names import Names
 from despachante.agents.linking.reading import as_read, as_said, index
 from despachante.agents.linking.references import parse
-from despachante.agents.linking.routing import explains, worth_trying
+from despachante.agents.linking.routing import explains, other_than_values, worth_trying
 from despachante.agents.linking.words import POINTING, compiled, content
 from despachante.agents.modifiers.revising import surely_revises
 from despachante.tools.entities import Entity
@@ -57,8 +58,15 @@ def amend(turn: Turn, call: Call, reply: Command) -> Call | None:
 def is_plain(turn: Turn, call: Call, reply: Command, lists: bool = True) -> bool:
     """Whether the reply holds nothing but values for the call, or a change to one of its `lists`."""
     tool = turn.tools[call.name]
-    said, view = as_said(call, tool), as_read(tool, call.missing)
-    return plain_values(said, view, without_cue(reply)[0]) is not None or (lists and surely_revises(said, view, reply))
+    said, view, core = as_said(call, tool), as_read(tool, call.missing), without_cue(reply)[0]
+    return plain_values(said, view, core) is not None or (lists and surely_revises(said, view, reply))
+
+
+def only_mentions(turn: Turn, call: Call, reply: Command) -> bool:
+    """Whether the reply holds nothing but records that the call could take: "o da impressora", "pra Marina"."""
+    said, core = Call(call.name), without_cue(reply)[0]
+    _marker(turn).mark_reply(turn.tools[call.name], said, core, call.missing)
+    return bool(said.evidence) and not other_than_values(core, [said])
 
 
 def narrow(turn: Turn, call: Call, message: Command) -> list[Call] | None:
@@ -84,7 +92,7 @@ def knows(turn: Turn, call: Call, requirement: Requirement, words: str) -> bool:
         return False
     reference = parse(words, entity, turn.language)
     if not reference.words:
-        return reference.own and bool(entity.self or entity.self_claim)
+        return reference.own and is_person(entity)
     try:
         return _finder(turn).knows(words, entity)
     except (Unavailable, LookUpFailed):

@@ -14,7 +14,7 @@ from despachante.agents.acting.identity import bind, claim, lacking
 from despachante.agents.calls import Call, Record
 from despachante.agents.conversation import Caller, Result
 from despachante.agents.filling.building import settle
-from despachante.agents.linking.reading import index
+from despachante.agents.linking.reading import domain, index
 from despachante.tools.entities import Entity, field_of
 from despachante.tools.errors import Invalid
 from despachante.tools.schemas.arguments import spell
@@ -143,9 +143,8 @@ class Directory:
         return Listing(tuple(record for one in found for record in one.records), all(one.complete for one in found))
 
     def _domain(self, need: str, entity: Entity) -> list[Any]:
-        if not (place := index(self.tools).domains.get(need)):
+        if not (requirement := domain(self.tools, need)):
             return []
-        [requirement] = (one for one in self.tools.named[place[0]].requirements if one.name == place[1])
         other = requirement.entity
         plain = other and other != entity and other.list and not other.needs(other.list)
         found = self.everything(other, {}) if other and plain else None

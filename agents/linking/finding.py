@@ -10,7 +10,7 @@ from despachante.agents.calls import Record
 from despachante.agents.conversation import Memory
 from despachante.agents.linking.directory import Directory, Listing, NotAllowed, bare
 from despachante.agents.linking.matching import PLURAL, Fit, best, fit, nearest
-from despachante.agents.linking.memory import is_small
+from despachante.agents.linking.memory import is_person, is_small
 from despachante.agents.linking.references import Reference, name_in, parse
 from despachante.agents.linking.words import Word, split, without_particle
 from despachante.languages.grammar.text import fold
@@ -78,7 +78,7 @@ class Finder:
                 return Found([listed[n] for n in places], doubt=doubt) if shown else Found(listed, "not_shown")
             if reference.positions:
                 return Found(trouble="not_shown")
-            if reference.own and not reference.words and (entity.self or entity.self_claim):
+            if reference.own and not reference.words and is_person(entity):
                 return self._own(wanted)
             if not reference.words and not reference.own:
                 return self._pointed_at(text, reference, wanted)

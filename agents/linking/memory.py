@@ -14,6 +14,11 @@ def is_small(entity: Entity) -> bool:
     return entity.list is not None and entity.search is None
 
 
+def is_person(entity: Entity | None) -> bool:
+    """The caller is one of its records."""
+    return bool(entity and (entity.self or entity.self_claim))
+
+
 def subject(tool: Tool) -> Requirement | None:
     """The record that a tool acts on, as against those that it is given: the ticket, and not its assignee."""
     own = [one for one in tool.requirements if one.entity and one.required and not (one.from_record or one.from_caller)]

@@ -21,12 +21,13 @@ class Index:
     as_read: Toolbox
     fields: dict[str, set[str]]  # by entity: the fields of its records that some tool takes or sets
     listers: dict[str, list[str]]  # by entity: the reads that list its records
-    domains: dict[str, tuple[str, str]]  # by a requirement's name: a tool and a requirement that give it an entity
+    getters: dict[str, list[str]]  # and those that show one
+    domains: dict[str, str]  # by a requirement's name: a tool in which it has an entity
 
 
 @cached(LRUCache(32), key=lambda tools: tools.fingerprint, lock=Lock())
 def index(tools: Toolbox) -> Index:
-    found = Index(Toolbox.of(map(as_read, tools)) if any(tool.entities for tool in tools) else tools, {}, {}, {})
+    found = Index(Toolbox.of(map(as_read, tools)) if any(tool.entities for tool in tools) else tools, {}, {}, {}, {})
     for tool in tools:
         for siblings in (tool.requirements, *(one.items for one in tool.requirements)):
             for one in siblings:
@@ -35,11 +36,18 @@ def index(tools: Toolbox) -> Index:
                     found.fields.setdefault(one.entity.name, set()).update([one.entity_field, *taken, *tool.fixed])
         if (main := subject(tool)) and main.entity:
             found.fields[main.entity.name].update(field for one in tool.requirements for field in held_in(one))
-        found.domains.update({one.name: (tool.name, one.name) for one in tool.requirements if one.entity})
+        found.domains.update({one.name: tool.name for one in tool.requirements if one.entity})
         listed = tool.returns and tool.returns.entity
-        if listed and tool.effect == "read" and all(one.entity != listed for one in tool.requirements):
-            found.listers.setdefault(listed.name, []).append(tool.name)
+        if listed and tool.effect == "read":
+            reads = found.getters if main and main.entity == listed else found.listers
+            reads.setdefault(listed.name, []).append(tool.name)
     return found
+
+
+def domain(tools: Toolbox, name: str) -> Requirement | None:
+    """A requirement of that name, in any tool, that says which entity its values are of."""
+    tool = index(tools).domains.get(name)
+    return next((one for one in tools.named[tool].requirements if one.name == name), None) if tool else None
 
 
 def names_records(requirement: Requirement) -> bool:

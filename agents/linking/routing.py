@@ -21,29 +21,35 @@ LONGEST = 300  # characters; a longer command has words that no tool explains
 
 
 def worth_trying(found: Interpretation, command: Command, tools: Toolbox, memory: Memory) -> list[Tool]:
-    if len(found.trace.get("parts", ())) != 1 or len(found.calls) > 1 or len(command.text) > LONGEST:
+    parts, language = found.trace.get("parts", ()), command.language
+    if not parts or len(command.text) > LONGEST or (found.calls and max(len(parts), len(found.calls)) > 1):
         return []
-    nearest = [tools.named[one["name"]] for one in found.trace["parts"][0]["candidates"][:MOST_WEIGHED]]
+    nearest = [tools.named[one["name"]] for one in parts[0]["candidates"][:MOST_WEIGHED]]
     nearest = [tool for tool in nearest if any(one.entity for one in tool.requirements)]
+    words = other_than_values(command, found.calls)
+    # A mention alone, "the second" or "12", asks to see the record.
+    getters = [tools.named[name] for names in index(tools).getters.values() for name in names]
+    getters.sort(key=lambda tool: memory.topic not in tool.entities)
     if not found.calls:
-        words = _rest(command, ())
-        return sorted(nearest, key=lambda tool: len(_unexplained(words, tool, command.language)))[:MOST_TRIED]
+        ranked = sorted(nearest, key=lambda tool: len(_unexplained(words, tool, language)))[:MOST_TRIED]
+        return ranked + [tool for tool in getters[:1] if tool not in ranked]
     call, tool = found.calls[0], tools.named[found.calls[0].name]
-    if listers := _listers_for_a_group(call, tools, command.language):
+    if listers := _listers_for_a_group(call, tools, language):
         return listers
     if not tool.entities:
         return []
-    main, words = subject(tool), _rest(command, found.calls)
+    main, unexplained = subject(tool), _unexplained(words, tool, language)
+    only_the_record = main and not words and call.evidence.keys() == {main.name} and tool not in getters
+    if only_the_record or (not main and unexplained and all(_is_a_place(word, language) for word in unexplained)):
+        return [one for one in getters if not main or (own := subject(one)) is None or own.entity == main.entity][:1]
     aimless = main and main.entity and call.mentions.get(main.name) == "" and memory.topic != main.entity.name
-    if not (aimless or _unexplained(words, tool, command.language)):
-        return []
-    others = [one for one in nearest if one is not tool and words and not _unexplained(words, one, command.language)]
-    return [one for one in others if not aimless or subject(one) != main][:MOST_TRIED]
+    others = [one for one in nearest if one is not tool and words and not _unexplained(words, one, language)]
+    return [one for one in others if unexplained or (aimless and subject(one) != main)][:MOST_TRIED]
 
 
 def explains(call: Call, tool: Tool, command: Command) -> bool:
     """Whether the call takes something from the command, and every other word is one of the tool's own."""
-    language, words = command.language, _rest(command, [call])
+    language, words = command.language, other_than_values(command, [call])
     if not call.evidence or _unexplained(words, tool, language):
         return False
     # A change needs a word that asks for it. "Was it closed?" and "don't close it" have the word, and don't.
@@ -62,7 +68,7 @@ def _listers_for_a_group(call: Call, tools: Toolbox, language: str) -> list[Tool
     return [tools.named[name] for name in index(tools).listers.get(main.entity.name, ())] if is_a_group else []
 
 
-def _rest(command: Command, calls: Sequence[Call]) -> list[str]:
+def other_than_values(command: Command, calls: Sequence[Call]) -> list[str]:
     """The words that give no value."""
     book, taken = PHRASEBOOKS[command.language], [one for call in calls for one in call.evidence.values()]
     glue = re.compile(f"{book.fillers}|{book.courtesy}|{POINTING[command.language].glue}")
@@ -79,3 +85,7 @@ def _unexplained(words: Sequence[str], tool: Tool, language: str) -> list[str]:
     return [
         word for word in words if word not in own and not any(likeness(word, one, language) >= RELATED for one in own)
     ]
+
+
+def _is_a_place(word: str, language: str) -> bool:
+    return word.isdecimal() or word in POINTING[language].ordinals

@@ -7,26 +7,14 @@ systems:
 
 entities:
   pessoa:
-    list: GET /orgs/{owner}/members
+    list: listar_pessoas                # a tool's name, or a request
     self: GET /user
     value: login
     names: [full_name, login]
     details: login
     words: [colega, usuário]
-    paging: &pages {by: page, size_parameter: limit, size: 50, total_header: X-Total-Count}
-  projeto:
-    list: GET /orgs/{owner}/repos
-    value: name
-    names: [name, description]
-    words: [repositório, fila]
-    paging: *pages
-  etiqueta:
-    list: GET /repos/{owner}/{repo}/labels
-    value: id
-    type: integer
-    names: name
-    words: [rótulo, tag, label]
-    paging: *pages
+  projeto: {list: listar_projetos, value: name, names: [name, description], words: [repositório, fila]}
+  etiqueta: {list: listar_etiquetas, value: id, type: integer, names: name, words: [rótulo, tag, label]}
   chamado:
     list: GET /repos/issues/search?owner={owner}&type=issues&state=all
     search: GET /repos/issues/search?owner={owner}&type=issues&state=all&q={text}
@@ -39,7 +27,7 @@ entities:
     details: [assignees.full_name, labels.name]
     words: [ticket, tarefa, issue]
     question: Qual chamado?
-    paging: *pages
+    paging: &pages {by: page, size_parameter: limit, size: 50, total_header: X-Total-Count}
 
 tools:
   - name: listar_chamados
@@ -70,14 +58,12 @@ tools:
     requirements: {index: &chamado {entity: chamado}}
     returns: &um {<<: *chamados, paging: null}
   - name: ver_comentarios
-    title: Ver comentários
     description: Mostra os comentários de um chamado
     request: GET /repos/{owner}/{repo}/issues/{index}/comments
     examples: ["o que disseram no chamado do telefone?", "qual foi o último comentário do 7?", "tem alguma resposta nele?"]
     requirements: {index: *chamado}
-    returns: {columns: {user.full_name: Quem, created_at: Quando, body: Comentário}}
+    returns: {columns: {user.login: Quem, created_at: Quando, body: Comentário}}
   - name: abrir_chamado
-    title: Abrir chamado
     description: Abre um chamado novo em um projeto
     request: POST /repos/{owner}/{repo}/issues
     examples: ["cria um chamado de troca de teclado", "abre um ticket no projeto: a luz da recepção queimou", "registra um problema novo"]
@@ -90,7 +76,6 @@ tools:
       due_date: {question: "Qual o prazo?", type: datetime}
     returns: *um
   - name: fechar_chamado
-    title: Fechar chamado
     description: Fecha um chamado
     request: &editar PATCH /repos/{owner}/{repo}/issues/{index}
     fixed: {state: closed}
@@ -99,7 +84,6 @@ tools:
     requirements: {index: *chamado}
     returns: *um
   - name: reabrir_chamado
-    title: Reabrir chamado
     description: Reabre um chamado fechado
     request: *editar
     fixed: {state: open}
@@ -114,35 +98,46 @@ tools:
     requirements: {index: *chamado, assignees: {question: "Para quem?", label: Responsável, entity: pessoa, list: true, required: true}}
     returns: *um
   - name: definir_prazo
-    title: Definir prazo
     description: Define ou muda o prazo de um chamado
     request: *editar
     examples: [o prazo do 7 é sexta, adia esse para dia 20, coloca o vencimento para amanhã]
     requirements: {index: *chamado, due_date: {question: "Qual o prazo?", type: datetime, required: true}}
     returns: *um
   - name: renomear_chamado
-    title: Renomear chamado
     description: Muda o título de um chamado
     request: *editar
     requirements: {index: *chamado, title: {question: "Qual o novo título?", required: true}}
     returns: *um
   - name: comentar_chamado
-    title: Comentar
     description: Escreve um comentário em um chamado
     request: POST /repos/{owner}/{repo}/issues/{index}/comments
     examples: ["comenta no 7: a peça chegou", responde nele que vou olhar hoje, "anota no chamado do telefone: aguardando a operadora"]
     requirements: {index: *chamado, body: {question: "Qual o comentário?", required: true}}
     returns: {columns: {body: Comentário}}
   - name: etiquetar_chamado
-    title: Pôr etiqueta
     description: Marca um chamado com uma etiqueta
     request: POST /repos/{owner}/{repo}/issues/{index}/labels
     examples: [marca o 7 como urgente, põe a etiqueta de dúvida nesse]
     requirements: {index: *chamado, labels: {question: "Qual etiqueta?", entity: etiqueta, list: true, required: true}}
     returns: {columns: {name: Etiqueta}}
   - name: tirar_etiqueta
-    title: Tirar etiqueta
     description: Tira uma etiqueta de um chamado
     request: DELETE /repos/{owner}/{repo}/issues/{index}/labels/{id}
     examples: [remove a etiqueta de dúvida do 7, esse não é mais urgente]
     requirements: {index: *chamado, id: {question: "Qual etiqueta?", entity: etiqueta}}
+  - name: listar_projetos
+    description: Lista os projetos
+    request: GET /orgs/{owner}/repos
+    examples: ["que projetos existem?"]
+    returns: {entity: projeto, columns: {name: Projeto, description: Descrição, open_issues_count: Chamados abertos}, paging: *pages}
+  - name: listar_pessoas
+    description: Lista as pessoas da equipe, com o login e o e-mail
+    request: GET /orgs/{owner}/members
+    examples: ["quem faz parte do time?", "me passa o contato da Ana"]
+    requirements: {quem: {question: "De qual pessoa?", entity: pessoa, filter: login}}
+    returns: {entity: pessoa, columns: {full_name: Nome, login: Login, email: E-mail}, paging: *pages}
+  - name: listar_etiquetas
+    description: Lista as etiquetas de um projeto
+    request: GET /repos/{owner}/{repo}/labels
+    requirements: {repo: {question: "De qual projeto?", entity: projeto}}
+    returns: {entity: etiqueta, columns: {name: Etiqueta}, paging: *pages}

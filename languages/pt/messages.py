@@ -108,7 +108,7 @@ PHRASES = Phrasebook(
         "not_found": "Não encontrei “{text}”.",
         "not_shown": "Não sei a que “{text}” se refere.",
         "too_many": "“{text}” são mais de {limit} registros, que é o limite de uma vez. Restrinja o pedido.",
-        "not_held": "O sistema não me diz o que já há na lista, e não posso mexer só em “{text}”. Diga a lista inteira.",
+        "not_held": "O sistema não diz o que já há na lista, e não posso mexer só em “{text}”. Diga a lista inteira.",
         "not_allowed": "Não posso consultar “{text}” em seu nome. Informe o código.",
         "incomplete": "“{text}” está sem um dado ({limit}). Diga a lista de novo, com ele.",
         "rejected": "O sistema recusou “{text}”. {limit}",

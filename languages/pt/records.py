@@ -14,7 +14,9 @@ _ENDS = (
 )
 # The words that go on describing a record, up to one that starts something else.
 _REST = rf"(?: (?!(?:{_ENDS})\b)[\w#°]+(?:[-/.][\w]+)*)*"
-_GROUP_REST = r"(?:,(?= (?:menos|exceto|tirando|fora|salvo)\b)| (?!(?:p(?:a?ra|ros?|ras)|como|e|por|pf|pfv)\b)[\w#°/-]+)*"
+_GROUP_REST = (
+    r"(?:,(?= (?:menos|exceto|tirando|fora|salvo)\b)| (?!(?:p(?:a?ra|ros?|ras)|como|e|por|pf|pfv)\b)[\w#°/-]+)*"
+)
 _OF = rf"(?: (?:[dn][eoa]s?|em){_REST})?"
 
 POINTING = Pointing(
