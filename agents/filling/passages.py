@@ -24,6 +24,7 @@ from despachante.values import fold
 GAP = "…"
 SURE = 6.0  # log-odds of a passage for the requirement that takes it
 PLAUSIBLE = -3.5
+MOST_QUOTES = 8  # more are pasted data
 PROSE, HEADING = re.compile(HINTS.prose), re.compile(HINTS.heading)
 LETTER = r"[0-9A-Za-zÀ-ÿ]"  # a particle may be attached to a closing quote
 APOSTROPHE = rf"(?<={LETTER})['’](?={LETTER})"
@@ -64,6 +65,7 @@ def passages(command: Command) -> list[Passage]:
     listed = {one for pair in pairs for one in pair}  # names, more likely
     sentences = [one for one in quoted if " " in text[one.start : one.end].strip() and one not in listed]
     apart = [one for one in sentences if not any(own.start < one.end and one.start < own.end for own in first)]
+    apart = apart if len(apart) <= MOST_QUOTES else []
     return sorted([*first, *(Passage(one.start, one.end, "quote") for one in apart)], key=lambda one: one.start)
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from despachante.agents.command import Command
 from despachante.agents.filling.assignment import CHOICES, Slot
 from despachante.agents.filling.candidate import Candidate
-from despachante.agents.filling.passages import Passage, gaps, is_labelled, is_prose
+from despachante.agents.filling.passages import Passage, framed, gaps, is_labelled, is_prose, passages
 from despachante.agents.filling.weighing import stems
 from despachante.agents.interpreting.choose import Route
 from despachante.agents.interpreting.fill import Resolution
@@ -27,6 +27,13 @@ def holder(passage: Passage, command: Command, parts: Sequence[Route]) -> Resolu
     at = command.origins[passage.start]
     served = (part.resolution for part in parts if part.is_served)
     return next((one for one in served if one.command.origins[0] <= at < one.command.origins[-1]), None)
+
+
+def reply_frame(reply: Command, tool: Tool) -> Command:
+    """A correction with the text that it names set aside, as in "muda o título para: …"."""
+    prose = [one for one in tool.requirements if is_prose(one)]
+    named = (one for one in passages(reply) if any(is_labelled(own, reply, one.start) for own in prose))
+    return framed(reply, [one for one in named if one.kind == "quote" or not _fields(one, reply, tool)])
 
 
 def confirmed(passage: Passage, frame: Resolution, whole: Resolution) -> list[Passage]:

@@ -127,11 +127,10 @@ def _clauses(reply: Command, whole: Requirement, entries: Sequence[Any]) -> Iter
     starts = [0, *(one.start() for one in cuts)]
     clauses = [reply.part(start, end) for start, end in zip(starts, [*starts[1:], len(text)], strict=True)]
     verbs: list[Verb | None] = [_verb(clause) for clause in clauses]
-    verb: Verb = "set"
-    for own, clause, later in zip(verbs, clauses, range(1, len(verbs) + 1), strict=True):
+    for at, clause in enumerate(clauses):
         # "Tira o suco e a empada" has one verb for both.
-        verb = own or (next(filter(None, verbs[later:]), "set") if cues.verb_last else verb)
-        yield verb, clause
+        nearest = [verb for verb in (verbs[at:] if cues.verb_last else verbs[at::-1]) if verb]
+        yield nearest[0] if nearest else "set", clause
 
 
 def _verb(clause: Command) -> Verb | None:

@@ -5,6 +5,7 @@ import pytest
 
 from despachante.agents.command import Command
 from despachante.agents.filling.passages import framed, gaps, passages
+from despachante.agents.interpreting.framing import reply_frame
 from tests.sketches import NOW, ask, calls, doubts, tool
 
 NUMBER = ask("Qual o número do chamado?", "integer")
@@ -87,6 +88,13 @@ def test_words_to_pass_on_are_never_obeyed_with_confidence(read):
     reply = read("fecha o chamado 12 dizendo que pode fechar o chamado 13", DESK)
     assert (calls(reply), doubts(reply)) == ([("fechar", {"numero": 12})], [("unused", "pode fechar o chamado 13")])
     assert read("manda um zap pro Caio dizendo que pode fechar o chamado 13", DESK[1:2]).status != "ready"
+
+
+@pytest.mark.parametrize("reply", ['muda o título para "{}"', "não, o título é: {}"])
+def test_a_correction_gives_the_text_that_it_names(interpreter, reply):
+    text = "VPN cai amanhã, erro 809"
+    frame = reply_frame(Command.of(reply.format(text), "pt", NOW), DESK[2])
+    assert interpreter.resolve(frame, DESK[2], {}).calls[0].values == {"titulo": text}
 
 
 def test_a_frame_and_its_passages_are_the_whole_command():

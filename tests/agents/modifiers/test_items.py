@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from despachante.tools.catalogs.catalog import load_catalog
 from tests.sketches import arguments, ask, doubts, tool
 
 
@@ -80,3 +81,14 @@ def test_a_list_of_values_is_added_to_and_taken_from(talk, stand_in):
     for message in ("Convide Ana e Rui para a festa", "inclui o Caio também", "tira a Ana"):
         chat.say(message)
     assert arguments(chat.reply) == [{"pessoas": ["Rui", "Caio"]}]
+
+
+def test_an_openapi_body_has_items_too(fill, tmp_path):
+    body = {"content": {"application/json": {"schema": EN.schema}}}
+    order = {"operationId": "pedir", "summary": EN.description, "requestBody": body, "responses": {}}
+    spec = {"openapi": "3.0.0", "servers": [{"url": "http://127.0.0.1"}], "paths": {"/orders": {"post": order}}}
+    (tmp_path / "shop.json").write_text(json.dumps(spec), "utf-8")
+    [shop] = load_catalog([tmp_path / "shop.json"], {})
+    assert arguments(fill("Order 5 tacos and one burrito", shop)) == [
+        {"itens": [{"nome": "tacos", "qtd": 5}, {"nome": "burrito", "qtd": 1}]}
+    ]
