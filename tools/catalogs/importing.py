@@ -23,6 +23,7 @@ from despachante.tools.transports.reply import one_line
 from despachante.tools.transports.request import Request
 from despachante.tools.transports.send import send
 
+LINE = 4096  # no text is folded, so that an update rewrites only the lines that it changes
 _FETCH_LIMITS = Limits(timeout_seconds=30, max_reply_bytes=50_000_000)
 
 
@@ -65,7 +66,7 @@ def to_yaml(conversion: Conversion) -> str:
 
 
 def dump(document: dict[str, Any]) -> str:
-    return yaml.dump(document, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=120)
+    return yaml.dump(document, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=LINE)
 
 
 def _host(url: str) -> str:

@@ -10,6 +10,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
+from despachante.tools.catalogs.importing import LINE
 from despachante.tools.errors import CatalogError
 from despachante.tools.formats.openapi.bundle import nodes
 from despachante.tools.formats.openapi.spec import Node, mapping, sequence
@@ -165,7 +166,7 @@ def _paired(older: Sequence[Node], newer: Sequence[Node]) -> dict[int, int]:
 def rewritten(content: bytes, merged: Node) -> str:
     """The catalog's text with just these changes, so that its comments, quotes and order stay."""
     yaml = YAML()
-    yaml.preserve_quotes, yaml.width = True, 4096
+    yaml.preserve_quotes, yaml.width = True, LINE
     yaml.indent(mapping=2, sequence=4, offset=2)
     out, now = StringIO(), typed(parse(content))
     try:

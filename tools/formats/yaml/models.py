@@ -291,9 +291,6 @@ class Layer(Guarded):
     unless: Names = Field((), description="It is left out when a tool with one of these names is loaded.")
 
 
-_Encoding = Annotated[Encoding, one_of(get_args(Encoding))]
-
-
 def _media_type(written: Any, environment: Environment) -> str:
     if not re.fullmatch(r"[\w.+*-]+/[ -~]+", said := scalars.text(written, environment), re.ASCII):
         raise CatalogError("not a media type", "Write it like application/merge-patch+json.")
@@ -303,18 +300,23 @@ def _media_type(written: Any, environment: Environment) -> str:
 _MediaType = Annotated[str, read_by(_media_type, str)]
 
 
-class Tool(Layer):
+class Sending(Model):
+    """How a `request` is sent."""
+
+    system: Text | None = Field(None, description="A name under `systems`. Optional when the file has only one.")
+    body: Annotated[Encoding, one_of(get_args(Encoding))] = Field("json", description="How the body is encoded.")
+    accept: _MediaType = Field("", description="The media type to ask for, if not application/json.")
+    scopes: Annotated[Any, unread(Scalars)] = Field(None, description="OAuth2 scopes, in place of the system's.")
+
+
+class Tool(Sending, Layer):
     name: Text = Field(description="Unique across all files.")
     description: Text = Field(description="What the tool does, in the words that people use.")
-    system: Text | None = Field(None, description="A name under `systems`. Optional when the file has only one.")
     request: Unfilled | None = Field(None, description="A method and a path, such as GET /orders/{id}.")
     rules: _Rules = Field({}, description="JSON Schema over the requirements, by name.")
     body_rules: _Rules = Field({}, description="JSON Schema over the body as it is sent.")
-    body: _Encoding = Field("json", description="How the body is encoded.")
     content_type: _MediaType = Field("", description="The media type of a JSON body, if not application/json.")
-    accept: _MediaType = Field("", description="The media type to ask for, if not application/json.")
     reply: Annotated[str, one_of(("json", "text"))] = Field("json", description="`text` accepts what is not JSON.")
-    scopes: Annotated[Any, unread(Scalars)] = Field(None, description="OAuth2 scopes, in place of the system's.")
 
     @model_validator(mode="before")
     @classmethod
@@ -331,17 +333,13 @@ class Overlay(Layer):
     only: Names = Field((), description="The requirements to keep, besides those under `requirements`.")
 
 
-class Read(Listing, Restricted):
+class Read(Listing, Sending, Restricted):
     request: Unfilled | None = Field(None, description="A method and a path, with {text} or {value} in it.")
     tool: Text | None = Field(None, description="In place of `request`, the name of a tool that reads.")
     claim: Text | None = Field(None, description="For `self`, in place of a read: the claim with the caller's value.")
     by: Text | None = Field(None, description="The requirement that takes the text of `search`, or the value of `get`.")
-    system: Text | None = Field(None, description="A name under `systems`.")
     requirements: Requirements = Field({}, description="What the request needs, where its placeholders don't say.")
     fixed: _Fixed = Field({}, description="Values that are always sent.")
-    body: _Encoding = Field("json", description="How the body is encoded.")
-    accept: _MediaType = Field("", description="The media type to ask for, if not application/json.")
-    scopes: Annotated[Any, unread(Scalars)] = Field(None, description="OAuth2 scopes, in place of the system's.")
     mock: Annotated[Any, BeforeValidator(typed)] = Field(None, description="A reply to give in place of a call.")
 
 
