@@ -91,7 +91,11 @@ class Collection(Spec):
             "responses": _responses(item),
         }
         operation = Operation(
-            str(request.get("method") or "GET").upper(), path, node, {}, host=origin.rpartition("://")[2] or "url"
+            str(request.get("method") or "GET").strip().upper(),
+            path,
+            node,
+            {},
+            host=origin.rpartition("://")[2] or "url",
         )
         try:
             declared = next(
