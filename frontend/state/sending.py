@@ -85,7 +85,9 @@ def _as_on_the_card(shown: Json, edits: tuple[Json, ...], edited: Json) -> bool:
         values = {name: value for name, value in (old["values"] | changes.get(at, {})).items() if value is not None}
         if (new["name"], new["values"]) != (old["name"], values):
             return False
-        if any(doubt not in old["doubts"] for doubt in new["doubts"]) or new["records"] != old["records"]:
+        if any(doubt not in old["doubts"] for doubt in new["doubts"]):
+            return False
+        if any(one not in old["records"].get(name, []) for name, own in new["records"].items() for one in own):
             return False
         cleared = changes.get(at, {}).keys() - values.keys()
         requirements = tool_in(shown, old["name"])["requirements"]

@@ -1,7 +1,6 @@
 """The calls in hand: a card to fill in or to confirm, and what it was once it is over."""
 
 from dataclasses import dataclass
-from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -36,7 +35,7 @@ def told(before: Turn, edits: tuple[Json, ...], language: Language) -> list[str]
             if one["name"] in edit["arguments"]:
                 shown = _spelling(before, call, one, language).shown(edit["arguments"][one["name"]])
                 lines.append(f"{one['label']}: {shown or '—'}")
-    return lines
+    return list(dict.fromkeys(lines))
 
 
 @dataclass(frozen=True)
@@ -86,7 +85,7 @@ class Card:
     def _draw_call(self, at: int) -> None:
         call, language = self.turn.calls[at], self.screen.language
         markup.say(_title(self.turn, at), "title")
-        requirements = self.turn.tool(call["name"])["requirements"]
+        requirements = [one for one in self.turn.tool(call["name"])["requirements"] if not one["from_record"]]
         given = {*call["missing"], *call["from_call"]}
         empty = [one for one in requirements if current_value(one, call) is None and one["name"] not in given]
         folded = empty if len(empty) > MOST_EMPTY_FIELDS else []
@@ -112,14 +111,17 @@ class Card:
         def get() -> Any:
             return draft.entries.get((at, name), current_value(requirement, call))
 
+        def put(value: Any) -> None:
+            """One answer serves every row of a bulk write that lacks it."""
+            rows = next(places for places in _steps(self.turn) if at in places)
+            for row in (row for row in rows if row == at or name in self.turn.calls[row]["missing"]):
+                draft.put((row, name), value)
+
         # With the language in the key, a "4.200" typed in one is never read in another.
         key = f"field-{self.key}-{language.locale}-{at}-{name}"
-        field = Field(spelling, key, get, partial(draft.put, (at, name)), locked=chat.sending is not None)
+        field = Field(spelling, key, get, put, locked=chat.sending is not None)
         if name in call["from_call"]:
             field.draw_fixed(language("from_step", step=_step_of(self.turn, call["from_call"][name])))
-            return
-        if requirement["from_record"] and name in call["values"]:
-            field.draw_fixed(spelling.shown(get()))
             return
         field.draw()
         # A note keeps its room after an edit, or the buttons would move under the click that ends the typing.

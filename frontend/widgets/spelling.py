@@ -20,9 +20,13 @@ def current_value(requirement: Json, call: Json) -> Any:
 
 
 def records_of(requirement: Json, call: Json) -> list[Json]:
-    """Those of its value, or of its items' fields."""
-    name = requirement["name"]
-    return [one for key, own in call["records"].items() if re.match(rf"{re.escape(name)}($|[.\[])", key) for one in own]
+    """Those of its items' fields, or of its value. A requirement may send another field than a record's own value."""
+    records: list[Json] = call["records"].get(requirement["name"], [])
+    value = call["values"].get(requirement["name"])
+    sent = value if isinstance(value, list) else [value]
+    if requirement.get("items") or len(sent) != len(records):
+        return records
+    return [record | {"value": one} for record, one in zip(records, sent, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,7 @@ class Spelling:
     def written(self, value: Any) -> str:
         """One value, as `read` takes it back."""
         kind, language = self.requirement["type"], self.language
-        if record := next((one for one in self._records if one["value"] == value), None):
+        if record := next((one for one in self._records if str(one["value"]) == str(value)), None):
             return str(record["label"])
         if kind == "month" and type(value) is int and 1 <= value <= 12:
             return language.month(value)
