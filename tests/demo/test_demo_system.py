@@ -13,6 +13,7 @@ from despachante.demo.server import running_demo
 from despachante.demo.system import create_app
 from despachante.tools.catalogs.catalog import load_catalog
 from despachante.tools.results import Limits, ToolResult
+from despachante.tools.transports.paging import first_page
 from despachante.tools.transports.send import send
 from tests.sketches import build_request
 
@@ -135,10 +136,10 @@ def test_catalog_matches_the_api(tmp_path: Path) -> None:
     for tool in load_catalog([CATALOG], {"DEMO_URL": "http://demo.test"}):
         assert tool.transport
         operation = spec["paths"][tool.transport.path][tool.transport.method.lower()]
-        fields = {parameter["name"] for parameter in operation.get("parameters", [])} - {"page", "limit"}
+        fields = {parameter["name"] for parameter in operation.get("parameters", [])}
         if tool.effect == "write":
             fields |= spec["components"]["schemas"][forms[tool.transport.path]]["properties"].keys()
-        sent = {requirement.name for requirement in tool.requirements} | tool.fixed.keys()
+        sent = {requirement.name for requirement in tool.requirements} | {*tool.fixed, *first_page(tool)}
         assert sent < fields if tool.transport.method == "PATCH" else sent == fields
 
 
