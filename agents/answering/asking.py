@@ -1,27 +1,22 @@
 """Reads a command that may be a question about rows: "how many…?", "the oldest", a filter that the API lacks."""
 
-import re
-from bisect import bisect_left
 from collections.abc import Callable, Sequence
 
+from despachante.agents.answering.questions.checking import Span, is_misread, own_words, span_of
 from despachante.agents.answering.questions.rewording import gives_one, is_better, plainer
-from despachante.agents.answering.questions.taking import Knows, names_option, option_for_all, release, take
+from despachante.agents.answering.questions.taking import Knows, release, take
 from despachante.agents.answering.questions.tokens import FIGURES, OPERATIONS, QUESTION_WORDS, Sentence, Token, parse
-from despachante.agents.answering.rows.cells import items
-from despachante.agents.answering.vocabulary import Vocabulary, contains, meaning_of, state_of
-from despachante.agents.calls import Call, Doubt, Evidence, Interpretation
+from despachante.agents.answering.vocabulary import Vocabulary, contains, meaning_of
+from despachante.agents.calls import Call, Evidence, Interpretation
 from despachante.agents.command import Command
-from despachante.agents.filling.sheets import mentions
 from despachante.agents.views import Query
-from despachante.languages import CUES
-from despachante.tools.tool import Requirement, Tool
+from despachante.tools.tool import Tool
 from despachante.tools.toolbox import Toolbox
 from despachante.tools.transports.masking import has_secret
 from despachante.tools.transports.paging import is_size
 from despachante.values import fold
 
 Read = Callable[[Command, Sequence[Tool]], Interpretation]
-Span = tuple[int, int]
 LONGEST = 400  # characters; a longer command is a letter, not a question about rows
 
 
@@ -40,10 +35,6 @@ def read_question(command: Command, tools: Sequence[Tool], read: Read, knows: Kn
     return found
 
 
-def span_of(evidence: Evidence, command: Command) -> Span:
-    return bisect_left(command.origins, evidence.start), bisect_left(command.origins, evidence.end)
-
-
 def _ask(call: Call, tool: Tool, command: Command, calls: Sequence[Call], knows: Knows) -> None:
     lists = bool(tool.returns) and not gives_one(tool)
 
@@ -53,11 +44,11 @@ def _ask(call: Call, tool: Tool, command: Command, calls: Sequence[Call], knows:
     whole = read()
     cues = [one for one in whole.of_kind(*OPERATIONS) if not _is_the_tools_own(one, whole, call, tool, command)]
     for requirement in tool.requirements:
-        if requirement.name in call.evidence and _is_misread(requirement, call, tool, whole, cues, command):
+        if requirement.name in call.evidence and is_misread(requirement, call, tool, whole, cues, command):
             release(call, tool, requirement.name)
     places = {name: [span_of(said, command)] for name, said in call.evidence.items()}
     for requirement in (one for one in tool.requirements if lists and one.name in places):
-        places[requirement.name] = _own_words(requirement, call, tool, whole, command)
+        places[requirement.name] = own_words(requirement, call, tool, whole, command)
     taken = [
         (a, b) for spans in places.values() for a, b in spans if not any(c.start <= a and b <= c.end for c in cues)
     ]
@@ -99,76 +90,6 @@ def _is_the_tools_own(cue: Token, sentence: Sentence, call: Call, tool: Tool, co
     limited = any(is_size(one) and one.name in call.evidence for one in tool.requirements)
     latest = cue.extreme is not None and (cue.extreme.operation, cue.extreme.meaning) == ("most", "created")
     return not tool.returns and (any(a < cue.end and cue.start < b for a, b in spans) or (limited and latest))
-
-
-def _is_misread(
-    requirement: Requirement, call: Call, tool: Tool, sentence: Sentence, cues: Sequence[Token], command: Command
-) -> bool:
-    """The 3 of "the 3 oldest" is no page size, and "how many" or "unassigned" is no name to search for."""
-    if is_size(requirement):
-        return bool(cues)
-    if not tool.returns or not (requirement.type == "text" or requirement.entity):
-        return False
-    inside = sentence.within(*span_of(call.evidence[requirement.name], command))
-    excludes = re.search(CUES[sentence.language].asks_exclusions, requirement.wording)
-    if inside and "negation" in inside[0].marks and not (requirement.required or excludes):
-        return True  # sent as it is, "not Caio's" would ask for Caio's
-    vocabulary = Vocabulary.of(tool, sentence.language)
-
-    def asks(one: Token) -> bool:
-        field = one.marks & {"negation", "by"} and meaning_of(one.plain, sentence.language)
-        return (
-            one in cues
-            or one.kind in (*QUESTION_WORDS, "overdue")
-            or bool(field and not state_of(one.plain, sentence.language))
-        )
-
-    words_only = all(asks(one) or vocabulary.is_subject(one.plain) for one in inside)
-    is_a_record = requirement.required and requirement.entity  # "the oldest" may well name one
-    return bool(inside) and words_only and not is_a_record and not any("about" in one.marks for one in inside)
-
-
-def _own_words(requirement: Requirement, call: Call, tool: Tool, sentence: Sentence, command: Command) -> list[Span]:
-    """The reader's evidence may take in a filter beside the value, or stand for a choice that it only guessed."""
-    start, end = span_of(call.evidence[requirement.name], command)
-    values = items(call.values.get(requirement.name))
-    if not requirement.options:
-        found = [(command.folded.find(fold(one), start, end), len(one)) for one in values if isinstance(one, str)]
-        apart = len(found) > 1 and all(at >= 0 for at, _ in found)
-        return [(at, at + length) for at, length in found] if apart else [(start, end)]
-    return _words_of_a_choice(requirement, call, tool, sentence, command)
-
-
-def _words_of_a_choice(
-    requirement: Requirement, call: Call, tool: Tool, sentence: Sentence, command: Command
-) -> list[Span]:
-    """A choice that the words contradict, or that none of them gives, is taken back. A guess is a doubt."""
-    language, evidence = sentence.language, call.evidence[requirement.name]
-    chosen = [one for one in requirement.options if one.value in items(call.values.get(requirement.name))]
-    naming = [
-        (one, option in chosen)
-        for one in sentence.of_kind("word")
-        for option in requirement.options
-        if names_option(one.plain, option, language)
-    ]
-    spelled = [span for one in chosen for span in mentions(one, command)]
-    agreeing = [(one.start, one.end) for one, is_chosen in naming if is_chosen != ("negation" in one.marks)]
-    denied = any(is_chosen and "negation" in one.marks for one, is_chosen in naming)
-    if (spelled or agreeing) and not denied:
-        return spelled + agreeing
-    vocabulary = Vocabulary.of(tool, language)
-    spans = [span_of(one, command) for one in call.evidence.values() if one is not evidence]
-    words = [
-        one
-        for one in sentence.within(*span_of(evidence, command))
-        if one.kind == "word" and not any(one in sentence.within(*span) for span in spans)
-    ]
-    words = [one for one in words if not (vocabulary.is_subject(one.plain) or meaning_of(one.plain, language))]
-    if naming or not words or option_for_all(requirement) in chosen or any(one.marks - {"of"} for one in words):
-        release(call, tool, requirement.name)
-        return []
-    call.doubts = list(dict.fromkeys([*call.doubts, Doubt("value", evidence.text)]))
-    return [(one.start, one.end) for one in words]
 
 
 def _is_spelled_out(call: Call, tool: Tool, sentence: Sentence) -> bool:

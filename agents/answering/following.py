@@ -7,7 +7,8 @@ from typing import Literal
 
 import regex
 
-from despachante.agents.answering.asking import LONGEST, span_of
+from despachante.agents.answering.asking import LONGEST
+from despachante.agents.answering.questions.checking import span_of
 from despachante.agents.answering.questions.taking import Knows, option_for_all, release, take
 from despachante.agents.answering.questions.tokens import OPERATIONS, QUESTION_WORDS, Sentence, Token, parse
 from despachante.agents.answering.vocabulary import (

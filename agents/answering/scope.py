@@ -1,12 +1,13 @@
 """Says which rows an answer is about: the tool, the values that were sent, and the filters that were applied."""
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
 from despachante.agents.answering.rows.cells import items, one_line
 from despachante.agents.answering.rows.sheet import Refusal, Sheet
-from despachante.agents.answering.vocabulary import state_of
+from despachante.agents.answering.vocabulary import QUESTIONS, split, state_of
 from despachante.agents.calls import Call
 from despachante.agents.replies.wording import show
 from despachante.agents.views import Condition
@@ -23,9 +24,22 @@ def declared_filters(call: Call, sheet: Sheet) -> list[Condition]:
         if one.filter and (values := items(call.values.get(one.name, one.schema.get("default")))):
             if sheet.rows and not any(one.filter.split(".")[0] in row for row in sheet.rows):
                 raise Refusal("no_field", one.label)
-            on_a_day = Condition(one.filter, "between", (values[0], values[0]))
-            found.append(on_a_day if one.type == "date" else Condition(one.filter, "is", tuple(values)))
+            if one.type == "date" and not one.many:
+                found.append(Condition(one.filter, "between", (values[0], values[0])))
+            elif _takes_any(one, call, sheet):
+                found.append(Condition(one.filter, "is", tuple(values)))
+            else:
+                found += [Condition(one.filter, "is", (value,)) for value in values]
     return found
+
+
+def _takes_any(requirement: Requirement, call: Call, sheet: Sheet) -> bool:
+    """Whether a row needs only one of a filter's values."""
+    said = split(call.evidence[requirement.name].text) if requirement.name in call.evidence else []
+    either = any(
+        re.search(rf"(?<![a-z])(?:{QUESTIONS[sheet.locale.language].either})(?![a-z])", f"{word} ") for word in said
+    )
+    return bool(requirement.filter) and (either or not sheet.holds_many(requirement.filter))
 
 
 def scope(call: Call, conditions: Sequence[Condition], sheet: Sheet) -> str:
@@ -35,7 +49,9 @@ def scope(call: Call, conditions: Sequence[Condition], sheet: Sheet) -> str:
         labels = [record.label for record in call.records.get(one.name, ())]
         if items(value) and not one.unspoken and not (labels and tool.title.endswith(f": {labels[0]}")):
             shown = labels or [_value(one, item, sheet) for item in items(value)]
-            parts.append(f"{one.label}: {(sheet.locale.words.either if one.filter else ', ').join(shown)}")
+            parts.append(
+                f"{one.label}: {(sheet.locale.words.either if _takes_any(one, call, sheet) else ', ').join(shown)}"
+            )
     said = "; ".join([*parts, *(_condition(one, sheet) for one in conditions)])
     return f"{tool.title} ({one_line(conceal(said, secrets_among(tool, call.values)))})" if said else tool.title
 

@@ -40,7 +40,8 @@ QUESTIONS = Questions(
     idle=r"the|an?|of|in|on|at|to|for|from|and|as|that|there|these|those|them|this|it|its|ones?|all|any|every|some"
     r"|i|we|us|you|our|is|are|was|were|be|been|do|does|did|can|could|would|will|please|thanks|hi|hello|just|only|also"
     r"|too|still|now|current(?:ly)?|existing|exist|got|get|show|list|give|tell|find|fetch|display|see|view|search|look"
-    r"|up|pull|bring|check|filter|want|need|like|know|let|details?|marked|including|include|among|but|how|first|top|dollars?",
+    r"|up|pull|bring|check|filter|want|need|like|know|let|details?|marked|including|include|among|but|how|first|top|dollars?"
+    r"|anything|something|anyone|everything|here|quickly|hey|ok|okay|so|out|left|being|had",
     things=r"records?|items?|rows?|results?|entry|entries|things?",
     verb=r"(?<=^\W*(?:(?:please|can you|could you|just) )*)[a-z]+(?= (?:the|all|up|us)\b)",
     head=r"^(?:\w+ (?:of )?)?(?:\w+ )*?(\w+)(?= (?:of|in|for|by|from|with|that|on|at|to)\b|\s*(?:[.,:;(]|$))",

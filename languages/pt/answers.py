@@ -43,6 +43,7 @@ QUESTIONS = Questions(
     r"|(?:list|mostr|busc|procur|consult|pux|filtr|retorn|inform|apresent|mand|verific|ach|encontr|peg)(?:a|e|ar)"
     r"|busque|verifique|pegue|exib(?:a|e|ir)|tra(?:z|ga|zer)|ve(?:r|ja)?|di(?:z|ga|zer)|fal[ae]|cade|saber|olh(?:a|e|ar)"
     r"|quer(?:o|ia)|gostaria|preciso|pode(?:ria)?|consegue|deixa|listagem|relacao|dados|detalhes|primeir[oa]s"
+    r"|algo|alguem|nada|qualquer|outr[oa]s?|favor|rapido|rapidinho|tudinho|ne|sera|sabe|anda|andam|vai|vao|ser|estar|ter"
     r"|pf|pfv|obrigad[oa]|valeu|reais|r",
     things=r"registros?|ite(?:m|ns)|linhas?|resultados?|coisas?|casos?|pendencias?",
     verb=r"(?<=^\W*(?:(?:me|por favor,?|pode|quero|so) )*)[a-z]+(?= (?:[oa]s?|tod[oa]s|ai|aqui|pra mim|quant[oa]s)\b)",

@@ -127,6 +127,11 @@ def test_with_no_catalog_it_is_the_demos(console):
     assert "Para qual mês?" in console("tools", "show", "relatorio_financeiro").out
 
 
+def test_show_has_entities_items_and_fixed_values(console):
+    assert all(text in console("tools", "show", "criar_pedido").out for text in ("lines.product", "returns: pedido"))
+    assert 'fixed: {"status": "cancelado"}' in console("tools", "show", "cancelar_pedido").out
+
+
 def test_a_sample_is_a_catalog(console):
     assert console("tools", "sample", "openapi.json", "--keyword", "ESTOQUE", "--out", "few.yaml").code == Exit.OK
     assert console("tools", "list", "few.yaml").out.startswith("repor  [write]")

@@ -123,7 +123,7 @@ def test_tavily(ask, stand_in, command, topic, request_word):
 @pytest.fixture
 def imported(demo_url, tmp_path):
     conversion = import_spec(f"{demo_url}/openapi.json", Overrides())
-    assert (len(conversion.tools), conversion.skipped) == (5, [])
+    assert (len(conversion.tools), conversion.skipped) == (12, [])
     (tmp_path / "imported.yaml").write_text(to_yaml(conversion), "utf-8")
     return [tmp_path / "imported.yaml"]
 

@@ -78,7 +78,7 @@ def test_deep_nesting_is_no_server_error(client, depth):
 def test_the_tool_list(client):
     reply = client.get("/v1/tools")
     tools = {tool["name"]: tool for tool in reply.json()["tools"]}
-    assert [name for name, tool in tools.items() if tool["effect"] == "write"] == ["cadastrar_funcionario"]
+    assert [tools[name]["effect"] for name in ("cadastrar_funcionario", "ficha_funcional")] == ["write", "read"]
     assert tools["relatorio_financeiro"]["requirements"][1]["question"] == "Para qual mês?"
     assert "127.0.0.1" not in reply.text
 

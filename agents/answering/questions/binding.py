@@ -7,12 +7,12 @@ import regex
 
 from despachante.agents.answering.questions import filtering
 from despachante.agents.answering.questions.filtering import Words
+from despachante.agents.answering.questions.leftovers import refuse_the_rest
 from despachante.agents.answering.questions.tokens import FIGURES, QUESTION_WORDS, Sentence, Token
 from despachante.agents.answering.rows.columns import Column
 from despachante.agents.answering.rows.sheet import Refusal, Sheet
 from despachante.agents.answering.vocabulary import QUESTIONS, state_of
 from despachante.agents.views import Condition, Query
-from despachante.tools.entities import field_of
 from despachante.values import fold
 
 
@@ -25,7 +25,7 @@ def bind(query: Query, sentence: Sentence, sheet: Sheet) -> tuple[Query, list[Co
     stated += filtering.values(words, loosely=query.operation == "list")
     query = _grouped(query, words)
     stated += filtering.presences(words)
-    _refuse_the_rest(words, lenient=not sheet.tool.returns and query.operation == "list")
+    refuse_the_rest(words, computed=query.operation != "list")
     conditions = _joined(sorted(stated, key=lambda pair: pair[0].start), words)
     return replace(query, conditions=_after(query, conditions, sheet)), asked
 
@@ -161,26 +161,6 @@ def _grouped(query: Query, words: Words) -> Query:
     return query
 
 
-def _refuse_the_rest(words: Words, lenient: bool) -> None:
-    """`lenient`: the catalog says nothing of the rows, so only a word beside their noun is taken for a filter."""
-    sentence, vocabulary = words.sentence, words.vocabulary
-    named = any(map(words.is_subject, sentence.tokens))
-
-    def is_accounted_for(token: Token) -> bool:
-        if token.kind != "word" or token.marks & {"negation", "about"}:
-            return False
-        if words.is_subject(token) or (vocabulary.is_keyword(token.plain) and (lenient or not named)):
-            return True
-        if vocabulary.is_described(token.plain):
-            return "by" not in token.marks or lenient
-        noun = sentence.beside(token, -1 if QUESTIONS[sentence.language].noun_first else 1)
-        return lenient and not (noun and words.is_subject(noun))
-
-    if unknown := [one for one in words.left if not is_accounted_for(one)]:
-        run = next(one for one in words.runs(unknown[0]) if all(token in unknown for token in one))
-        raise Refusal("filter", sentence.typed(*run))
-
-
 def _joined(stated: Sequence[tuple[Token, Condition]], words: Words) -> list[Condition]:
     """Two values of one field are alternatives, unless a row can have both."""
     found: list[Condition] = []
@@ -189,7 +169,7 @@ def _joined(stated: Sequence[tuple[Token, Condition]], words: Words) -> list[Con
         same = last and last.field == condition.field and last.test == condition.test != "between"
         either = "either" in token.marks
         if last and same and condition.test != "filled" and (last.negated or not condition.negated):
-            if either or last.negated or (condition.test == "is" and not _holds_many(condition.field, words.sheet)):
+            if either or last.negated or (condition.test == "is" and not words.sheet.holds_many(condition.field)):
                 found[-1] = replace(last, values=(*last.values, *condition.values))
                 continue
         elif either or (last and last.field == condition.field and _are_two_periods(last, condition)):
@@ -217,14 +197,7 @@ def _after(query: Query, new: Sequence[Condition], sheet: Sheet) -> tuple[Condit
             kept[kept.index(rivals[0])] = replace(rivals[0], values=values)
             continue
         exclusive = condition.test in ("is", "filled") and not condition.negated
-        if query.joins == "replaces" or (exclusive and not _holds_many(condition.field, sheet)):
+        if query.joins == "replaces" or (exclusive and not sheet.holds_many(condition.field)):
             kept = [one for one in kept if one not in rivals]
         kept.append(condition)
     return tuple(dict.fromkeys(one for one in kept if one.values or one.test == "filled"))
-
-
-def _holds_many(field: str, sheet: Sheet) -> bool:
-    """A list of people is asked about one at a time, and one of labels often about two."""
-    return sheet.column(field).meaning != "assignee" and any(
-        isinstance(field_of(row, field), list) for row in sheet.rows
-    )

@@ -9,6 +9,7 @@ from despachante.agents.answering.rows.cells import Locale
 from despachante.agents.answering.rows.columns import Column, Row
 from despachante.agents.answering.vocabulary import contains, is_same, meaning_of, split, state_of
 from despachante.agents.views import Condition
+from despachante.tools.entities import field_of
 from despachante.tools.tool import Tool, words
 
 LISTED = 6  # options in a refusal
@@ -30,6 +31,11 @@ class Sheet:
 
     def column(self, field: str) -> Column:
         return next((one for one in self.columns if one.field == field), Column(field, words(field), "text"))
+
+    def holds_many(self, field: str) -> bool:
+        """Whether two values of it mean rows with both. Two labels do, and two people mean either."""
+        listed = any(isinstance(field_of(row, field), list) for row in self.rows)
+        return listed and self.column(field).meaning != "assignee"
 
     def meant(self, meaning: str) -> list[Column]:
         return _shown_first([one for one in self.columns if one.meaning == meaning])

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from despachante.agents.answering.questions.tokens import parse
+from despachante.agents.calls import Call, Evidence
 from tests.agents.answering.shop import NOW
 
 REFUSED = "refused"
@@ -197,6 +198,31 @@ def test_without_returns_only_a_word_beside_the_noun_is_a_filter(ask, tool_at, s
     assert len(ask(tool, "meu chefe pediu pra conferir as peças")[1]) == 2
     assert len(ask(tool, "peças de cor azul")[1]) == 1
     assert ask(tool, "lista as peças enferrujadas")[0].answer.kind == REFUSED
+
+
+@pytest.mark.parametrize(
+    ("said", "kind"),
+    [
+        ("tem algo aí?", "list"),
+        ("o que comentaram?", "list"),
+        ("e as respostas?", "list"),
+        ("quem escreveu?", "list"),
+        ("e os do boleto?", REFUSED),
+        ("comentários grosseiros", REFUSED),
+    ],
+)
+def test_a_word_in_place_of_the_noun_is_no_filter(ask, tool_at, stand_in, said, kind):
+    keys = {"description": "Lista os comentários", "examples": ["tem alguma resposta?", "disseram algo do boleto?"]}
+    tool = tool_at(stand_in((200, [{"id": 1, "body": "Feito"}])).url, returns={"columns": {"body": "Texto"}}, **keys)
+    assert ask(tool, said)[0].answer.kind == kind
+
+
+@pytest.mark.parametrize(("said", "numbers"), [("urgente e rede", [4]), ("urgente ou rede", [7, 6, 4, 2, 1])])
+def test_a_declared_filter_with_two_values(executor, tool_at, shop, said, numbers):
+    labels = {"question": "Quais etiquetas?", "list": True, "filter": "labels.name"}
+    tool, own = tool_at(shop.url, "/tickets", requirements={"labels": labels}), executor()
+    own.execute(Call(tool.name, {"labels": ["urgente", "rede"]}, {"labels": Evidence(said, 0, len(said))}), tool)
+    assert [row["number"] for row in own.shown] == numbers
 
 
 WORDS = sorted({word for case in CASES for word in case.values[2].split()})
