@@ -146,6 +146,7 @@ tools:
     request: GET /orders
     requirements:
       customer: {question: "De qual cliente?", entity: cliente}
+      seller: {question: "De qual vendedor?", entity: vendedor, filter: seller.id}   # the system has no such filter
       status:
         question: Em qual situação?
         label: Situação

@@ -14,7 +14,7 @@ from despachante.agents.answering.rows.cells import Locale, one_line
 from despachante.agents.answering.rows.columns import Column, Row, columns_of
 from despachante.agents.answering.rows.pages import MOST_ROWS, Pages
 from despachante.agents.answering.rows.sheet import Refusal, Sheet
-from despachante.agents.answering.scope import declared_filters, scope
+from despachante.agents.answering.scope import declared_filters, refuse_rivals, scope
 from despachante.agents.answering.vocabulary import Vocabulary, state_of
 from despachante.agents.calls import Call
 from despachante.agents.views import Answer, Query, Table
@@ -69,11 +69,14 @@ class Answerer:
     def _match(self) -> tuple[Sheet, list[Row], list[Column]]:
         rows = self._pages.rows
         sheet, asked = self._sheet(rows), list[Column]()
+        declared = declared_filters(self._call, sheet)
         if rows:
-            self._query, asked = bind(self._query, self._sentence, sheet)
+            query, asked = bind(self._query, self._sentence, sheet)
+            refuse_rivals(declared, query.conditions, sheet)
+            self._query = query
         elif self._sentence.of_kind("count"):  # with no rows, any filter leaves none
             self._query = replace(self._query, operation="count", by="")
-        conditions = [*declared_filters(self._call, sheet), *self._query.conditions]
+        conditions = [*declared, *self._query.conditions]
         return sheet, computing.kept(rows, conditions, self._locale), asked
 
     def _about_rows(self, sentence: str | None) -> Answered:
@@ -136,7 +139,8 @@ class Answerer:
         query, column = self._query, sheet.column(self._query.field)
         picked = computing.ordered(rows, query, sheet)
         answered = self._listing(picked, sheet, asked, len(picked), whole=True)
-        template = (self._words.earliest if column.kind == "date" else self._words.ordered)[query.operation]
+        wordings = self._words.earliest if column.kind == "date" else self._words.ordered
+        template = (wordings if query.top else self._words.sorted)[query.operation]
         heading = template.format(scope=about, field=column.label, rows=self._locale.rows(len(rows)))
         note = " ".join(filter(None, [self._blanks(rows, column) if query.top else "", answered.answer.note]))
         answered.answer = replace(answered.answer, kind=query.operation, heading=heading, note=note, total=len(rows))

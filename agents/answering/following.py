@@ -34,10 +34,9 @@ Joins = Literal["narrows", "replaces", "widens"]
 
 def next_rows(call: Call) -> Call:
     query = call.query or Query()
-    operation = query.operation if query.operation in ("most", "least") and not query.top else "list"
-    field = query.field if operation != "list" else ""
-    skip = 0 if query.top else query.next or 0
-    return replace(call, query=replace(query, operation=operation, field=field, by="", top=None, skip=skip))
+    if query.operation not in ("most", "least"):
+        query = replace(query, operation="list", field="", by="")
+    return replace(call, query=replace(query, top=None, skip=query.next or 0))
 
 
 def follow_up(call: Call, tools: Sequence[Tool], message: Command, amend: Amend, knows: Knows) -> list[Call] | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import product
 from typing import Any
 
 from despachante.agents.answering.rows.cells import items, one_line
@@ -31,6 +32,14 @@ def declared_filters(call: Call, sheet: Sheet) -> list[Condition]:
             else:
                 found += [Condition(one.filter, "is", (value,)) for value in values]
     return found
+
+
+def refuse_rivals(declared: Sequence[Condition], stated: Sequence[Condition], sheet: Sheet) -> None:
+    """Two projects at once would leave no row, and that would pass for an answer."""
+    for one, other in product(declared, stated):
+        exclusive = one.field == other.field and one.test == other.test == "is" and not sheet.holds_many(one.field)
+        if exclusive and not other.negated and {*map(str, one.values)}.isdisjoint(map(str, other.values)):
+            raise Refusal("unused", str(other.values[0]))
 
 
 def _takes_any(requirement: Requirement, call: Call, sheet: Sheet) -> bool:

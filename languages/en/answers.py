@@ -114,6 +114,7 @@ ANSWERS = Answers(
     },
     ordered={"most": "{scope}: highest {field}, of {rows}.", "least": "{scope}: lowest {field}, of {rows}."},
     earliest={"most": "{scope}: latest by {field}, of {rows}.", "least": "{scope}: earliest by {field}, of {rows}."},
+    sorted={"most": "{scope}: {rows}, by {field}, descending.", "least": "{scope}: {rows}, by {field}, ascending."},
     blank="Left out, with no {field}: {rows}.",
     conditions={
         "is": ("{field}: {value}", "{field}: not {value}"),

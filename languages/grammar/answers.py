@@ -77,6 +77,7 @@ class Answers:
     figures: dict[str, str]  # by operation
     ordered: dict[str, str]
     earliest: dict[str, str]  # the same, by a date
+    sorted: dict[str, str]  # where all the rows are shown
     blank: str
     conditions: dict[str, tuple[str, str]]  # by test: as it is, and negated
     bounds: dict[str, str]

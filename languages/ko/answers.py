@@ -101,6 +101,7 @@ ANSWERS = Answers(
     },
     ordered={"most": "{scope}: {rows} 중 {field} 높은 순.", "least": "{scope}: {rows} 중 {field} 낮은 순."},
     earliest={"most": "{scope}: {rows} 중 {field} 늦은 순.", "least": "{scope}: {rows} 중 {field} 이른 순."},
+    sorted={"most": "{scope}: {rows}, {field} 내림차순.", "least": "{scope}: {rows}, {field} 오름차순."},
     blank="{field} 값이 없어 제외: {rows}.",
     conditions={
         "is": ("{field}: {value}", "{field}: {value} 제외"),

@@ -86,7 +86,7 @@ QUESTIONS = Questions(
     },
     states={
         "open": r"abert[oa]s?",
-        "closed": r"(?:fechad|encerrad|resolvid)[oa]s?",
+        "closed": r"(?:fechad|encerrad|resolvid)[oa]s?|(?:fech|encerr)(?:ou|amos|aram)|resolv(?:eu|emos|eram)",
         "pending": r"pendentes?",
         "paid": r"pag[oa]s?",
         "cancelled": r"cancelad[oa]s?",
@@ -127,6 +127,10 @@ ANSWERS = Answers(
     earliest={
         "most": "{scope}: data mais recente em {field}, entre {rows}.",
         "least": "{scope}: data mais antiga em {field}, entre {rows}.",
+    },
+    sorted={
+        "most": "{scope}: {rows}, em ordem decrescente de {field}.",
+        "least": "{scope}: {rows}, em ordem crescente de {field}.",
     },
     blank="Sem {field}, e fora da conta: {rows}.",
     conditions={

@@ -58,7 +58,9 @@ def talk(interpreter, tmp_path):
             catalog = {"systems": {"erp": {"base_url": system.url, **system_keys}}, "tools": tools}
             path.write_text(json.dumps(catalog, ensure_ascii=False), "utf-8")
         limits = Limits(timeout_seconds=1, backoff_seconds=0.01)
-        agent = Agent(interpreter, load_catalog([path], {"DEMO_URL": system.url}), limits, audit=audit)
+        # A stand-in can't answer the look-ups of the demo's orders.
+        loaded = [tool for tool in load_catalog([path], {"DEMO_URL": system.url}) if tools or not tool.entities]
+        agent = Agent(interpreter, loaded, limits, audit=audit)
         return Chat(agent, system, caller or Caller())
 
     return start

@@ -139,7 +139,10 @@ def test_catalog_matches_the_api(tmp_path: Path) -> None:
         fields = {parameter["name"] for parameter in operation.get("parameters", [])}
         if tool.effect == "write":
             fields |= spec["components"]["schemas"][forms[tool.transport.path]]["properties"].keys()
-        sent = {requirement.name for requirement in tool.requirements} | {*tool.fixed, *first_page(tool)}
+        sent = {requirement.name for requirement in tool.requirements if not requirement.filter} | {
+            *tool.fixed,
+            *first_page(tool),
+        }
         assert sent < fields if tool.transport.method == "PATCH" else sent == fields
 
 

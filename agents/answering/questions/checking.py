@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from despachante.agents.answering.questions.taking import names_option, option_for_all, release
+from despachante.agents.answering.questions.taking import dates_an_opening, names_option, option_for_all, release
 from despachante.agents.answering.questions.tokens import QUESTION_WORDS, Sentence, Token
 from despachante.agents.answering.rows.cells import items
 from despachante.agents.answering.vocabulary import Vocabulary, meaning_of, split, state_of
@@ -84,6 +84,7 @@ def _words_of_a_choice(
     spelled = [span for one in chosen for span in mentions(one, command)]
     agreeing = [(one.start, one.end) for one, is_chosen in naming if is_chosen != ("negation" in one.marks)]
     denied = any(is_chosen and "negation" in one.marks for one, is_chosen in naming)
+    denied |= any(dates_an_opening(one, sentence) for one, _ in naming)
     if (spelled or agreeing) and not denied:
         return spelled + agreeing
     vocabulary = Vocabulary.of(tool, language)

@@ -9,6 +9,7 @@ from despachante.agents.calls import Interpretation
 from despachante.agents.command import Command
 from despachante.tools.tool import Tool
 from despachante.tools.toolbox import Toolbox
+from despachante.values import CLOCKED
 
 
 def gives_one(tool: Tool) -> bool:
@@ -47,6 +48,9 @@ def plainer(command: Command, found: Interpretation, tools: Toolbox) -> tuple[Co
         template = template.format(f"{nouns.pop()} {{}}")
     # "The largest order" is not for the list of best-selling products, however alike they sound.
     offered = [one for one in reads if one.returns] if named else reads
+    if named and not any(one.type in CLOCKED for tool in named for one in tool.requirements):
+        cut += sentence.of_kind("date")  # only the rows can take it
+        kept = [one for one in kept if one not in cut]
     return (_reworded(command, kept, cut, template), offered) if kept else None
 
 

@@ -69,6 +69,12 @@ def names_option(said: str, option: Option, language: str) -> bool:
     return (len(said) > 2 or not said.isascii()) and any(is_same(said, name, language) for name in _names(option))
 
 
+def dates_an_opening(token: Token, sentence: Sentence) -> bool:
+    """Tickets that were "opened yesterday" may be closed by now."""
+    dated = any((one := sentence.beside(token, step)) and one.kind == "date" for step in (1, -1))
+    return dated and meaning_of(token.plain, sentence.language) == "created"
+
+
 def option_for_all(requirement: Requirement) -> Option | None:
     return next(
         (one for one in requirement.options if any(_EVERYTHING.fullmatch(fold(name)) for name in _names(one))), None
@@ -93,11 +99,10 @@ def _option(
     requirement, option = found[0]
     everything = option_for_all(requirement)
     others = [one for one in requirement.options if one not in (option, everything)]
-    dated = any((one := sentence.beside(run[-1], step)) and one.kind == "date" for step in (1, -1))
     if "negation" in run[0].marks and len(others) == 1:
         return requirement, others[0].value, True
     # "Not open" and "opened yesterday" are left to the rows, which must then be all of them.
-    if "negation" in run[0].marks or (dated and meaning_of(said, language) == "created"):
+    if "negation" in run[0].marks or dates_an_opening(run[-1], sentence):
         return (requirement, everything.value, False) if everything else None
     return requirement, option.value, True
 
@@ -107,7 +112,9 @@ def _record(
 ) -> tuple[Requirement, Any, bool] | None:
     language, vocabulary = sentence.language, Vocabulary.of(tool, sentence.language)
     own = any(
-        meaning_of(one.plain, language) or vocabulary.is_described(one.plain) or vocabulary.is_subject(one.plain)
+        (meaning_of(one.plain, language) and "of" not in one.marks)
+        or vocabulary.is_described(one.plain)
+        or vocabulary.is_subject(one.plain)
         for one in run
     )
     before = sentence.beside(run[0], -1)

@@ -2,7 +2,6 @@
 
 import io
 import re
-from types import SimpleNamespace
 
 import pytest
 from rich.console import Console
@@ -10,6 +9,8 @@ from rich.console import Console
 from despachante.agents.conversation import Caller, Message
 from despachante.agents.dialogue.agent import Agent
 from despachante.console.output.display import Display
+from despachante.service.catalog import DEMO_CATALOG
+from despachante.tools.catalogs.catalog import load_catalog
 from tests.agents.answering.shop import NOW
 from tests.agents.conftest import Chat
 
@@ -34,6 +35,7 @@ def outcome(reply):
         ("pt", {"só os do Caio": [7, 2], "e os do Paulo?": [8], "os do Caio também": [8, 7, 2]}),
         ("pt", {"os fechados também": [9, 8, 7, 6, 5, 4, 3, 2, 1], "qual o mais antigo?": [3]}),
         ("pt", {"quantos são urgentes?": 3, "quais são?": [7, 4, 1], "só os de rede": [4], "mais": []}),
+        ("pt", {"qual o mais antigo?": [1], "mais": [2, 4, 8, 9, 5, 7]}),
         ("pt", {"só os críticos": "no_tool", "só os sem responsável": [9, 5]}),
         ("en", {"only the urgent ones": [7, 4, 1], "and the closed ones?": [6], "how many?": 1, "all": OPEN}),
         ("ko", {"긴급만": [7, 4, 1], "닫힌 것은?": [6], "몇 개야?": 1, "전부": OPEN}),
@@ -49,6 +51,7 @@ def test_a_follow_up_changes_the_last_read(chat, locale, steps):
     [
         ("Quantos chamados urgentes estão abertos?", 3),
         ("Quantos chamados não estão abertos?", 2),
+        ("Quantos chamados foram abertos em janeiro?", 2),
         ("Quais são os 2 chamados mais antigos?", [1, 2]),
         ("Quais chamados estão sem responsável?", [9, 5]),
         ("Qual o total dos pedidos acima de 400 reais?", 3000),
@@ -94,8 +97,8 @@ def test_the_demo_pages_and_counts_over_http(serving, shared_models):
         assert say(command="Quantos pedidos estão sem vendedor?")["results"][0]["answer"]["value"] == 6
 
 
-def test_the_console_draws_the_demo_s_choices_and_plans(talk, demo_url):
-    chat = talk(SimpleNamespace(url=demo_url))
+def test_the_console_draws_the_demos_choices_and_plans(interpreter, demo_url):
+    chat = Chat(Agent(interpreter, load_catalog([DEMO_CATALOG], {"DEMO_URL": demo_url})), None, Caller())
     console = Console(file=io.StringIO(), width=120)
     display = Display(console, chat.agent.catalog)
 

@@ -1,12 +1,17 @@
 """Tables of questions about rows: the figure, the rows shown, or a refusal."""
 
+from dataclasses import replace
+
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from despachante.agents.answering.questions.tokens import parse
 from despachante.agents.calls import Call, Evidence
+from despachante.tools.transports.mock import Mock
 from tests.agents.answering.shop import NOW
+from tests.agents.answering.shop import ORDERS as ORDER_ROWS
+from tests.agents.answering.shop import TICKETS as TICKET_ROWS
 
 REFUSED = "refused"
 # Of all nine tickets. A list is the numbers shown, in order.
@@ -225,6 +230,13 @@ def test_a_declared_filter_with_two_values(executor, tool_at, shop, said, number
     assert [row["number"] for row in own.shown] == numbers
 
 
+def test_a_value_against_a_declared_filter_is_refused_and_not_counted_as_none(ask, tool_at, shop):
+    client = {"question": "Qual o cliente?", "filter": "cliente.nome"}
+    tool = tool_at(shop.url, "/orders", requirements={"cliente": client}, returns={"columns": {"cliente.nome": "Nome"}})
+    assert ask(tool, "quantas peças?", cliente="Hotel Mar")[0].answer.value == 2
+    assert ask(tool, "quantas peças da Oficina Lua?", cliente="Hotel Mar")[0].answer.kind == REFUSED
+
+
 WORDS = sorted({word for case in CASES for word in case.values[2].split()})
 
 
@@ -234,3 +246,12 @@ def test_tokens_are_in_order_and_apart(words, language):
     text = " ".join(words)
     edges = [edge for token in parse(text, language, NOW).tokens for edge in (token.start, token.end)]
     assert edges == sorted(edges) and all(0 <= edge <= len(text) for edge in edges)
+
+
+@settings(max_examples=150, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck))
+@given(st.lists(st.sampled_from(WORDS), max_size=6), st.sampled_from(list(TICKETS)), st.booleans())
+def test_any_words_give_an_answer_from_the_rows_or_a_refusal(ask, tools, words, language, orders):
+    tool, rows = (tools["listar_pedidos"], ORDER_ROWS) if orders else (tools["listar_chamados"], TICKET_ROWS)
+    result, shown = ask(replace(tool, transport=Mock(rows, tool.transport)), " ".join(words), language)
+    assert all(row in rows for row in shown) and (result.answer.total or 0) <= len(rows)
+    assert result.data == rows and result.message.startswith(result.answer.heading)
