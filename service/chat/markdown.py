@@ -1,8 +1,10 @@
 """A reply in Markdown. What a user or a system wrote stays text: it makes no link, image, HTML or heading."""
 
 import re
+from collections.abc import Iterator, Sequence
 
 from despachante.agents.conversation import Reply
+from despachante.agents.views import Table
 
 # A link definition that nothing refers to, which Markdown doesn't draw.
 MARK = re.compile(r"\[//\]: # \(despachante ([\w-]{32})\)", re.ASCII)
@@ -16,7 +18,14 @@ def marked(text: str, key: str) -> str:
 
 
 def in_markdown(reply: Reply) -> str:
-    return _prose(reply.message)
+    """The reply's own message, with tables in place of the lines that stand for them."""
+    blocks, rest = list[str](), reply.message
+    for result in reply.results:
+        if (answer := result.answer) and answer.tables and result.message in rest:
+            before, _, rest = rest.partition(result.message)
+            tables = (block for table in answer.tables for block in _table(table))
+            blocks += [_prose(before + answer.heading), *tables, _prose(answer.note)]
+    return "\n\n".join(filter(None, [*blocks, _prose(rest)]))
 
 
 def escaped(text: str) -> str:
@@ -43,3 +52,17 @@ def _prose(text: str) -> str:
             count = inset = 0
             written += ["", escaped(line), ""]
     return re.sub(r"\n{3,}", "\n\n", "\n".join(written)).strip()
+
+
+def _table(table: Table) -> Iterator[str]:
+    if table.title.strip():
+        yield f"**{escaped(table.title)}**"
+    if table.record:
+        fields = (field for row in table.rows for field in zip(table.columns, row, strict=True))
+        yield "\n".join(f"- {escaped(f'{label}: {cell}')}" for label, cell in fields)
+    elif table.rows:
+        yield "\n".join([_row(table.columns), "|" + " --- |" * len(table.columns), *map(_row, table.rows)])
+
+
+def _row(cells: Sequence[str]) -> str:
+    return f"| {' | '.join(map(escaped, cells))} |"

@@ -3,13 +3,16 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from despachante.agents.conversation import Reply
+from despachante.agents.conversation import Reply, Result
+from despachante.agents.views import Answer, Table
 from despachante.languages import PHRASEBOOKS
 from despachante.service.chat.bodies import ChatMessage
 from despachante.service.chat.chores import chore_reply
-from despachante.service.chat.markdown import MARK, in_markdown
+from despachante.service.chat.markdown import MARK, in_markdown, marked
 from despachante.settings import load_settings
 from despachante.store.opening import open_store
 from tests.service.chat.samples import documented, user
@@ -104,6 +107,18 @@ def test_only_the_caller_who_was_shown_a_card_confirms_it(shop):
     assert (shop.post(None, route="/v1/commands", conversation=key, command="sim").status_code, shop.sent) == (404, [])
 
 
+def test_a_list_is_a_table_and_a_systems_text_stays_text(shop):
+    page = MARKDOWN.render(shop.say([], LIST)[-1]["content"])
+    assert ("<td>![x](/pixel)</td>" in page, "<td>A | B</td>" in page, shop.sent) == (True, True, ["/orders"])
+
+
+def test_a_read_is_regenerated_from_its_own_place(shop):
+    listed = shop.say([], LIST)
+    shop.say(shop.say(listed, CANCEL), "não")
+    assert shop.say(listed, LIST)[-1]["content"].splitlines()[:-1] == listed[-1]["content"].splitlines()[:-1]
+    assert shop.sent == ["/orders"] * 2
+
+
 def test_the_front_ends_own_requests_run_nothing_and_leave_the_card(shop):
     card = shop.say([], CANCEL)
     titled = shop.say(card, "Please generate a four to five word title summarizing our conversation.")
@@ -154,3 +169,19 @@ def test_choices_and_values_are_lists():
     page = MARKDOWN.render(in_markdown(Reply("needs_input", message, "pt"))).replace("\n", "")
     items = "<li>Marina *Reis*<ul><li>Setor: RH</li></ul></li><li>Marina Luz</li>"
     assert page == f"<p>Qual Marina?</p><ol>{items}</ol><p>7. sete</p>"
+
+
+PIECES = [*"\\`*_[]()<>!|~$&#+=-.: \n1aç", "&amp;", "<b>", "[a](b)", "---", "1. ", "```"]
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
+def test_any_text_is_drawn_as_it_is(text):
+    text = " ".join(text.split())
+    tables = [Table(["a", "b"], [[text, "x"]]), Table(["c"], [[text]], record=True)]
+    result = Result("f", "done", "as lines", answer=Answer("list", f"Feito: {text}", tables))
+    reply = Reply("done", f"as lines\n- {text}.", "pt", results=[result])
+    tokens = MARKDOWN.parse(marked(in_markdown(reply), "k" * 32))
+    drawn = [[(one.type, one.content) for one in token.children] for token in tokens if token.type == "inline"]
+    expected = [f"Feito: {text}".strip(), "a", "b", text, "x", f"c: {text}".strip(), f"{text}."]
+    assert drawn == [[("text", one)] if one else [] for one in expected]
