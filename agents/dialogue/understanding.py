@@ -66,7 +66,7 @@ def only_mentions(turn: Turn, call: Call, reply: Command) -> bool:
     """Whether the reply holds nothing but records that the call could take: "o da impressora", "pra Marina"."""
     said, core = Call(call.name), without_cue(reply)[0]
     _marker(turn).mark_reply(turn.tools[call.name], said, core, call.missing)
-    return bool(said.evidence) and not other_than_values(core, [said])
+    return bool(said.evidence) and not other_than_values(core, said.evidence.values())
 
 
 def narrow(turn: Turn, call: Call, message: Command) -> list[Call] | None:
@@ -103,10 +103,11 @@ def _interpret(turn: Turn, command: Command, tools: Sequence[Tool], chosen: bool
     views = index(turn.toolbox).as_read
     offered = views if tools is turn.toolbox else Toolbox.of(views.named[tool.name] for tool in tools)
     found = turn.agent.interpreter.interpret(command, views if chosen else offered, offered[0] if chosen else None)
+    names = Names(turn.directory, turn.language)
     _marker(turn).mark(found.calls, turn.tools, command)
-    for tool in () if chosen else worth_trying(found, command, turn.toolbox, turn.memory):
+    for tool in () if chosen else worth_trying(found, command, names, turn.memory):
         again = _interpret(turn, command, [tool], chosen=True)
-        if again.calls and all(explains(call, tool, command) for call in again.calls):
+        if again.calls and all(explains(call, tool, command, names) for call in again.calls):
             for call in again.calls:
                 call.doubts = list(dict.fromkeys([*call.doubts, Doubt("low")]))
                 call.confidence = min(call.confidence, found.trace["parts"][0]["served"])

@@ -48,9 +48,12 @@ def likeness(said: str, word: str, language: str) -> float:
     if stem(said, pointing.plural) == stem(word, pointing.plural):
         return PLURAL
     root, shared = stem(said, pointing.inflection), Prefix.similarity(said, word)
-    if len(root) >= SHORTEST_STEM and root == stem(word, pointing.inflection):
-        return RELATED
-    slips = 2 if shorter >= LONG_WORD else 1 if max(len(said), len(word)) > SHORTEST_STEM else 0
+    if root == stem(word, pointing.inflection) and (
+        len(root) >= SHORTEST_STEM or min(shared, shorter - 1) >= SHORTEST_STEM
+    ):
+        return RELATED if len(root) >= SHORTEST_STEM else SLIP
+    # Two slips at the start make another word: "pagamento", "vazamento".
+    slips = 2 if shorter >= LONG_WORD and shared > 2 else 1 if max(len(said), len(word)) > SHORTEST_STEM else 0
     alike = DamerauLevenshtein.distance(said, word, score_cutoff=slips) <= slips
     return SLIP if alike or shared >= max(SHORTEST_PREFIX, shorter - 2) else 0.0
 

@@ -14,7 +14,7 @@ from despachante.agents.linking.names import Names
 from despachante.agents.linking.reading import dependants, domain, names_records
 from despachante.agents.linking.references import Reference, parse
 from despachante.agents.linking.request import Request, Span, overlap
-from despachante.agents.linking.spans import set_aside, withdraw
+from despachante.agents.linking.spans import complete, set_aside, withdraw
 from despachante.agents.linking.words import compiled, content
 from despachante.languages import CUES, PHRASEBOOKS
 from despachante.languages.grammar.text import NEVER, fold
@@ -89,12 +89,13 @@ class _Marking:
             self._take(one, self._pronoun(one, main) or self._as_read(one))
 
         if main and main.name in self.taken:
-            self._qualify(main, places)
+            self._qualify(main, places, only is None)
         elif main and only is None:
             call.mentions[main.name] = ""
         for one in others if main and only is None else ():
             if one.many and one.name in self.taken and (change := self._change(one)):
                 call.changes[one.name] = change
+        complete(call, tool, request)
         self._account_for_the_rest([*wanted, *places])
 
     def _as_a_place(self, requirement: Requirement) -> Requirement:
@@ -146,7 +147,9 @@ class _Marking:
         marked = [one for one in marked if sum(overlap([one], span) for span in named) < 2]
         widened = [next((_union(one, span) for one in marked if overlap([one], span)), span) for span in named]
         spans = sorted({*widened, *(one for one in marked if not overlap(widened, one))})
-        if requirement.many and self.alone and self.tool.effect == "read":  # each one narrows the list, wherever it stands
+        if (
+            requirement.many and self.alone and self.tool.effect == "read"
+        ):  # each one narrows the list, wherever it stands
             return spans
         given = self.tool.effect == "write" and requirement is not subject(self.tool)
         return self._chosen(spans, requirement, lambda span: not (given and request.before(self.pointing.of, span[0])))
@@ -177,6 +180,12 @@ class _Marking:
         assert requirement.entity
         in_focus = any(one.entity == requirement.entity.name for one in self.memory.focus)
         person = is_person(requirement.entity)
+        was_listed = any(one.entity == requirement.entity.name for one in self.memory.listed[:1])
+        place = (
+            rf"(?<=\w )(?:{self.pointing.of}|{self.pointing.into}) {{ordinal}}(?!\s+\w)"  # "the tickets of the second"
+        )
+        if was_listed and requirement is not main and (places := self.request.matches(place)):
+            return places[:1]
         if requirement is not main and not (in_focus and (requirement.required or person)):
             return []
         return self.request.matches(
@@ -197,7 +206,7 @@ class _Marking:
         self.call.doubts += [Doubt("unused", request[span]) for span in strays]
         return [span for span in kept if span not in strays]
 
-    def _qualify(self, main: Requirement, places: Sequence[Requirement]) -> None:
+    def _qualify(self, main: Requirement, places: Sequence[Requirement], is_a_command: bool) -> None:
         assert main.entity
         request, said = self.request, self.call.values[main.name]
         spans = [span for one in places for span in request.named(one.entity) or self.read[one.name]]
@@ -207,6 +216,8 @@ class _Marking:
             texts = [" ".join([text, *(request[span] for span in spans)]) for text in texts]
             self.call.values[main.name] = texts if isinstance(said, list) else texts[0]
             request.take(spans)
+            if is_a_command:
+                self.call.evidence[places[0].name] = request.evidence(*spans[0])
 
     def _change(self, requirement: Requirement) -> Literal["add", "remove"] | None:
         """ "Também o Caio" and "tira o Caio", for a tool that sets a record's whole list."""

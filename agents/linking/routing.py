@@ -2,78 +2,90 @@
 account for all the rest of a command is preferred to a refusal, and to a tool that leaves some unexplained."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from despachante.agents.calls import Call, Interpretation
+from despachante.agents.calls import Call, Evidence, Interpretation
 from despachante.agents.command import Command
 from despachante.agents.conversation import Memory
 from despachante.agents.linking.matching import RELATED, likeness
 from despachante.agents.linking.memory import subject
+from despachante.agents.linking.names import Names
 from despachante.agents.linking.reading import index
 from despachante.agents.linking.references import parse
 from despachante.agents.linking.words import POINTING, content, split
 from despachante.languages import CUES, PHRASEBOOKS
 from despachante.tools.tool import Tool
-from despachante.tools.toolbox import Toolbox
 
-MOST_WEIGHED, MOST_TRIED = 6, 2  # of the router's tools
+MOST_TRIED = 2
 LONGEST = 300  # characters; a longer command has words that no tool explains
 
 
-def worth_trying(found: Interpretation, command: Command, tools: Toolbox, memory: Memory) -> list[Tool]:
-    parts, language = found.trace.get("parts", ()), command.language
+def worth_trying(found: Interpretation, command: Command, names: Names, memory: Memory) -> list[Tool]:
+    parts, tools, language = found.trace.get("parts", ()), names.directory.tools, command.language
     if not parts or len(command.text) > LONGEST or (found.calls and max(len(parts), len(found.calls)) > 1):
         return []
-    nearest = [tools.named[one["name"]] for one in parts[0]["candidates"][:MOST_WEIGHED]]
+    nearest = [tools.named[one["name"]] for one in parts[0]["candidates"]]
     nearest = [tool for tool in nearest if any(one.entity for one in tool.requirements)]
-    words = other_than_values(command, found.calls)
     # A mention alone, "the second" or "12", asks to see the record.
-    getters = [tools.named[name] for names in index(tools).getters.values() for name in names]
+    getters = [tools.named[name] for own in index(tools).getters.values() for name in own]
     getters.sort(key=lambda tool: memory.topic not in tool.entities)
     if not found.calls:
+        words = other_than_values(command, ())
         ranked = sorted(nearest, key=lambda tool: len(_unexplained(words, tool, language)))[:MOST_TRIED]
         return ranked + [tool for tool in getters[:1] if tool not in ranked]
     call, tool = found.calls[0], tools.named[found.calls[0].name]
-    if listers := _listers_for_a_group(call, tools, language):
-        return listers
     if not tool.entities:
         return []
-    main, unexplained = subject(tool), _unexplained(words, tool, language)
-    only_the_record = main and not words and call.evidence.keys() == {main.name} and tool not in getters
+    main, words = subject(tool), other_than_values(command, _spoken(call, tool, names))
+    if main and main.entity and tool in getters and _is_a_group(call.mentions.get(main.name), tool, language):
+        return [tools.named[name] for name in index(tools).listers.get(main.entity.name, ())]
+    unexplained = _unexplained(words, tool, language)
+    only_the_record = main and not words and call.values.keys() <= {main.name} and tool not in getters
     if only_the_record or (not main and unexplained and all(_is_a_place(word, language) for word in unexplained)):
         return [one for one in getters if not main or (own := subject(one)) is None or own.entity == main.entity][:1]
     aimless = main and main.entity and call.mentions.get(main.name) == "" and memory.topic != main.entity.name
-    others = [one for one in nearest if one is not tool and words and not _unexplained(words, one, language)]
-    return [one for one in others if unexplained or (aimless and subject(one) != main)][:MOST_TRIED]
+    others = [one for one in nearest if one is not tool and (unexplained or (aimless and subject(one) != main))]
+    return [
+        one for one in others if words and all(_takes(one, word, names) for word in _unexplained(words, one, language))
+    ][:MOST_TRIED]
 
 
-def explains(call: Call, tool: Tool, command: Command) -> bool:
+def explains(call: Call, tool: Tool, command: Command, names: Names) -> bool:
     """Whether the call takes something from the command, and every other word is one of the tool's own."""
-    language, words = command.language, other_than_values(command, [call])
-    if not call.evidence or _unexplained(words, tool, language):
+    language, words = command.language, other_than_values(command, spoken := _spoken(call, tool, names))
+    if not spoken or _unexplained(words, tool, language):
         return False
     # A change needs a word that asks for it. "Was it closed?" and "don't close it" have the word, and don't.
     denied = re.search(rf"(?<!\w)(?:{CUES[language].reversing}|{PHRASEBOOKS[language].no})(?!\w)", " ".join(words))
     return tool.effect == "read" or (bool(words) and not denied and "?" not in command.text)
 
 
-def _listers_for_a_group(call: Call, tools: Toolbox, language: str) -> list[Tool]:
-    """ "Show Caio's tickets" is one list, and not a read of each ticket."""
-    tool = tools.named[call.name]
-    main = subject(tool)
-    if not (main and main.entity and tool.effect == "read" and tool.returns and tool.returns.entity == main.entity):
-        return []
-    reference = parse(str(call.mentions.get(main.name, "")), main.entity, language)
-    is_a_group = reference.several and not reference.numbers and (reference.words or reference.own)
-    return [tools.named[name] for name in index(tools).listers.get(main.entity.name, ())] if is_a_group else []
-
-
-def other_than_values(command: Command, calls: Sequence[Call]) -> list[str]:
-    """The words that give no value."""
-    book, taken = PHRASEBOOKS[command.language], [one for call in calls for one in call.evidence.values()]
+def other_than_values(command: Command, taken: Iterable[Evidence]) -> list[str]:
+    book, spans = PHRASEBOOKS[command.language], [(one.start, one.end) for one in taken]
     glue = re.compile(f"{book.fillers}|{book.courtesy}|{POINTING[command.language].glue}")
     words = (one for one in content(command.text, command.language) if not glue.fullmatch(one.text))
-    return [one.text for one in words if not any(own.start <= command.origins[one.start] < own.end for own in taken)]
+    return [one.text for one in words if not any(start <= command.origins[one.start] < end for start, end in spans)]
+
+
+def _spoken(call: Call, tool: Tool, names: Names) -> list[Evidence]:
+    """The words that gave values. The evidence for a choice is too loose, and so is a name that its list lacks."""
+    doubtful = {one.name for one in tool.requirements if one.options or one.type == "boolean"}
+    for one in (one for one in tool.requirements if one.name in call.evidence):
+        said = call.evidence[one.name].text
+        stranger = one.entity and names.knows(said, one.entity) is False
+        doubtful |= {one.name} if stranger and one.entity and not parse(said, one.entity, names.language).own else set()
+    return [said for name, said in call.evidence.items() if name not in doubtful]
+
+
+def _is_a_group(mention: object, tool: Tool, language: str) -> bool:
+    """ "Show Caio's tickets" is one list, and not a read of each ticket."""
+    entity = tool.returns and tool.returns.entity
+    said = parse(mention, entity, language) if entity and isinstance(mention, str) else None
+    return bool(said and said.several and not said.numbers and (said.words or said.own))
+
+
+def _takes(tool: Tool, word: str, names: Names) -> bool:
+    return any(one.entity and names.knows(word, one.entity) for one in tool.requirements)
 
 
 def _unexplained(words: Sequence[str], tool: Tool, language: str) -> list[str]:

@@ -156,7 +156,5 @@ PHRASES = Phrasebook(
         "default": "(default)",
         "confirm": "Confirm",
         "missing": "missing",
-        "empty": "(empty)",
-        "shortened": "Use --json to see it all.",
     },
 )

@@ -146,7 +146,5 @@ PHRASES = Phrasebook(
         "default": "(기본값)",
         "confirm": "확인",
         "missing": "필요함",
-        "empty": "(비어 있음)",
-        "shortened": "전체 내용은 --json으로 볼 수 있습니다.",
     },
 )

@@ -162,7 +162,5 @@ PHRASES = Phrasebook(
         "default": "(padrão)",
         "confirm": "Confirmar",
         "missing": "falta",
-        "empty": "(vazio)",
-        "shortened": "Use --json para ver tudo.",
     },
 )

@@ -29,7 +29,7 @@ POINTING = Pointing(
     counts=numbered("dois|duas tres quatro cinco seis sete oito nove dez", 2),
     ordinal_mark=r"[oa°]",
     plural=r"(?<=[rz])es|s",
-    inflection=r"oes|ao|[aeo]s?",
+    inflection=r"[ai]mentos?|[aei]ndo|[ai]d[oa]s?|ac(?:ao|oes)|[aei]r|ou|oes|ao|[aeo]s?",
     named=(
         rf"(?:{_ALL} (?:{_THE} ){{0,2}}|(?:[dn]?[oa]s|{_THAT}(?<=s)|meus|minhas) )"
         rf"(?:(?:{{count}}|{{ordinal}}) )*{{noun}}{_GROUP_REST}"
