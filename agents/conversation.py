@@ -49,6 +49,7 @@ class Memory:
 
     listed: tuple[Record, ...] = ()  # the rows shown last, which "the second" counts in
     partial: bool = False  # their list has more
+    source: Call | None = None  # the read that gave them, which "all of them" repeats where it showed only some
     focus: tuple[Record, ...] = ()  # the records last spoken of, of each entity, which "it" and "her" stand for
     topic: str = ""  # the entity whose focus a command means when it names no record at all
 

@@ -142,13 +142,13 @@ def _group(turn: Turn, text: str, entity: Entity) -> Listing | None:
         for call in calls:
             call.query = call.query and replace(call.query, owed=(*call.query.owed, *left))
             try:
-                listings.append(turn.directory.rows(call, tool, MOST_ROWS + 1))
+                listings.append(turn.directory.listed(call, tool, entity, MOST_ROWS))
             except LookUpFailed as failure:
                 if failure.result.outcome != "done":  # else the rows came, and a word fitted none of their fields
                     raise
                 return None
-        records = (turn.directory.record(entity, row) for rows, _ in listings for row in rows)
-        return Listing(tuple({one.key: one for one in records if one}.values()), all(whole for _, whole in listings))
+        records = {record.key: record for one in listings for record in one.records}
+        return Listing(tuple(records.values()), all(one.complete for one in listings))
     return None
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 from threading import Lock
 from typing import Any
@@ -111,14 +111,25 @@ class Directory:
         found = self._across(entity, entity.self, {}, {}, 1)
         return found.records[0] if found and found.records else None
 
-    def rows(self, call: Call, tool: Tool, most: int) -> tuple[list[Any], bool]:
-        """A read's rows as they are now, and whether they are all."""
+    def listed(
+        self, call: Call, tool: Tool, entity: Entity, most: int, scope: Mapping[str, Any] | None = None
+    ) -> Listing:
+        """The records that a read gives now."""
         if self.executor is None:
             raise Unavailable
-        found = self.executor().rows(call, tool, most)
+        executor = self.executor()
+        # What the audit hides of the call that is served, it hides of the look-up too.
+        private = {
+            name for name, value in call.values.items() if any(str(value) in word for word in executor.state.private)
+        }
+        tool = replace(
+            tool,
+            requirements=tuple(replace(one, masked=True) if one.name in private else one for one in tool.requirements),
+        )
+        found = executor.rows(call, tool, most)
         if found.failure:
             raise LookUpFailed(found.failure)
-        return found.rows, found.complete
+        return Listing(tuple(filter(None, (self.record(entity, row, scope) for row in found.rows))), found.complete)
 
     def may_use(self, read: Tool | None) -> bool:
         return read is not None and self.caller.may_use(read.roles) and not lacking(read, self.caller)
@@ -178,13 +189,12 @@ class Directory:
             return Listing(())
         bind(call, read, self.caller)
         try:
-            rows, complete = self.rows(settle(call, read), read, most)
+            return self.listed(settle(call, read), read, entity, most, scope)
         except LookUpFailed as failure:
             result = failure.result
             if read is entity.get and result.outcome == "failed" and result.http_status in NO_SUCH_RECORD:
                 return Listing(())
             raise
-        return Listing(tuple(filter(None, (self.record(entity, row, scope) for row in rows))), complete)
 
 
 def bare(entity: Entity, value: Any, field: str = "") -> Record:

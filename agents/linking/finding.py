@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -12,7 +13,7 @@ from despachante.agents.linking.directory import Directory, Listing, NotAllowed,
 from despachante.agents.linking.matching import PLURAL, Fit, best, fit, nearest
 from despachante.agents.linking.memory import is_person, is_small
 from despachante.agents.linking.references import Reference, name_in, parse
-from despachante.agents.linking.words import Word, split, without_particle
+from despachante.agents.linking.words import POINTING, Word, compiled, split, without_particle
 from despachante.languages.grammar.text import fold
 from despachante.tools.entities import Entity
 
@@ -99,7 +100,9 @@ class Finder:
         focus, listed = _suiting(self.memory.focus, wanted), _suiting(self.memory.listed, wanted)
         if reference.several:
             shown = focus if len(focus) > 1 else listed or focus
-            if not shown and not reference.count and (whole := self.group(text, wanted.entity)):
+            every = compiled(POINTING[self.language].every, self.language).search(fold(text))
+            unseen = not shown or (self.memory.partial and shown is listed)
+            if every and unseen and not reference.count and (whole := self._all(text, wanted.entity)):
                 return _whole(whole, wanted)
             if not shown or reference.count not in (None, len(shown)):
                 return Found(trouble="not_shown")
@@ -111,6 +114,14 @@ class Finder:
         if len(focus) == 1 or (focus and not text):
             return Found(focus)
         return Found(focus or listed, "not_shown")
+
+    def _all(self, text: str, entity: Entity) -> Listing | None:
+        """Every row of the last list or count. With none, "all the tickets" are those that a list would show."""
+        if not (source := self.memory.source) or self.memory.topic != entity.name:
+            return self.group(text, entity)
+        tool = self.directory.tools.named.get(source.name)
+        query = source.query and replace(source.query, skip=0)
+        return tool and self.directory.listed(replace(deepcopy(source), query=query), tool, entity, MOST_ROWS)
 
     def _hinted(self, wanted: Wanted, focus: Sequence[Record]) -> Found | None:
         """The reader marked no mention, but a word that nothing took may be in a record's name."""

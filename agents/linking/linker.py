@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from despachante.agents.calls import Call, Doubt, Evidence, Problem, Record, Source
+from despachante.agents.conversation import Memory
 from despachante.agents.filling.building import settle
 from despachante.agents.linking.directory import LookUpFailed, Unavailable, bare
 from despachante.agents.linking.finding import MOST_ROWS, Finder, Found, Wanted, in_scope
@@ -137,6 +138,8 @@ class _Linking:
         name, mention = requirement.name, call.mentions[requirement.name]
         texts = [str(one) for one in (mention if isinstance(mention, list) else [mention])]
         records = [record for text in texts for record in self._find(call, name, requirement, text)]
+        if len(records) > MOST_ROWS:
+            raise Unlinked(", ".join(texts), Found(trouble="too_many"))
         if change := call.changes.get(name):
             records = self._with_those_held(call, requirement, records, change)
             del call.changes[name]  # from here on, the mentions are the whole list
@@ -264,9 +267,8 @@ class _Linking:
             ]:
                 return replace(finder, memory=with_focus(finder.memory, records, entity.name))
             if tool.effect == "read" and tool.returns and tool.returns.entity == entity and not last.missing:
-                rows, complete = finder.directory.rows(deepcopy(last), tool, MOST_ROWS + 1)
-                listed = tuple(filter(None, (finder.directory.record(entity, row) for row in rows)))
-                return replace(finder, memory=replace(finder.memory, listed=listed, partial=not complete, focus=()))
+                found = finder.directory.listed(deepcopy(last), tool, entity, MOST_ROWS)
+                return replace(finder, memory=Memory(found.records, not found.complete, last, topic=entity.name))
         return finder
 
     def _leave_as_said(self, call: Call, requirement: Requirement) -> None:

@@ -55,7 +55,8 @@ def after(memory: Memory, ran: Sequence[tuple[Call, Tool, Sequence[Record]]], mo
     made = tool.returns and tool.returns.entity
     if made and (not acted_on or acted_on.entity != made):  # a list, or a new record
         focus = [one for one in named if one.entity != made.name] + (shown if len(shown) == 1 or creates(tool) else [])
-        return replace(with_focus(memory, focus, made.name), listed=tuple(shown), partial=more)
+        source = ran[0][0] if tool.effect == "read" and len(ran) == 1 else None
+        return replace(with_focus(memory, focus, made.name), listed=tuple(shown), partial=more, source=source)
     if not acted_on or not acted_on.entity:  # whatever it showed, "the second" is no longer of the earlier list
         return with_focus(Memory(focus=memory.focus), named, "")
     now = {(one.entity, one.key): one for one in shown}  # as the system has just given them

@@ -1,45 +1,17 @@
 """demo/gitea/catalog.yaml against a real Gitea on loopback."""
 
-import os
-import shutil
-import socket
-import subprocess
-import tempfile
-import time
-from contextlib import suppress
 from pathlib import Path
 
-import httpx
 import pytest
 
 from despachante.agents.conversation import Caller
 from despachante.agents.dialogue.agent import Agent
 from despachante.tools.catalogs.catalog import load_catalog
 from tests.agents.conftest import Chat
+from tests.gitea import ADMIN, PASSWORD, needs_gitea, running_gitea
 
+pytestmark = needs_gitea
 CATALOG = Path(__file__).parents[2] / "demo/gitea/catalog.yaml"
-PASSWORD = "Senha-de-teste-1"
-SETTINGS = """[server]
-HTTP_ADDR = 127.0.0.1
-HTTP_PORT = {port}
-DISABLE_SSH = true
-OFFLINE_MODE = true
-[database]
-DB_TYPE = sqlite3
-PATH = {home}/gitea.db
-SQLITE_JOURNAL_MODE = WAL
-[security]
-INSTALL_LOCK = true
-PASSWORD_HASH_ALGO = pbkdf2_v1
-[cron.update_checker]
-ENABLED = false
-[picture]
-DISABLE_GRAVATAR = true
-[indexer]
-ISSUE_INDEXER_TYPE = db
-[actions]
-ENABLED = false
-"""
 PEOPLE = {"rui": "Rui Lins", "bia.m": "Beatriz Moura", "bia.s": "Beatriz Salles"}
 TICKETS = {
     "obras": [("Elevador parado no térreo", ["rui"]), ("Portão da garagem emperrado", [])],
@@ -49,37 +21,8 @@ TICKETS = {
 
 @pytest.fixture(scope="module")
 def gitea():
-    """A client of its API, as the administrator."""
-    if not (program := shutil.which("gitea")):
-        pytest.skip("needs Gitea on PATH: use .ci/run, or install it from conda-forge")
-    with tempfile.TemporaryDirectory() as home:
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
-        Path(home, "app.ini").write_text(SETTINGS.format(port=port, home=home))
-        options = {"env": {"HOME": home, "USER": "nobody", "PATH": os.environ["PATH"]}, "stdout": subprocess.DEVNULL}
-        if os.geteuid() == 0:  # Gitea refuses to run as root
-            for path in (home, f"{home}/app.ini"):
-                os.chown(path, 65534, 65534)
-            options |= {"user": 65534, "group": 65534, "extra_groups": []}
-        command = [program, "-w", home, "-c", f"{home}/app.ini"]
-        admin = f"admin user create --admin --username chefe --password {PASSWORD} --email chefe@example.com"
-        for step in ("migrate", f"{admin} --must-change-password=false"):
-            subprocess.run([*command, *step.split()], check=True, **options)
-        address = f"http://127.0.0.1:{port}/api/v1"
-        with (
-            subprocess.Popen([*command, "web"], **options) as server,
-            httpx.Client(base_url=address, auth=("chefe", PASSWORD), timeout=60, trust_env=False) as client,
-        ):
-            try:
-                deadline = time.monotonic() + 120
-                while time.monotonic() < deadline and server.poll() is None:
-                    with suppress(httpx.ConnectError):
-                        client.get("/version")
-                        break
-                    time.sleep(0.1)
-                yield client
-            finally:
-                server.kill()
+    with running_gitea() as api:
+        yield api
 
 
 @pytest.fixture(scope="module")
@@ -88,7 +31,9 @@ def catalog(gitea):
         return gitea.post(path, json=body).raise_for_status().json()
 
     post("/orgs", username="vale")
-    team = post("/orgs/vale/teams", name="ti", permission="write", includes_all_repositories=True, units=["repo.issues"])
+    team = post(
+        "/orgs/vale/teams", name="ti", permission="write", includes_all_repositories=True, units=["repo.issues"]
+    )
     for login, name in PEOPLE.items():
         post("/admin/users", username=login, full_name=name, email=f"{login}@example.com", password=PASSWORD)
         gitea.put(f"/teams/{team['id']}/members/{login}").raise_for_status()
@@ -97,7 +42,7 @@ def catalog(gitea):
         post(f"/repos/vale/{project}/labels", name="urgente", color="#cc3333")
         for title, assignees in tickets:
             post(f"/repos/vale/{project}/issues", title=title, assignees=assignees)
-    token = post("/users/chefe/tokens", name="teste", scopes=["all"])["sha1"]
+    token = post(f"/users/{ADMIN}/tokens", name="teste", scopes=["all"])["sha1"]
     address = str(gitea.base_url).rstrip("/")
     return load_catalog([CATALOG], {"GITEA_URL": address, "GITEA_TOKEN": token, "GITEA_ORG": "vale"})
 

@@ -4,6 +4,7 @@ import io
 import json
 
 import pytest
+from despachante.service.chat.answer import respond
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic_core import to_jsonable_python
@@ -11,7 +12,6 @@ from rich.console import Console
 
 from despachante.agents.conversation import Message
 from despachante.console.output.display import Display
-from despachante.service.chat.answer import respond
 from despachante.service.chat.bodies import ChatRequest
 from despachante.store.audit import Audit
 from despachante.store.database import open_database

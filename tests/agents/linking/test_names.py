@@ -46,11 +46,16 @@ def test_a_slip_is_forgiven_as_a_doubt(chat):
     assert ("value", "Otavoi") in [(one.reason, one.text) for one in reply.calls[0].doubts]
 
 
-@pytest.mark.parametrize("answer", [{"command": "a de vendas"}, {"command": "a segunda"}, {"command": "Vidal"}, {"choice": 1}])
+@pytest.mark.parametrize(
+    "answer", [{"command": "a de vendas"}, {"command": "a segunda"}, {"command": "Vidal"}, {"choice": 1}]
+)
 def test_namesakes_are_asked_about(chat, desk, answer):
     reply = chat.say("passa o 7 pra helena", tool="atribuir")
     assert reply.status == "needs_input"
-    assert [(one.label, one.detail) for one in reply.choices] == [("Helena Prado", "financeiro"), ("Helena Vidal", "vendas")]
+    assert [(one.label, one.detail) for one in reply.choices] == [
+        ("Helena Prado", "financeiro"),
+        ("Helena Vidal", "vendas"),
+    ]
     assert "2. Helena Vidal (vendas)" in reply.message
     chat.say(confirm=chat.say(**answer).pending)
     assert desk.writes == [("/projects/loja/tickets/7", {"assignees": [2]})]
@@ -87,13 +92,21 @@ def test_evidence_says_where_each_value_came_from(chat):
     call = chat.say("passa o do cupom pra mim", tool="atribuir").calls[0]
     assert call.values["assignees"] == [4]
     said = {name: (one.text, one.source) for name, one in call.evidence.items()}
-    assert said == {"number": ("o do cupom", "reply"), "project": ("o do cupom", "reply"), "assignees": ("mim", "caller")}
+    assert said == {
+        "number": ("o do cupom", "reply"),
+        "project": ("o do cupom", "reply"),
+        "assignees": ("mim", "caller"),
+    }
     assert chat.say("fecha o 7", tool="fechar").calls[0].evidence["state"].source == "catalog"
 
 
 def test_a_label_is_looked_up_in_its_tickets_project_and_again_when_that_changes(chat):
     assert chat.say("marca o chamado do cupom como urgente", tool="etiquetar").calls[0].values["label"] == 20
-    assert chat.say(arguments={"number": "elevador"}).calls[0].values == {"project": "suporte", "number": 1, "label": 10}
+    assert chat.say(arguments={"number": "elevador"}).calls[0].values == {
+        "project": "suporte",
+        "number": 1,
+        "label": 10,
+    }
     with pytest.raises(CommandError, match="comes with the record"):
         chat.say(arguments={"project": "loja"})
 
@@ -122,7 +135,10 @@ def test_the_fields_of_line_items_are_linked(chat, desk):
 
 def test_reading_and_dry_runs_send_nothing_unless_look_ups_are_asked_for(chat, desk):
     message = Message("passa o chamado do cupom pro Tiago", "atribuir")
-    for reply in (chat.agent.interpret(message, desk.catalog), chat.say(message.command, tool="atribuir", dry_run=True)):
+    for reply in (
+        chat.agent.interpret(message, desk.catalog),
+        chat.say(message.command, tool="atribuir", dry_run=True),
+    ):
         [call] = reply.calls
         assert (call.values, call.missing) == ({"number": "cupom", "assignees": ["Tiago"]}, [])
         assert (call.not_looked_up, call.request, desk.reads) == (["number", "assignees"], None, [])
@@ -136,7 +152,8 @@ def test_look_ups_are_the_callers_own_and_are_audited(chat, desk, data_dir):
     with open_store(load_settings()) as store:
         agent = replace(chat.agent, audit=store.audit)
         ana, bia, caio = (
-            Chat(agent, desk, Caller(name, frozenset(roles))) for name, roles in (("ana", ["rh"]), ("bia", ["rh"]), ("caio", []))
+            Chat(agent, desk, Caller(name, frozenset(roles)))
+            for name, roles in (("ana", ["rh"]), ("bia", ["rh"]), ("caio", []))
         )
         for who in (ana, ana, bia):
             assert who.say("reajusta o salário do Tiago", tool="reajustar").calls[0].values == {"id": 4}

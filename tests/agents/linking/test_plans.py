@@ -94,6 +94,11 @@ def test_a_word_that_describes_the_rows_is_never_dropped(chat):
     assert chat.say("fecha todos os chamados do Zeca", tool="fechar").status == "needs_input"
 
 
+def test_all_of_them_after_a_count_are_the_rows_that_were_counted(chat):
+    chat.settle("quantos chamados tem na loja?", tool="listar")
+    assert tickets(chat.say("fecha todos", tool="fechar")) == [("loja", 1), ("loja", 7)]
+
+
 def test_too_many_rows_are_refused(chat, desk):
     desk.tickets += [desk.tickets[0] | {"number": 100 + n} for n in range(MOST_ROWS)]
     reply = chat.say("fecha todos os chamados do Otávio", tool="fechar")
