@@ -1,7 +1,10 @@
 """Reads the command line, runs what it names, and turns expected errors into a message and an exit code."""
 
+import gc
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from importlib import import_module
 from typing import Any
 
@@ -49,14 +52,26 @@ def _read(argv: list[str]) -> int:
         return Exit.INTERRUPTED
 
 
-def _run(overrides: dict[str, Any], handler: str, arguments: dict[str, Any]) -> Exit:
-    from despachante.agents.command import CommandError  # help and completion wait for none of these
-    from despachante.models import ModelError
-    from despachante.settings import SettingsError, load_settings
-    from despachante.tools.errors import CatalogError
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """What imports make lives to the end, so searching it for garbage, then and at exit, only delays the answer."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
-    module, function = handler.split(".")
-    run = getattr(import_module(f"despachante.console.commands.{module}"), function)
+
+def _run(overrides: dict[str, Any], handler: str, arguments: dict[str, Any]) -> Exit:
+    module, function = f"despachante.console.commands.{handler}".rsplit(".", 1)
+    with nullcontext() if module in sys.modules else _uncollected():
+        from despachante.agents.command import CommandError  # help and completion wait for none of these
+        from despachante.models import ModelError
+        from despachante.settings import SettingsError, load_settings
+        from despachante.tools.errors import CatalogError
+
+        run = getattr(import_module(module), function)
     try:
         return run(load_settings(**overrides), **arguments) or Exit.OK
     except (CommandError, CatalogError, ModelError, SettingsError) as error:

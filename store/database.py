@@ -5,10 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from alembic import command
-from alembic.config import Config
-from alembic.util import CommandError
-from sqlalchemy import URL, Connection, Engine, Executable, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, Executable, create_engine, event, inspect, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 
 FILE = "store.db"
@@ -45,11 +42,9 @@ def open_database(folder: Path, url: str | None = None) -> Iterator[Engine]:
             if not url:
                 folder.mkdir(parents=True, exist_ok=True)
                 (folder / FILE).touch(mode=0o600)
-            _migrate(engine)
+            _migrate(engine, name)
         except (OSError, DBAPIError) as error:
             raise StoreError(f"{name} can't be used ({_cause(error)}). {cure}") from error
-        except CommandError as error:
-            raise StoreError(f"{name} was written by a newer release ({error}). Upgrade Despachante.") from error
         yield engine
     finally:
         engine.dispose()
@@ -90,18 +85,34 @@ def _set_time_outs(connection: Connection) -> None:
     )
 
 
-def _migrate(engine: Engine) -> None:
-    config = Config()
-    config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
+def _migrate(engine: Engine, name: str) -> None:
     with engine.begin() as connection:
         connection.exec_driver_sql(_LOCKS[engine.dialect.name])
-        config.attributes["connection"] = connection
-        command.upgrade(config, "head")
+        if not _is_current(connection):
+            _upgrade(connection, name)
         sampled = connection.info.pop("sampled", False)
     if engine.dialect.name == "sqlite":
         _vacuum_if_asked(engine)
     elif sampled:
         _vacuum_statistics(engine)
+
+
+def _is_current(connection: Connection) -> bool:
+    """A migration's file is named for its revision."""
+    latest = max(int(path.name[1:].partition("_")[0]) for path in _MIGRATIONS.glob("versions/v*.py"))
+    is_marked = inspect(connection).has_table("alembic_version")
+    return is_marked and connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar() == str(latest)
+
+
+def _upgrade(connection: Connection, name: str) -> None:
+    from alembic import command, config, util  # slow to import, and seldom needed
+
+    own = config.Config(attributes={"connection": connection})
+    own.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
+    try:
+        command.upgrade(own, "head")
+    except util.CommandError as error:
+        raise StoreError(f"{name} was written by a newer release ({error}). Upgrade Despachante.") from error
 
 
 def _vacuum_if_asked(engine: Engine) -> None:
