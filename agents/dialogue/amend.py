@@ -15,6 +15,7 @@ from despachante.agents.filling.building import build_call, settle
 from despachante.agents.filling.candidate import Candidate
 from despachante.agents.filling.candidates import checked, span_candidates
 from despachante.agents.interpreting.fill import Resolution
+from despachante.agents.interpreting.framing import reply_frame
 from despachante.agents.interpreting.interpreter import Interpreter
 from despachante.agents.interpreting.leftovers import leftovers, other_words
 from despachante.agents.linking.reading import names_records
@@ -113,7 +114,7 @@ def _without(call: Call, names: list[str]) -> Call:
 def _read(call: Call, tool: Tool, reply: Command, interpreter: Interpreter) -> Call:
     asked, short = asked_for(call, tool), len(reply.text.split()) <= SHORT
     leanings = {one.name: _leaning(one, call, asked, short) for one in tool.requirements}
-    resolution = interpreter.resolve(reply, tool, leanings)
+    resolution = interpreter.resolve(reply_frame(reply, tool), tool, leanings)
     # In "not 2023, 2024" the news is the second reading.
     news = [one for one in resolution.calls if any(one.values[name] != call.values.get(name) for name in one.evidence)]
     said = (news or resolution.calls)[0]

@@ -242,8 +242,9 @@ class _Marking:
     def _account_for_the_rest(self, wanted: Sequence[Requirement]) -> None:
         """A known name that nothing took is a doubt. Other words may yet tell namesakes apart."""
         call, request = self.call, self.request
-        said = fold(" ".join(str(call.values[name]) for name in self.taken))
-        call.doubts = [one for one in call.doubts if one.reason != "unused" or fold(one.text) not in said]
+        nouns = (word for entity in self.tool.entities.values() for word in entity.words)
+        said = fold(" ".join([*(str(call.values[name]) for name in self.taken), *nouns]))
+        call.doubts = [one for one in call.doubts if one.reason != "unused" or not _holds(said, fold(one.text))]
         lost = {
             request[span] for one in wanted for span in request.named(one.entity) if request.telling(span, one.entity)
         }
@@ -252,6 +253,10 @@ class _Marking:
         if not PHRASEBOOKS[self.language].order:  # a verb or a stray word names nothing, and no article leads to it
             words = [one for one in words if request.before(rf"(?:{self.pointing.idle})(?: \w+)?", one.start)]
         call.hints = [request[one.start, one.end] for one in words[:MOST_HINTS]]
+
+
+def _holds(text: str, words: str) -> bool:
+    return bool(re.search(rf"(?<!\w){re.escape(words)}(?![0-9a-z])", text))
 
 
 def _union(one: Span, other: Span) -> Span:

@@ -14,6 +14,7 @@ from despachante.agents.linking.reading import index
 from despachante.agents.linking.references import parse
 from despachante.agents.linking.words import POINTING, content, split
 from despachante.languages import CUES, PHRASEBOOKS
+from despachante.tools.entities import Entity
 from despachante.tools.tool import Tool
 
 MOST_TRIED = 2
@@ -70,11 +71,17 @@ def other_than_values(command: Command, taken: Iterable[Evidence]) -> list[str]:
 def _spoken(call: Call, tool: Tool, names: Names) -> list[Evidence]:
     """The words that gave values. The evidence for a choice is too loose, and so is a name that its list lacks."""
     doubtful = {one.name for one in tool.requirements if one.options or one.type == "boolean"}
-    for one in (one for one in tool.requirements if one.name in call.evidence):
-        said = call.evidence[one.name].text
-        stranger = one.entity and names.knows(said, one.entity) is False
-        doubtful |= {one.name} if stranger and one.entity and not parse(said, one.entity, names.language).own else set()
+    for one in tool.requirements:
+        said = call.mentions.get(one.name)
+        texts = [str(text) for text in (said if isinstance(said, list) else [said]) if text]
+        if one.entity and any(_is_a_stranger(text, one.entity, names) for text in texts):
+            doubtful.add(one.name)
     return [said for name, said in call.evidence.items() if name not in doubtful]
+
+
+def _is_a_stranger(text: str, entity: Entity, names: Names) -> bool:
+    said = parse(text, entity, names.language)
+    return bool(said.words) and not (said.positions or said.several) and names.knows(text, entity) is False
 
 
 def _is_a_group(mention: object, tool: Tool, language: str) -> bool:
