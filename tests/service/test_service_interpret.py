@@ -18,7 +18,7 @@ def test_the_articles_command(client):
     [call] = reply["calls"]
     assert (reply["status"], call["name"], call["missing"]) == ("ready", "relatorio_financeiro", [])
     assert call["arguments"] == {"month": 4, "year": 2023, "forecast": True, "forecast_months": 6}
-    assert call["evidence"]["month"] == {"text": "abril", "start": 39, "end": 44}
+    assert call["evidence"]["month"] == {"text": "abril", "start": 39, "end": 44, "source": "command"}
     assert "results" not in reply
 
 
