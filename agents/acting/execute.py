@@ -8,7 +8,8 @@ from typing import Any
 from despachante.agents.acting.auditing import record
 from despachante.agents.acting.identity import on_behalf
 from despachante.agents.acting.repair import mend, respellings
-from despachante.agents.answering.answer import Answered, Answerer
+from despachante.agents.answering.answer import Answerer
+from despachante.agents.answering.answered import Answered
 from despachante.agents.answering.rows.cells import Locale
 from despachante.agents.answering.rows.columns import Row
 from despachante.agents.answering.rows.pages import MOST_ROWS, Pages

@@ -47,7 +47,8 @@ def show_tool(console: Console, tool: Tool) -> None:
 
 
 def _returns(returns: Returns) -> str:
-    entity, paging = returns.entity and returns.entity.name, returns.paging and f"paged by {returns.paging.by}"
+    entity = returns.entity.name if returns.entity else ""
+    paging = f"paged by {returns.paging.by}" if returns.paging else ""
     return "; ".join(filter(None, [entity, paging, ", ".join(one.field for one in returns.columns)]))
 
 
