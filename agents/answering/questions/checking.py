@@ -45,7 +45,8 @@ def is_misread(
         )
 
     words_only = all(asks(one) or vocabulary.is_subject(one.plain) for one in inside)
-    is_a_record = requirement.required and requirement.entity  # "the oldest" may well name one
+    # "The oldest" may well name one, and "of the last" a row that was shown.
+    is_a_record = requirement.entity and (requirement.required or any("of" in one.marks for one in inside[:1]))
     return bool(inside) and words_only and not is_a_record and not any("about" in one.marks for one in inside)
 
 

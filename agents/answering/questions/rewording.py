@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from despachante.agents.answering.questions.checking import span_of
 from despachante.agents.answering.questions.tokens import OPERATIONS, QUESTION_WORDS, Token, parse
 from despachante.agents.answering.vocabulary import QUESTIONS, contains, meaning_of, state_of, tools_about
 from despachante.agents.calls import Interpretation
@@ -27,6 +28,10 @@ def plainer(command: Command, found: Interpretation, tools: Toolbox) -> tuple[Co
     reads_already = bool(found.calls) and tools.named[found.calls[0].name].effect == "read"
     is_a_question = bool(cues) and not sentence.of_kind("verb") and (sentence.postposed or sentence.tokens[0] in cues)
     if not is_a_question and not reads_already:  # "Delete the oldest" must not become "list them"
+        return None
+    mentioned = [said for call in found.calls for name, said in call.evidence.items() if name in call.mentions]
+    inside = [one for said in mentioned for one in sentence.within(*span_of(said, command))[:1]]
+    if any(one in cues and "of" in one.marks for one in inside):  # "the tickets of the last" points at a person
         return None
     computes = bool(sentence.of_kind(*OPERATIONS))
     reads = [one for one in tools if one.effect == "read" and not (computes and gives_one(one))]

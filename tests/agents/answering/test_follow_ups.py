@@ -6,6 +6,9 @@ import re
 import pytest
 from rich.console import Console
 
+from despachante.agents.answering.asking import read_question
+from despachante.agents.calls import Call, Doubt, Evidence, Interpretation
+from despachante.agents.command import Command
 from despachante.agents.conversation import Caller, Message
 from despachante.agents.dialogue.agent import Agent
 from despachante.console.output.display import Display
@@ -73,6 +76,16 @@ def test_a_mere_reading_keeps_its_doubt_as_nothing_will_filter(chat, tools):
 def test_another_noun_starts_a_new_read(chat):
     chat.settle("Lista os chamados")
     assert [call.name for call in chat.say("e os pedidos?").calls] != ["listar_chamados"]
+
+
+def test_the_last_of_a_list_of_people_is_not_the_latest_row(demo_url):
+    tools = load_catalog([DEMO_CATALOG], {"DEMO_URL": demo_url})
+    said, mention = {"seller": Evidence("do último", 17, 26)}, {"seller": "do último"}
+    marked = Call("listar_pedidos", dict(mention), said, doubts=[Doubt("low")], mentions=mention)
+    command = Command.of("quais os pedidos do último?", "pt", NOW)
+    readings = iter([Interpretation([marked]), Interpretation([Call("listar_pedidos")])])
+    [call] = read_question(command, tools, lambda *_: next(readings), lambda *_: False).calls
+    assert call.values == {"seller": "do último"} and call.query.taken == ((17, 26),)
 
 
 def test_a_field_of_the_record_just_shown(chat):
