@@ -124,11 +124,12 @@ def _typed(requirement: Requirement, spans: list[Span], command: Command) -> Ite
     scores: list[list[float]] = [[] for _ in matches]
     unread = []
     starts, ends = np.array([[match.start, match.end] for match in matches], int).reshape(-1, 2).T
-    for span in spans:
-        shared = np.minimum(span.end, ends) - np.maximum(span.start, starts)
-        if (most := shared.max(initial=0)) > 0:
+    edges = np.array([[span.start, span.end] for span in spans], int).reshape(-1, 2)
+    shared = np.pad(np.minimum(edges[:, 1:], ends) - np.maximum(edges[:, :1], starts), ((0, 0), (0, 1)))
+    for span, most, nearest in zip(spans, shared.max(1).tolist(), shared.argmax(1).tolist(), strict=True):
+        if most > 0:
             # A span speaks for the value that it covers most, and the less the more else it holds.
-            scores[int(shared.argmax())].append(span.score + 1.5 * math.log(most / (span.end - span.start)))
+            scores[nearest].append(span.score + 1.5 * math.log(most / (span.end - span.start)))
         else:
             unread.append(span)
     runs = _runs(matches, command.text) if kind in ("number", "money") else {}

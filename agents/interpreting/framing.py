@@ -17,7 +17,7 @@ from despachante.tools.tool import Requirement, Tool, words
 
 PLAUSIBLE = -3.0  # log-odds
 MOST_FIELDS = 12  # that may follow a passage
-FIELD = re.compile(r"(?:^|[,;.\n])\s*(?P<label>(?:\w+ ){0,2}\w+) ?:\s+")
+FIELD = re.compile(r"(?:^|[,;.\n]| (?=[-•*]))\s*(?:[-•*] ?)?(?P<label>(?:\w+ ){0,2}\w+) ?:\s+")
 CLAUSE = re.compile(r"[,;.]\s+|\n\s*")
 Stated = list[tuple[Slot, Candidate]]
 

@@ -22,6 +22,7 @@ from despachante.tools.tool import words
 from despachante.values import CALENDAR, NUMBERS
 
 MOST = 31  # values of one requirement, or calls
+KEY = re.compile(r". ?[:=]")  # after a quote that names a value, and is none
 LISTED = re.compile(rf"[\"'”’]?(?:,|;|,? {HINTS.last_item}|{HINTS.joining_particle}) (?:[^\W\d]{{1,3}} )?[\"'“‘]?")
 
 
@@ -76,7 +77,7 @@ def _free(slot: Slot, slots: Sequence[Slot], command: Command) -> Iterator[Candi
     """The values that their form gives away: typed ones, options by name, and codes or quotes."""
     found = [one for one in slot.candidates if one.match or one.features.get("named")]
     if slot.requirement.type == "text" and not slot.requirement.secret:
-        places = [(one.start, one.end) for one in quotes(command.text)]
+        places = [(one.start, one.end) for one in quotes(command.text) if not KEY.match(command.text, one.end)]
         places += [one.span() for one in TOKEN.finditer(command.text) if re.search(r"[\d/]", one[0])]
         found = [Candidate(command.text[start:end], start, end, 0.0) for start, end in places[: 8 * MOST]]
         found = [one for one in found if one.value != GAP]

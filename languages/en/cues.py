@@ -35,7 +35,7 @@ CUES = Cues(
     then=r"and|then|also|please",
     saying=r"\b(?:saying|stating|that (?:says|reads)|(?:telling|letting) (?:him|her|them)(?: know)?"
     r"|explaining(?= that))(?: that)?[:,]?\s+(?P<text>.*\S)",
-    telling=r"\b(?:(?:comment|tell|reply|write|note|say|notify|inform)(?: [^\s,:;]+){0,5}? that"
+    telling=r"\b(?:(?:comment|tell|reply|write|note|say|notify|inform|report|log|record)(?: [^\s,:;]+){0,5}? that"
     r"|with the (?:following )?(?:message|text|comment|note)(?! (?:of|from) ))\s+(?P<text>.*\S)",
     next_item=r"(?:(?<!\d),|,(?!\d)|[;+\n]|\. )\s*(?:and |plus )?| (?:and(?: also)?|plus|&) ",
     counts=(r" ?(?:x|(?:units?|kg|g|lbs?|pounds?|liters?|l|ml) of|of(?: the)?)? ?", r" ?[x:(-] ?| "),

@@ -20,7 +20,7 @@ CUES = Cues(
     relative=r"올려|올리|내려|내리|늘려|늘리|줄여|줄이|낮춰|낮추|높여|높이|인상|인하|증가|감소|할인",
     absolute=(NEVER, r"\S{0,3}(?:로|까지)"),
     asks_exclusions=r"제외|빼|뺄",
-    clause=r"[,;.] |(?<=고) | (?=그리고 )",
+    clause=r"[,;.] |(?<=고) (?!있|싶|계)| (?=그리고 )",
     then=r"그리고",
     saying=NEVER,  # the text comes before its cue, so nothing marks its start for sure
     telling=r"^(?:(?:\S+ ){0,3}?\S+(?:에|에게|한테|께) )?+(?P<text>.+(?:(?<=[다자냐])(?=고 )|(?<!이)(?=이?라고 )))"

@@ -41,7 +41,7 @@ CUES = Cues(
     r"|relatando|lembrando)(?: (?:a|pra|para) el[ea]s?)? que|perguntando(?= se| quando| qual| como)"
     r"|dizendo(?: assim| o seguinte)?|com os dizeres)[:,]?\s+(?P<text>.*\S)",
     telling=r"\b(?:(?:coment[ae]r?|avis[ae]r?|inform[ae]r?|respond[ae]r?|escrev[ae]r?|anot[ae]r?|di(?:z|ga|zer)"
-    r"|fal[ae]r?)(?: [^\s,:;]+){0,5}? que"
+    r"|fal[ae]r?|(?:registr|relat|report)[ae]r?)(?: [^\s,:;]+){0,5}? que"
     r"|com (?:[oa] )?(?:seguinte )?(?:mensagem|texto|comentario|recado)(?! d[eoa]s? ))"
     r"\s+(?P<text>.*\S)",
     next_item=r"(?:(?<!\d),|,(?!\d)|[;+\n]|\. )\s*(?:e )?(?:mais )?| (?:e(?: mais| tamb[eé]m)?|mais) ",

@@ -72,6 +72,10 @@ def test_free_text_is_one_value(read, tools, frame, text):
             [("cadastrar", {"nome": "Ana Lima", "cpf": "52998224725", "obs": "não ligar às 14:30, só amanhã"})],
         ),
         ("agenda uma reunião: orçamento, às 14:30", [("agendar", {"assunto": "orçamento", "hora": "14:30:00"})]),
+        (
+            "abre um chamado -título: Sem rede -descrição: caiu",
+            [("abrir", {"titulo": "Sem rede", "descricao": "caiu"})],
+        ),
         ("por favor: fecha o chamado 12", [("fechar", {"numero": 12})]),
         ("fecha o chamado: 12", [("fechar", {"numero": 12})]),
         (
