@@ -49,7 +49,11 @@ def interpret(command: Command, tools: Sequence[Tool], chosen: Tool | None, mode
         return split.whole_or_parts(whole, [part for piece in pieces for part in cut_further(piece)])
 
     def cut_further(piece: choose.Route) -> list[choose.Route]:
-        sides = [route(one) for one in split.at_another_verb(piece, tools)]
+        halves, named = split.at_another_verb(piece, tools)
+        sides = [route(one) for one in halves]
+        if len(named) == 1 and not split.are_two_requests(sides, named=True):
+            second = read(halves[1], named[0])
+            sides[1] = choose.given(second) if split.says_no_more(second) else sides[1]
         if split.are_two_requests(sides, named=True):
             return [sides[0], *cut_further(sides[1])]
         sides = [route(one) for one in split.at_faint_break(piece)]

@@ -7,6 +7,8 @@ from itertools import islice, pairwise
 
 from despachante.agents.command import Command
 from despachante.agents.interpreting.choose import FAINT_BREAK, Route
+from despachante.agents.interpreting.fill import Resolution
+from despachante.agents.interpreting.leftovers import other_words
 from despachante.languages import CUES
 from despachante.tools.tool import Tool, words
 from despachante.values import fold
@@ -38,25 +40,41 @@ def at_faint_break(piece: Route) -> list[Command]:
     return [command.part(0, at), command.part(at, len(command.text))]
 
 
-def at_another_verb(piece: Route, tools: Sequence[Tool]) -> list[Command]:
-    """The two sides of the first "and" that goes on with the verb of another tool; or none."""
+def at_another_verb(piece: Route, tools: Sequence[Tool]) -> tuple[list[Command], list[Tool]]:
+    """The two sides of the first "and" that goes on with the verb of another tool, and the tools with that verb."""
     resolution = piece.resolution
-    command, cues = resolution.command, CUES[resolution.command.language]
+    command = resolution.command
     texts = [one for slot in resolution.slots for one in slot.taken if not one.match and slot.mass(one) > 0]
-    for cut in islice(re.finditer(cues.clause, command.folded), MOST_PARTS):
-        at, said = cut.end(), re.findall(r"\w+", command.folded[cut.end() :])
-        said = said[-2:] if cues.verb_last else [word for word in said if not re.fullmatch(cues.then, word)][:1]
+    for at in (cut.end() for cut in islice(re.finditer(CUES[command.language].clause, command.folded), MOST_PARTS)):
         if any(one.start < at < one.end for one in texts) or min(at, len(command.text) - at) < SHORTEST_CLAUSE:
             continue
-        others = (tool for tool in tools if tool is not resolution.tool)
-        named = (
-            _verb(text, cues.verb_last)
-            for tool in others
-            for text in (words(tool.name), tool.description, *tool.examples)
-        )
-        if any(len(verb) > 1 and word.startswith(verb) for verb in named for word in said):
-            return [command.part(0, at), command.part(at, len(command.text))]
-    return []
+        sides = [command.part(0, at), command.part(at, len(command.text))]
+        later = _with_its_verb(sides[1], tools)
+        # The whole may have gone to the tool of either verb.
+        if later and any(tool is not resolution.tool for tool in later + _with_its_verb(sides[0], tools)):
+            return sides, later
+    return [], []
+
+
+def _with_its_verb(clause: Command, tools: Sequence[Tool]) -> list[Tool]:
+    cues = CUES[clause.language]
+    said = [word for word in re.findall(r"\w+", clause.folded) if not re.fullmatch(cues.then, word)]
+    said = said[-2:] if cues.verb_last else said[:1]
+
+    def has_it(tool: Tool) -> bool:
+        verbs = (_verb(text, cues.verb_last) for text in (words(tool.name), tool.description, *tool.examples))
+        return any(len(verb) > 1 and word.startswith(verb) for verb in verbs for word in said)
+
+    return list(filter(has_it, tools))
+
+
+def says_no_more(side: Resolution) -> bool:
+    """Whether a clause is a verb and its values alone, as "e fecha" is. The models make little of so few words."""
+    taken, then = (
+        [one for slot in side.slots for one in slot.taken if slot.mass(one) > 0],
+        CUES[side.command.language].then,
+    )
+    return sum(not re.fullmatch(then, word[0]) for word in other_words(side.command, taken, "")) <= 1
 
 
 @lru_cache(8192)
@@ -69,7 +87,8 @@ def _verb(text: str, last: bool) -> str:
 def are_two_requests(sides: Sequence[Route], *, named: bool = False) -> bool:
     """Whether each side is a request for a tool of its own. Only one `named` by its verb may lack a value."""
     whole = (not _lacks_values(side) or (named and side.served >= WHOLE_REQUEST) for side in sides)
-    clear = all(whole) and all((side.resolution.reading.fit or 0) > CLEAR_FIT for side in sides)
+    fitting = (side.served == 1 or (side.resolution.reading.fit or 0) > CLEAR_FIT for side in sides)  # 1: it was given
+    clear = all(whole) and all(fitting)
     return bool(sides) and clear and sides[0].resolution.tool is not sides[1].resolution.tool
 
 

@@ -48,8 +48,8 @@ def take_echoes(slots: Sequence[Slot], command: Command) -> None:
     """Takes a free value that is listed with one of a requirement's own, or has the same label, shape or unit."""
     for slot in sorted(slots, key=lambda slot: -len(slot.taken)):
         give_way()
+        calls = max((len(other.taken) for other in slots if not other.requirement.many), default=1)
         for one in _free(slot, slots, command) if slot.taken and slot.requirement.type != "boolean" else ():
-            calls = max((len(other.taken) for other in slots if not other.requirement.many), default=1)
             lacks = not slot.requirement.many and len(slot.taken) < calls
             near = min(slot.taken, key=lambda own: abs(own.start - one.start))
             between = command.text[min(near.end, one.end) : max(near.start, one.start)]
@@ -66,7 +66,9 @@ def take_echoes(slots: Sequence[Slot], command: Command) -> None:
                 sure = False  # "cancela o pedido 81, e o pedido 80 fica"
             else:
                 continue
-            slot.taken = sorted([*slot.taken, replace(one, doubtful=one.doubtful or not sure)], key=_start)
+            one = checked(slot.requirement, one, command.text) if slot.requirement.type == "text" else one
+            if not one.problem:
+                slot.taken = sorted([*slot.taken, replace(one, doubtful=one.doubtful or not sure)], key=_start)
 
 
 def _start(one: Candidate) -> int:
@@ -83,12 +85,13 @@ def _free(slot: Slot, slots: Sequence[Slot], command: Command) -> Iterator[Candi
         found = [one for one in found if one.value != GAP]
     options = slot.requirement.options
     rivals = (s for s in slots if s.requirement.type not in CHOICES or (options and s.requirement.options == options))
-    used = [one for other in rivals for one in other.taken]
-    used += [one for one in slot.candidates if is_taken_back(one)]
+    taken = [*(one for other in rivals for one in other.taken), *filter(is_taken_back, slot.candidates)]
+    used = {at for one in taken for at in range(one.start, one.end)}
     for one in sorted(found, key=_start):
-        if not any(map(one.overlaps, used)) and not (one.match and (one.match.composite or one.match.doubtful)):
-            one = checked(slot.requirement, one, command.text) if slot.requirement.type == "text" else one
-            yield from () if one.problem else (one,)
+        if used.isdisjoint(range(one.start, one.end)) and not (
+            one.match and (one.match.composite or one.match.doubtful)
+        ):
+            yield one
 
 
 def _same_kind(one: Candidate, other: Candidate, command: Command) -> bool:

@@ -127,3 +127,13 @@ def test_a_frame_and_its_passages_are_the_whole_command():
         frame = framed(command, found := passages(command))
         assert len(gaps(frame)) == len(found), sent
         assert "".join(frame.evidence(at, at + 1).text for at in range(len(frame.text))) == sent
+
+
+@pytest.mark.parametrize(
+    "command", ['comenta no chamado 12 "feito" e fecha', 'comenta "já foi feito" no 12 e depois fecha']
+)
+def test_a_bare_verb_after_a_text_is_a_request(read, command):
+    assert [(call.name, call.arguments["numero"]) for call in read(command, DESK).calls] == [
+        ("comentar", 12),
+        ("fechar", 12),
+    ]
