@@ -78,6 +78,11 @@ def read_catalog(paths: Sequence[Path], environment: Mapping[str, str]) -> Catal
     return whole
 
 
+def read_source(source: Source) -> Catalog:
+    """One file with its includes. Its content need not be on disk yet."""
+    return _read(source, set())
+
+
 def catalog_schema() -> dict[str, Any]:
     """The JSON Schema of a YAML catalog, as docs/catalog.schema.json holds it."""
     schema = Document.model_json_schema(union_format="primitive_type_array")
