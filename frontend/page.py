@@ -31,7 +31,6 @@ _PROXY_HEADERS = ("forwarded", "via", "x-real-ip", "x-forwarded-")
 def draw_page() -> None:
     st.set_page_config("Despachante", (HERE / "icon.svg").read_text("utf-8"))  # a named icon would come from the web
     st.html(HERE / "page.css")
-    st.html(f"<script>{(HERE / 'page.js').read_text('utf-8')}</script>", unsafe_allow_javascript=True)
     if "visit" not in st.session_state:
         url = setting("SERVICE_URL", "http://127.0.0.1:8000")
         st.session_state.visit = Visit(Client(url, relayed=_is_remote(), operator_key=_operator_key()), browser_key())

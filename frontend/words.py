@@ -57,6 +57,7 @@ WORDS: dict[str, tuple[str, str, str]] = {
         "“{text}” is not a number. Write it as 1,234.56.",
         "“{text}”은(는) 숫자가 아닙니다. 1,234.56처럼 입력하세요.",
     ),
+    "fill_in": ("Preencha ou altere um campo.", "Fill in or change a field.", "항목을 입력하거나 변경하세요."),
     "check": ("Confira os valores e confirme.", "Check the values, and confirm.", "값을 살펴본 뒤 확인하세요."),
     "rehearsal": (
         "Simulação: confirmar não envia nada.",

@@ -1,6 +1,7 @@
 """The chat page: the history, the last turn's controls, and the box to type in."""
 
 from concurrent.futures import wait
+from pathlib import Path
 
 import streamlit as st
 from markupsafe import Markup
@@ -15,6 +16,7 @@ from despachante.frontend.views.why import explain
 from despachante.frontend.widgets import markup
 from despachante.frontend.widgets.masking import said
 
+SCRIPT = (Path(__file__).parents[1] / "page.js").read_text("utf-8")
 RECENT = 20  # turns that are drawn unasked; each is drawn again at every click
 QUICK_SECONDS = 0.7  # an answer that comes within this is drawn at once
 
@@ -63,7 +65,8 @@ def _draw_input(screen: Screen) -> None:
         )
     # page.js scrolls and gives the focus back when this changes.
     step = f"{chat.key} {len(chat.turns)} {chat.sending is None} {chat.held is None}"
-    st.html(Markup('<span id="despachante-step" data-step="{}"></span>').format(step))
+    mark = Markup('<span id="despachante-step" data-step="{}"></span>').format(step)
+    st.html(f"{mark}<script>{SCRIPT}</script>", unsafe_allow_javascript=True)
 
 
 def _draw_history(screen: Screen) -> None:

@@ -17,7 +17,7 @@ from despachante.frontend.state.tables import tables as all_tables
 from despachante.frontend.state.turns import Turn
 from despachante.frontend.widgets import markup
 from despachante.frontend.widgets.markup import element
-from despachante.frontend.widgets.series import Series, series
+from despachante.frontend.widgets.series import MOST_POINTS, Series, series
 
 MOST_ROWS, MOST_TABLES = 200, 12
 MOST_RESULTS = 2  # more writes of one tool than these are the rows of a table
@@ -53,7 +53,7 @@ def _draw_result(result: Json, tables: list[Table], language: Language, key: str
     if words := answer["heading"] if answer else result["message"]:  # the message spells the tables out too
         markup.say(words, _style(result, tables))
     for at, table in enumerate(tables[:MOST_TABLES]):
-        _draw_table(table, language, f"{key}-{at}")
+        _draw_table(table, _whole_series(result, language) or series(table, language), language, f"{key}-{at}")
     if len(tables) > MOST_TABLES:
         markup.say(language("more_tables", shown=MOST_TABLES, count=len(tables)), "quiet")
     if answer and answer["note"]:
@@ -61,6 +61,15 @@ def _draw_result(result: Json, tables: list[Table], language: Language, key: str
     if len(tables) > MOST_TABLES or (answer and tables):  # the service chose some of the rows and columns
         whole = "whole_reply", "despachante.xlsx", lambda: as_workbook(all_tables(result["data"]), language)
         _draw_download(*whole, language, key)
+
+
+def _whole_series(result: Json, language: Language) -> Series | None:
+    """The first rows of a series would show a trend that the rest may not have."""
+    answer = result["answer"]
+    if not (answer and answer["more"] and len(answer["tables"]) == 1 and (answer["total"] or 0) <= MOST_POINTS):
+        return None
+    found = (series(table, language) for table in all_tables(result["data"]) if len(table.rows) == answer["total"])
+    return next((one for one in found if one and one.times), None)
 
 
 def _draw_download(word: str, name: str, write: Callable[[], bytes], language: Language, key: str) -> None:
@@ -74,7 +83,7 @@ def _style(result: Json, tables: list[Table]) -> str:
     return "" if result["sentence"] or result["simulated"] or result["answer"] else "quiet" if tables else "good"
 
 
-def _draw_table(table: Table, language: Language, key: str) -> None:
+def _draw_table(table: Table, found: Series | None, language: Language, key: str) -> None:
     title = [element("p", table.title, "title")] if table.title else []
     cells = table.cells(language, MOST_ROWS)
     if not cells or (table.shape == "list" and len(cells) == 1):
@@ -91,7 +100,7 @@ def _draw_table(table: Table, language: Language, key: str) -> None:
         with st.container(horizontal=True):
             for kind, write in FILES.items():
                 _draw_download(kind, f"{name}.{kind}", partial(write, table, language), language, key)
-        if found := series(table, language):
+        if found:
             st.vega_lite_chart(_chart(found, language), width="stretch", key=f"chart-{key}")
 
 

@@ -31,8 +31,10 @@ class Screen:
         self.chat.post(message, self.client, user_now(), dry_run=self.dry_run)
 
     def button(self, text: str, key: str, message: Message, *, primary: bool = False) -> None:
-        kind, busy = ("primary" if primary else "secondary"), self.chat.sending is not None
-        if st.button(label(text), key=key, type=kind, disabled=busy, wrap=True):  # type: ignore[arg-type]
+        busy = self.chat.sending is not None
+        if st.button(label(text), key=key, type="primary" if primary else "secondary", disabled=busy, wrap=True):
+            if message.kind == "send" and not self.chat.draft.entries:
+                st.toast(self.language("fill_in"))
             self.post(message)
             st.rerun()
 

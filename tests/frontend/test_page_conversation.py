@@ -221,9 +221,10 @@ def test_whole_numbers_and_dates_are_sent_as_typed_or_not_at_all(card, office):
     assert office.sent() == [{"day": "2016-06-25", "seats": 1200}]
 
 
-def test_a_card_with_an_unreadable_box_can_be_cancelled_in_words(card, office):
+@pytest.mark.parametrize("word", ["cancela", "para"])
+def test_a_card_with_an_unreadable_box_can_be_cancelled_in_words(card, office, word):
     card.fill(budget="12.50")
-    card.type("cancela")
+    card.type(word)
     assert ("Cancelado" in card.text, card.buttons("confirm"), office.seen) == (True, [], [])
 
 
