@@ -16,7 +16,8 @@ from despachante.agents.dialogue.replying import describe, repeat, say, waiting
 from despachante.agents.dialogue.running import advance
 from despachante.agents.dialogue.turn import Turn
 from despachante.agents.dialogue.turning import carried_over, goes_on, starts_afresh, takes_back
-from despachante.agents.dialogue.understanding import amend, is_plain, narrow, only_mentions, read
+from despachante.agents.dialogue.understanding import amend, is_plain, is_whole, narrow, only_mentions, read
+from despachante.agents.filling.passages import is_prose
 from despachante.agents.linking.linker import reworded
 from despachante.agents.linking.matching import picked
 from despachante.agents.linking.memory import subject
@@ -62,13 +63,15 @@ def answer(turn: Turn) -> Reply:
     if not plain and (amended is None or len(text.split()) > SHORT - 2):
         language, turn.language = turn.language, turn.choose_language(waiting=False)
         fresh = read(turn, text)
-        if starts_afresh(fresh, call, tool, reply, state.command):
+        # A comment or a title may say anything, and often sounds like an order.
+        is_text = asked and is_prose(asked) and not is_whole(turn, fresh, reply)
+        if not is_text and starts_afresh(fresh, call, tool, reply, state.command):
             if not goes_on(fresh, calls, turn.tools):
                 return _start(turn, text, fresh).after(turn.phrases.dropped)
             _note_reply(turn, None)
             return advance(turn, [*calls, *fresh.calls])
         turn.language = language
-        if amended:
+        if amended and not is_text:
             amended.doubts += carried_over(fresh, amended)
     if amended is None:
         return repeat(turn, turn.phrases.not_understood)

@@ -69,6 +69,13 @@ def only_mentions(turn: Turn, call: Call, reply: Command) -> bool:
     return bool(said.evidence) and not other_than_values(core, said.evidence.values())
 
 
+def is_whole(turn: Turn, fresh: Interpretation, reply: Command) -> bool:
+    """Whether the reply is a command that lacks nothing and has no word to spare."""
+    names = Names(turn.directory, turn.language)
+    whole = (call.mentions.keys() >= {*call.missing} and "" not in call.mentions.values() for call in fresh.calls)
+    return all(whole) and all(explains(call, turn.tools[call.name], reply, names) for call in fresh.calls[:1])
+
+
 def narrow(turn: Turn, call: Call, message: Command) -> list[Call] | None:
     """The calls that answer a message about the rows of a read, or None if it is about something else."""
     tool = turn.tools[call.name]

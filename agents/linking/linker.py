@@ -199,7 +199,11 @@ class _Linking:
         records = [one for one in settled if text in (one.said, str(one.fields.get(requirement.entity_field)))][:1]
         if not records:
             try:
-                found = self._finder_for(wanted.entity).find(text, wanted)
+                # "No, the 3" stays in the project of the record that it replaces.
+                before = [
+                    str(one.fields.get(own, "")) for one in self._settled.get(name, ())[:1] for own in wanted.sent[1:]
+                ]
+                found = self._finder_for(wanted.entity).find(text, replace(wanted, hints=(*wanted.hints, *before)))
             except LookUpFailed as failure:
                 failure.mention = text or requirement.label
                 raise

@@ -53,6 +53,8 @@ def after(memory: Memory, ran: Sequence[tuple[Call, Tool, Sequence[Record]]], mo
     named = [one for call, _, _ in ran for records in call.records.values() for one in records]
     shown = [one for _, _, records in ran for one in records]
     made = tool.returns and tool.returns.entity
+    if not shown and all(call.query and call.query.next and call.query.operation == "list" for call, _, _ in ran):
+        return memory if made else Memory(focus=memory.focus)  # "more", past the last row
     if made and (not acted_on or acted_on.entity != made):  # a list, or a new record
         focus = [one for one in named if one.entity != made.name] + (shown if len(shown) == 1 or creates(tool) else [])
         source = ran[0][0] if tool.effect == "read" and len(ran) == 1 else None

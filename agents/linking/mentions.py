@@ -76,6 +76,7 @@ class _Marking:
         places = [self._as_a_place(one) for one in dependants(main, tool.requirements)] if main else []
         self.read = {one.name: withdraw(call, tool, one, request) for one in (*wanted, *places)}
         set_aside(call, tool, [*wanted, *places], self.read, request)
+        named_places = [span for one in places for span in request.named(one.entity)]
 
         if main and (phrases := self._phrases(main)):
             self._take(main, self._less_a_needed_name(phrases, others))
@@ -89,7 +90,8 @@ class _Marking:
             self._take(one, self._pronoun(one, main) or self._as_read(one))
 
         if main and main.name in self.taken:
-            self._qualify(main, places, only is None)
+            for span in self._qualify(main, places, named_places) if places else ():
+                call.evidence |= {places[0].name: request.evidence(*span)} if only is None else {}
         elif main and only is None:
             call.mentions[main.name] = ""
         for one in others if main and only is None else ():
@@ -119,7 +121,7 @@ class _Marking:
                 found[span] = reference
         if is_small(main.entity) and not any(one.several for one in found.values()) and request.named(main.entity):
             return []
-        return self._chosen(list(found), main, lambda span: found[span].several)
+        return self._chosen(list(found), main, lambda span: found[span].several and not found[span].numbers)
 
     def _less_a_needed_name(self, phrases: list[Span], others: Sequence[Requirement]) -> list[Span]:
         """In "marca o chamado do site urgente", the label that the tool needs ends the mention."""
@@ -161,7 +163,11 @@ class _Marking:
         runs: list[list[Span]] = []
         joins = re.compile(f"{self.pointing.joins}|" if requirement.many else self.pointing.joins)
         for span in spans:
-            if self.alone and runs and joins.fullmatch(self.request.plain[runs[-1][-1][1] : span[0]].rstrip()):
+            if (
+                (self.alone or requirement is subject(self.tool))
+                and runs
+                and joins.fullmatch(self.request.plain[runs[-1][-1][1] : span[0]].rstrip())
+            ):
                 runs[-1].append(span)
             else:
                 runs.append([span])
@@ -206,18 +212,22 @@ class _Marking:
         self.call.doubts += [Doubt("unused", request[span]) for span in strays]
         return [span for span in kept if span not in strays]
 
-    def _qualify(self, main: Requirement, places: Sequence[Requirement], is_a_command: bool) -> None:
+    def _qualify(self, main: Requirement, places: Sequence[Requirement], named: Sequence[Span]) -> list[Span]:
+        """Gives a place to the mentions that have none of their own: "na loja, o 3", "o 3 e o 4 da loja"."""
         assert main.entity
-        request, said = self.request, self.call.values[main.name]
-        spans = [span for one in places for span in request.named(one.entity) or self.read[one.name]]
-        spans, texts = list(filter(request.is_free, spans)), said if isinstance(said, list) else [said]
-        references = [parse(text, main.entity, self.language) for text in texts]
-        if spans and all((one.words or one.several) and not one.positions and not one.but for one in references):
-            texts = [" ".join([text, *(request[span] for span in spans)]) for text in texts]
-            self.call.values[main.name] = texts if isinstance(said, list) else texts[0]
-            request.take(spans)
-            if is_a_command:
-                self.call.evidence[places[0].name] = request.evidence(*spans[0])
+        request, said, taken = self.request, self.call.values[main.name], self.taken[main.name]
+        marked = [span for one in places for span in self.read[one.name]]
+        spans = [span for span in named or marked if request.is_free(span) or overlap(taken[-1:], span)][:1]
+        texts, used = said if isinstance(said, list) else [said], False
+        for n, own in enumerate(taken if spans else ()):
+            reference = parse(texts[n], main.entity, self.language)
+            if (reference.words or reference.several) and not (
+                reference.positions or reference.but or overlap(named, own)
+            ):
+                texts[n], used = f"{texts[n]} {request[spans[0]]}", True
+        self.call.values[main.name] = texts if isinstance(said, list) else texts[0]
+        request.take(spans if used else [])
+        return spans if used else []
 
     def _change(self, requirement: Requirement) -> Literal["add", "remove"] | None:
         """ "Também o Caio" and "tira o Caio", for a tool that sets a record's whole list."""
@@ -240,7 +250,7 @@ class _Marking:
             self.request.take(spans)
 
     def _account_for_the_rest(self, wanted: Sequence[Requirement]) -> None:
-        """A known name that nothing took is a doubt. Other words may yet tell namesakes apart."""
+        """A known name or a marked number that nothing took is a doubt. Other words may yet tell namesakes apart."""
         call, request = self.call, self.request
         nouns = (word for entity in self.tool.entities.values() for word in entity.words)
         said = fold(" ".join([*(str(call.values[name]) for name in self.taken), *nouns]))
@@ -248,6 +258,8 @@ class _Marking:
         lost = {
             request[span] for one in wanted for span in request.named(one.entity) if request.telling(span, one.entity)
         }
+        marked = [span for spans in self.read.values() for span in spans if request.is_free(span)]
+        lost |= {request[span] for span in marked if any(not one.text.isalpha() for one in request.telling(span, None))}
         call.doubts += [doubt for text in sorted(lost) if (doubt := Doubt("unused", text)) not in call.doubts]
         words = request.telling((0, len(request.text)), wanted[0].entity if wanted else None)
         if not PHRASEBOOKS[self.language].order:  # a verb or a stray word names nothing, and no article leads to it

@@ -32,7 +32,11 @@ def worth_trying(found: Interpretation, command: Command, names: Names, memory: 
     getters.sort(key=lambda tool: memory.topic not in tool.entities)
     if not found.calls:
         words = other_than_values(command, ())
-        ranked = sorted(nearest, key=lambda tool: len(_unexplained(words, tool, language)))[:MOST_TRIED]
+        # The first word is most often the verb, and the others may be free text.
+        ranked = sorted(
+            nearest, key=lambda tool: [len(_unexplained(own, tool, language)) for own in (words[:1], words)]
+        )
+        ranked = ranked[:MOST_TRIED]
         return ranked + [tool for tool in getters[:1] if tool not in ranked]
     call, tool = found.calls[0], tools.named[found.calls[0].name]
     if not tool.entities:

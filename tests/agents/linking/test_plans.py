@@ -19,6 +19,7 @@ def tickets(reply):
         ("fecha o do segundo andar", [4]),
         ("fecha os dois primeiros", [1, 2]),
         ("fecha o primeiro e o terceiro", [1, 4]),
+        ("fecha os chamados 1, 2 e 4", [1, 2, 4]),
         ("fecha todos", [1, 2, 4]),
         ("fecha todos, menos o do projetor", [1, 4]),
         ("can you close the second one please", [2]),
@@ -46,6 +47,23 @@ def test_a_new_record_passes_to_the_next_commands(chat, desk):
         ("/projects/loja/tickets/90", {"state": "closed"}),
     ]
     assert reply.results[0].title == "Fechar chamado: #90 o frete está errado"
+
+
+def test_a_project_said_once_serves_every_number_and_a_correction(chat):
+    assert tickets(chat.say("fecha o 1 e o 7 da loja", tool="fechar")) == [("loja", 1), ("loja", 7)]
+    chat.say("fecha o 7 da loja", tool="fechar")
+    assert tickets(chat.say("não, o 1")) == [("loja", 1)]
+
+
+def test_asking_for_more_at_the_end_of_a_list_keeps_its_rows(chat):
+    chat.settle("lista os chamados do suporte", tool="listar")
+    chat.say("mais")
+    assert tickets(chat.say("fecha o segundo", tool="fechar")) == [("suporte", 2)]
+
+
+def test_a_title_that_sounds_like_an_order_is_still_the_title(chat):
+    chat.say("abre um chamado na loja", tool="abrir")
+    assert chat.say("Lista de produtos não fecha").calls[0].values["title"] == "Lista de produtos não fecha"
 
 
 def test_a_follow_up_narrows_by_a_name(chat):
