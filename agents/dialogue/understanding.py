@@ -73,7 +73,8 @@ def is_whole(turn: Turn, fresh: Interpretation, reply: Command) -> bool:
     """Whether the reply is a command that lacks nothing and has no word to spare."""
     names = Names(turn.directory, turn.language)
     whole = (call.mentions.keys() >= {*call.missing} and "" not in call.mentions.values() for call in fresh.calls)
-    return all(whole) and all(explains(call, turn.tools[call.name], reply, names) for call in fresh.calls[:1])
+    plain = (explains(call, turn.tools[call.name], reply, names) for call in fresh.calls[:1])
+    return all(whole) and (fresh.status == "ready" or all(plain))
 
 
 def narrow(turn: Turn, call: Call, message: Command) -> list[Call] | None:
