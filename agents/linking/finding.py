@@ -121,7 +121,8 @@ class Finder:
             return self.group(text, entity)
         tool = self.directory.tools.named.get(source.name)
         query = source.query and replace(source.query, skip=0)
-        return tool and self.directory.listed(replace(deepcopy(source), query=query), tool, entity, MOST_ROWS)
+        again = replace(deepcopy(source), query=query)
+        return self.directory.listed(again, tool, entity, MOST_ROWS) if tool else None
 
     def _hinted(self, wanted: Wanted, focus: Sequence[Record]) -> Found | None:
         """The reader marked no mention, but a word that nothing took may be in a record's name."""
@@ -136,7 +137,7 @@ class Finder:
         others = [one for one in reference.words if not without_particle(one.text, self.language).isdecimal()]
         if len(reference.numbers) > MOST_ROWS:
             return Found(trouble="too_many")
-        records, doubtful = [], False
+        records, doubtful = list[Record](), False
         for number in reference.numbers:
             shown = [one for one in self._remembered(wanted) if _has_value(one, number)]
             fitting = self._qualified(shown, others) or self._qualified(

@@ -102,7 +102,7 @@ class _Marking:
 
     def _as_a_place(self, requirement: Requirement) -> Requirement:
         known = domain(self.request.names.directory.tools, requirement.name)
-        return replace(requirement, entity=requirement.entity or (known and known.entity), required=False)
+        return replace(requirement, entity=requirement.entity or (known.entity if known else None), required=False)
 
     def _phrases(self, main: Requirement) -> list[Span]:
         """Mentions that are known by their form."""
@@ -111,13 +111,10 @@ class _Marking:
         for span in request.matches(f"{self.pointing.named}|{self.pointing.unnamed}", main.entity):
             reference = parse(request[span], main.entity, self.language)
             # "As etiquetas dele" is about one ticket, and is no group of tickets.
-            names_another = compiled(self.pointing.personal, self.language).search(fold(request[span]))
-            names_another = names_another and not compiled("{noun}", self.language, main.entity).search(
-                fold(request[span])
-            )
-            if reference != Reference() and not (
-                reference.words and (names_another or not request.telling(span, main.entity))
-            ):
+            has_noun = overlap(request.matches("{noun}", main.entity), span)
+            of_another = not has_noun and overlap(request.matches(self.pointing.personal), span)
+            is_idle = reference.words and (of_another or not request.telling(span, main.entity))
+            if reference != Reference() and not is_idle:
                 found[span] = reference
         if is_small(main.entity) and not any(one.several for one in found.values()) and request.named(main.entity):
             return []
