@@ -139,7 +139,7 @@ def test_line_items_are_edited_removed_and_added(visit, desk):
 
 
 def test_a_long_series_is_charted_whole_and_forwards(visit, open_office):
-    days = [{"dia": f"2024-03-{n:02}", "total": n + 0.5} for n in range(30, 0, -1)]
+    days = [{"dia": f"2024-0{month}-{n:02}", "total": n + 0.5} for month in (5, 4, 3) for n in range(30, 0, -1)]
     catalog = "systems: {shop: {base_url: '%s'}}\n"
     catalog += "tools: [{name: vendas, description: Mostra as vendas por dia, request: GET /sales}]"
     page = visit(open_office((200, days), catalog=catalog).service)
@@ -147,7 +147,7 @@ def test_a_long_series_is_charted_whole_and_forwards(visit, open_office):
     page.agree_if_unsure()
     [chart] = page.app.get("vega_lite_chart")
     across = json.loads(chart.proto.spec)["encoding"]["x"]
-    assert (across["type"], len(across["axis"]["values"]), "01/03/2024" in page.text) == ("quantitative", 30, False)
+    assert (across["type"], len(across["axis"]["values"]), page.chat.last.reply["more"]) == ("quantitative", 90, True)
 
 
 def test_help_offers_examples_to_click(visit, demo):
