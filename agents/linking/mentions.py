@@ -112,8 +112,8 @@ class _Marking:
             reference = parse(request[span], main.entity, self.language)
             # "As etiquetas dele" is about one ticket, and is no group of tickets.
             has_noun = overlap(request.matches("{noun}", main.entity), span)
-            of_another = not has_noun and overlap(request.matches(self.pointing.personal), span)
-            is_idle = reference.words and (of_another or not request.telling(span, main.entity))
+            of_another = overlap(request.matches(self.pointing.personal), span)
+            is_idle = reference.words and not has_noun and (of_another or not request.telling(span, main.entity))
             if reference != Reference() and not is_idle:
                 found[span] = reference
         if is_small(main.entity) and not any(one.several for one in found.values()) and request.named(main.entity):
