@@ -74,7 +74,9 @@ def is_whole(turn: Turn, fresh: Interpretation, reply: Command) -> bool:
     names = Names(turn.directory, turn.language)
     whole = (call.mentions.keys() >= {*call.missing} and "" not in call.mentions.values() for call in fresh.calls)
     plain = (explains(call, turn.tools[call.name], reply, names) for call in fresh.calls[:1])
-    return all(whole) and (fresh.status == "ready" or all(plain))
+    # A list is ready whatever words are left over, as those are yet to be tried on its rows.
+    lists = any(call.query and turn.tools[call.name].returns for call in fresh.calls)
+    return all(whole) and ((fresh.status == "ready" and not lists) or all(plain))
 
 
 def narrow(turn: Turn, call: Call, message: Command) -> list[Call] | None:
