@@ -4,7 +4,6 @@ import io
 import json
 
 import pytest
-from despachante.service.chat.answer import respond
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic_core import to_jsonable_python
@@ -13,6 +12,8 @@ from rich.console import Console
 from despachante.agents.conversation import Message
 from despachante.console.output.display import Display
 from despachante.service.chat.bodies import ChatRequest
+from despachante.service.chat.calling import respond
+from despachante.service.chat.history import exchanges
 from despachante.store.audit import Audit
 from despachante.store.database import open_database
 from despachante.tools.tool import Requirement, Tool
@@ -127,7 +128,8 @@ def test_the_final_message_of_a_chat_completion_masks_it(start):
     call = {"name": "trocar_senha", "arguments": '{"usuario": "joao", "senha": "Nova456"}'}
     result = {"role": "function", "name": "trocar_senha", "content": '{"senha": "Nova456"}'}
     request = ChatRequest(messages=[{"role": "assistant", "function_call": call}, result])
-    assert respond(agent, agent.catalog, request).text == "trocar_senha (usuario: joao, senha: ***)\n- senha: ***"
+    answer = respond(agent, agent.catalog, request, exchanges(request.messages))
+    assert answer.text == "trocar_senha (usuario: joao, senha: ***)\n- senha: ***"
 
 
 @settings(derandomize=True, deadline=None, max_examples=100, database=None)
