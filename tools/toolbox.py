@@ -19,5 +19,9 @@ class Toolbox(tuple[Tool, ...]):
         return {tool.name: tool for tool in self}
 
     @cached_property
+    def glossary(self) -> dict[str, str]:
+        return {term: meaning for tool in self for term, meaning in tool.glossary.items()}
+
+    @cached_property
     def fingerprint(self) -> str:
         return hashlib.sha256("".join(tool.fingerprint for tool in self).encode()).hexdigest()

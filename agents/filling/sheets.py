@@ -1,10 +1,11 @@
 """How a tool is put to the router and to the reader."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from despachante.agents.command import Command
+from despachante.languages import HINTS
 from despachante.models.inputs.reading import Question, Sheet
 from despachante.models.search.router import Entry
 from despachante.tools.tool import Option, Requirement, Tool, words
@@ -31,14 +32,31 @@ def entry(tool: Tool) -> Entry:
     return Entry(tuple(dict.fromkeys(views + keywords)), text)
 
 
-def sheet(tool: Tool, offers: Sequence[Sequence[Offer]] | None = None) -> Sheet:
+def sheet(tool: Tool, offers: Sequence[Sequence[Offer]] | None = None, command: Command | None = None) -> Sheet:
     """With no `offers` (one list for each requirement), the sheet asks no questions."""
-    description = f"{tool.description} ({', '.join(tool.keywords)})" if tool.keywords else tool.description
+    keywords = [*tool.keywords, *(terms_for(tool.own_words, tool.glossary, command) if command else ())]
+    description = f"{tool.description} ({', '.join(keywords)})" if keywords else tool.description
     questions = (
         Question(words(one.name), one.question, one.type, one.many, tuple(label(offer.option) for offer in own))
         for one, own in zip(tool.requirements, offers or (), strict=False)
     )
     return Sheet(words(tool.name), description, tuple(questions))
+
+
+def explained(command: Command, glossary: Mapping[str, str]) -> str:
+    """The command with the meaning of each of the company's words after it."""
+    ends = {end: glossary[term] for term in glossary for _, end in mentions(Option(term), command)}
+    return "".join(letter + (f" ({ends[at]})" if at in ends else "") for at, letter in enumerate(command.text, 1))
+
+
+def terms_for(text: str, glossary: Mapping[str, str], command: Command) -> list[str]:
+    """The company's words in the command that mean something which the text speaks of."""
+    meant = (term for term in glossary if _stems(glossary[term]) <= _stems(text))
+    return [term for term in meant if mentions(Option(term), command)]
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:4] for word in re.findall(r"\w+", fold(text)) if not re.fullmatch(HINTS.function_word, word)}
 
 
 def label(option: Option) -> str:
@@ -55,10 +73,13 @@ def embedded(tool: Tool) -> list[str]:
     return [*entry(tool).views, *(meaning(option) for one in tool.requirements for option in one.options)]
 
 
-def offers_for(requirement: Requirement, command: Command) -> list[Offer]:
+def offers_for(requirement: Requirement, command: Command, glossary: Mapping[str, str] | None = None) -> list[Offer]:
     if requirement.type == "boolean":
         return [Offer(Option(True)), Offer(Option(False))]
-    return [Offer(option, mentions(option, command)) for option in requirement.options if requirement.type == "enum"]
+    options = list(requirement.options) if requirement.type == "enum" else []
+    if glossary:
+        options = [Option(one.value, (*one.synonyms, *terms_for(label(one), glossary, command))) for one in options]
+    return [Offer(option, mentions(option, command)) for option in options]
 
 
 def mentions(option: Option, command: Command) -> tuple[tuple[int, int], ...]:

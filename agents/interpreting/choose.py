@@ -1,6 +1,7 @@
 """Which tool serves a request, if any: the router's short list, reranked by the reader."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -13,6 +14,7 @@ from despachante.agents.interpreting.leftovers import leftovers
 from despachante.models.search.router import Hit
 from despachante.models.work import OverBudget
 from despachante.tools.tool import Tool
+from despachante.values import fold
 
 SERVED = 0.5
 ROUTER_MARGIN = 0.4  # tools whose description the reader weighs
@@ -112,8 +114,14 @@ def best(contenders: Sequence[Contender], catalog_size: int, calibration: Calibr
         contender.probability = weight / sum(weights)
     ranked = sorted(contenders, key=lambda one: (one.probability, _promise(one)), reverse=True)
     route = Route(ranked, sigmoid(weigh(calibration.whether, ranked[0].features)))
+    if _plain(route.resolution.command.text) in map(_plain, ranked[0].tool.counter_examples):
+        route.served = 0.0
     route.breaks = route.resolution.reading.breaks
     return route
+
+
+def _plain(text: str) -> list[str]:
+    return re.findall(r"\w+", fold(text))
 
 
 def _promise(contender: Contender) -> float:

@@ -2,13 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from threading import Lock
 
-from cachetools import LRUCache
+from cachetools import LRUCache, cached
 
 from despachante.agents.calibration import Calibration
 from despachante.agents.command import Command
 from despachante.agents.filling.choices import evidence_phrases
-from despachante.agents.filling.sheets import MOST_OPTIONS, Offer, embedded, entry, meaning, offers_for, sheet
+from despachante.agents.filling.sheets import (
+    MOST_OPTIONS,
+    Offer,
+    embedded,
+    entry,
+    explained,
+    meaning,
+    offers_for,
+    sheet,
+)
 from despachante.models.inputs.reading import Reader, Reading
 from despachante.models.search.embedder import Embedder, Progress, Vectors
 from despachante.models.search.router import Hit, Router
@@ -33,22 +43,24 @@ class Models:
     def __init__(self, embedder: Embedder, reader: Reader, calibration: Calibration) -> None:
         self.calibration, self.judges_fit = calibration, reader.judges_fit
         self._embedder, self._reader = embedder, reader
-        self._routers: LRUCache[str, Router] = LRUCache(32)
+        routers: LRUCache[str, Router] = LRUCache(32)
+        self._router = cached(routers, lambda tools: Toolbox.of(tools).fingerprint, Lock())(self._new_router)
 
     def index(self, tools: Sequence[Tool], progress: Progress) -> None:
         self._embedder.keep([text for tool in tools for text in embedded(tool)], progress)
         self._router(tools)
 
     def search(self, command: Command, tools: Sequence[Tool]) -> list[Hit]:
-        return self._router(tools).search(command.text, SHORT_LIST)
+        return self._router(tools).search(explained(command, Toolbox.of(tools).glossary), SHORT_LIST)
 
     def glance(self, command: Command, tools: Sequence[Tool]) -> list[float]:
         """How well each tool fits, by its description alone."""
-        return [reading.fit or 0.0 for reading in self._reader.read(command.text, [sheet(tool) for tool in tools])]
+        sheets = [sheet(tool, command=command) for tool in tools]
+        return [reading.fit or 0.0 for reading in self._reader.read(command.text, sheets)]
 
     def read(self, command: Command, tool: Tool) -> Answers:
-        offers = [self._offers(requirement, command) for requirement in tool.requirements]
-        [reading] = self._reader.read(command.text, [sheet(tool, offers)])
+        offers = [self._offers(requirement, command, tool) for requirement in tool.requirements]
+        [reading] = self._reader.read(command.text, [sheet(tool, offers, command)])
         nearness = []
         for requirement, offered, answer in zip(tool.requirements, offers, reading.answers, strict=True):
             # The embedder knows more words than the reader has been taught: a locksmith is a "chaveiro".
@@ -56,9 +68,9 @@ class Models:
             nearness.append(self._nearness(offered, self._embedder.embed_phrases(phrases)) if phrases else [])
         return Answers(command, tool, reading, offers, nearness)
 
-    def _offers(self, requirement: Requirement, command: Command) -> list[Offer]:
+    def _offers(self, requirement: Requirement, command: Command, tool: Tool) -> list[Offer]:
         """Of a long list of options, those that the command names or comes nearest to."""
-        offers = offers_for(requirement, command)
+        offers = offers_for(requirement, command, tool.glossary)
         if len(offers) <= MOST_OPTIONS:
             return offers
         nearness = self._nearness(offers, self._embedder.embed_command(command.text))
@@ -69,8 +81,5 @@ class Models:
         labels = self._embedder.embed_catalog([meaning(offer.option) for offer in offers])
         return [float(one) for one in (labels @ said.T).max(1)]
 
-    def _router(self, tools: Sequence[Tool]) -> Router:
-        key = Toolbox.of(tools).fingerprint
-        if key not in self._routers:
-            self._routers[key] = Router(self._embedder, [entry(tool) for tool in tools])
-        return self._routers[key]
+    def _new_router(self, tools: Sequence[Tool]) -> Router:
+        return Router(self._embedder, [entry(tool) for tool in tools])

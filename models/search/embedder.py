@@ -84,7 +84,9 @@ class Embedder:
             self._known.update(vectors)
 
     def _embed(self, texts: dict[bytes, str]) -> dict[bytes, bytes]:
+        if not texts:
+            return {}
         charge(A_TEXT * len(texts))
         with aside(self._indexing) if len(texts) > A_FEW else nullcontext():
-            vectors = self._encoder.encode(list(texts.values())) if texts else []
+            vectors = self._encoder.encode(list(texts.values()))
         return dict(zip(texts, map(np.ndarray.tobytes, vectors), strict=True))

@@ -1,14 +1,17 @@
 """OpenAI's `tools` and legacy `functions`."""
 
 from copy import deepcopy
+from dataclasses import replace
 from typing import Any
 
 from despachante.tools.errors import CatalogError
+from despachante.tools.marks import unmarked
 from despachante.tools.schemas.schema import tool_from_schema
 from despachante.tools.tool import Tool
 
 # Under Anthropic's or MCP's key, a schema would otherwise load as a tool that needs nothing.
 SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema")
+HINT_KEYS = ("examples", "counter_examples", "keywords")
 _SHAPE = 'Write {"type": "function", "function": {"name": ..., "description": ..., "parameters": ...}}.'
 
 
@@ -42,4 +45,16 @@ def _load(item: Any, position: str) -> Tool:
     if not isinstance(description, str):
         raise CatalogError("the description is not text", "Put it in quotes.", tool=name, field="description")
     schemas = (function.get(key) for key in SCHEMA_KEYS)
-    return tool_from_schema(name, description, next(filter(None, schemas), None))
+    tool = tool_from_schema(name, description, next(filter(None, schemas), None))
+    examples, counter_examples, keywords = (_texts(function.get(key) or [], name, key) for key in HINT_KEYS)
+    read = [unmarked(example, {one.name for one in tool.requirements}) for example in examples]
+    examples, marks = tuple(text for text, _ in read), tuple(own for _, own in read)
+    return replace(
+        tool, examples=examples, marks=marks if any(marks) else (), counter_examples=counter_examples, keywords=keywords
+    )
+
+
+def _texts(given: Any, tool: str, key: str) -> tuple[str, ...]:
+    if not isinstance(given, list) or not all(isinstance(one, str) for one in given):
+        raise CatalogError(f"{key} is not a list of texts", 'Write ["…", "…"].', tool=tool, field=key)
+    return tuple(one for one in given if one.strip())
