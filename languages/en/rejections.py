@@ -1,6 +1,6 @@
 """English words in which a system refuses a call."""
 
-from despachante.languages.grammar.rejections import Rejections
+from despachante.languages.grammar.catalogs import Rejections
 
 REJECTIONS = Rejections(
     keys={},

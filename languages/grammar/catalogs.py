@@ -1,4 +1,4 @@
-"""The words that catalogs and API descriptions are written in, as patterns over folded text."""
+"""The words in which systems describe their tools and refuse calls, as patterns over folded text."""
 
 from dataclasses import dataclass, field
 
@@ -40,3 +40,12 @@ class Wording:
     next: str = ""  # the field with the next page's cursor or address
     more: str = ""
     total: str = ""
+
+
+@dataclass(frozen=True)
+class Rejections:
+    """The words in which a system refuses a call. They are folded, but for keys."""
+
+    keys: dict[str, str]  # of an error's JSON, by the usual key that each stands for
+    nouns: dict[str, str]  # by which a message names a value of each type
+    about_form: str  # a pattern: the system minds how the value is written

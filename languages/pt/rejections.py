@@ -1,6 +1,6 @@
 """Portuguese words in which a system refuses a call."""
 
-from despachante.languages.grammar.rejections import Rejections
+from despachante.languages.grammar.catalogs import Rejections
 
 REJECTIONS = Rejections(
     keys={"pointer": "propriedade", "field": "campo", "reason": "razao", "message": "mensagem"}

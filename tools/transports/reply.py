@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from despachante.languages import each
-from despachante.languages.grammar.rejections import Rejections
+from despachante.languages.grammar.catalogs import Rejections
 from despachante.tools.redaction import redact
 from despachante.tools.results import Problem, ToolResult
 
