@@ -15,6 +15,7 @@ from despachante.agents.calls import Interpretation
 from despachante.agents.command import Command
 from despachante.agents.dialogue.agent import Agent
 from despachante.agents.interpreting.interpreter import Interpreter
+from despachante.models.files.checksums import EMBEDDER
 from despachante.models.files.hub import pull, source
 from despachante.models.inputs.reading import Reader
 from despachante.models.loading import load_embedder, load_reader
@@ -46,8 +47,9 @@ class ArticleMethod(Interpreter):
 
 
 def article_agent(reader: str) -> Agent:
-    pull(source(reader))
-    settings = load_settings(reader=reader, runtime="torch")
+    for name in (reader, EMBEDDER):
+        pull(source(name))
+    settings = load_settings(reader=reader, embedder=EMBEDDER, runtime="torch")
     return Agent(ArticleMethod(load_embedder(settings), load_reader(settings)), [])
 
 

@@ -1,58 +1,64 @@
-"""Times commands against 400 tools and against 40,000: `python -m benchmarks.scale TOOLS.json`."""
+"""Large catalogs: the time to index one, and what its size adds to a command."""
 
-import argparse
 import json
-import resource
 import time
-from dataclasses import replace
-from itertools import islice, product
+from itertools import count, islice
 from pathlib import Path
 from statistics import median
+from typing import Any
 
-from despachante.agents.conversation import Caller, Message
-from despachante.agents.loading import load_agent
-from despachante.settings import load_settings
+from benchmarks.running import Checkout
+from despachante.agents.filling.sheets import entry
+from despachante.models.loading import load_embedder
+from despachante.models.search.router import Router
+from despachante.settings import Settings
 from despachante.tools.formats.functions.openai import load_openai
-from despachante.tools.tool import Tool
 
 SITES = ["Lisbon", "Osaka", "Quito", "Dakar", "Perth", "Tromso", "Recife", "Busan", "Leeds", "Tucson"]
+SMALL, INDEXED, LARGE = 400, 40_000, 100_000
 
 
-def grown(tools: list[Tool], count: int) -> list[Tool]:
+def grown(tools: list[Any], size: int) -> list[Any]:
     """The tools, then a copy of each for one site after another."""
-    copies = (
-        replace(tool, name=f"{tool.name}{site}", description=f"{tool.description}, at the {site} site")
-        for site, tool in product(SITES, tools)
-    )
-    return [*tools, *islice(copies, max(count - len(tools), 0))][:count]
+
+    def copy(function: dict[str, Any], site: str) -> Any:
+        own = {"name": f"{function['name']}{site}", "description": f"{function['description']}, at the {site} site"}
+        return {"type": "function", "function": function | own}
+
+    sites = (f"{site}{lap or ''}" for lap in count() for site in SITES)
+    return [*tools, *islice((copy(tool["function"], site) for site in sites for tool in tools), size)][:size]
 
 
-def measure(label: str, catalog: list[Tool], commands: list[str]) -> None:
-    began, embedded = time.perf_counter(), [0]
-    agent = load_agent(load_settings(), catalog, lambda done, total: embedded.append(done))
-    print(f"{label}: {embedded[-1]} texts embedded, ready in {time.perf_counter() - began:.0f} s", flush=True)
-    times = []
-    for command in commands:
+def measure(checkout: Checkout, tools: list[Any], sizes: tuple[int, int], searches: bool) -> dict[str, float]:
+    """Serves catalogs of two sizes. Indexing and searching take time in proportion to the tools."""
+    commands = [f"Could you {tool['function']['description'].lower()} for me today?" for tool in tools[:SMALL:8]]
+    bodies = [{"command": command} for command in commands]
+    start_ups, medians, searching = [], [], []
+    for catalog in (grown(tools, size) for size in sizes):
+        folder = checkout.scratch / f"{checkout.root.name}-{len(catalog)}"
+        (file := folder.with_name(f"{folder.name}.json")).write_text(json.dumps(catalog))
+        with checkout.serving(catalog=file, data_dir=folder) as service:
+            start_ups.append(service.start_up)
+            medians.append(median(service.times(bodies)) if searches else 0)
+        searching.append(_search_time(catalog, folder, commands) if searches and sizes[1] < LARGE else 0)
+
+    def at(size: int, figures: list[float]) -> float:
+        return figures[1] + (figures[1] - figures[0]) * (size - sizes[1]) / (sizes[1] - sizes[0])
+
+    found = {"indexing": at(INDEXED, start_ups) / 60}
+    if searches:
+        large = medians[1] + max(at(LARGE, searching) - searching[1], 0)
+        found |= {"small": medians[0], "sample": medians[1], "large": large, "large ratio": large / medians[0]}
+    return found
+
+
+def _search_time(catalog: list[Any], data_dir: Path, commands: list[str]) -> float:
+    """Of the router alone, in milliseconds, on the vectors that the service kept."""
+    router = Router(load_embedder(Settings(data_dir=data_dir)), [entry(tool) for tool in load_openai(catalog)])
+
+    def spent(command: str) -> float:
         began = time.perf_counter()
-        agent.interpret(Message(command), agent.tools_for(Caller()))
-        times.append(1000 * (time.perf_counter() - began))
-    if times:
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
-        print(f"{label}: {median(times):.1f} ms a command, over {len(times)}; {peak} MB at the peak", flush=True)
+        router.search(command, 8)
+        return 1000 * (time.perf_counter() - began)
 
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tools", type=Path, help="at least 3,700 tools, in OpenAI's format")
-    parser.add_argument("--count", type=int, default=40_000)
-    options = parser.parse_args()
-    catalog = grown(load_openai(json.loads(options.tools.read_bytes())), options.count)
-    commands = [f"Could you {tool.description.lower()} for me today?" for tool in catalog[:400:4]]
-    measure("400 tools", catalog[:400], commands)
-    measure(f"{len(catalog)} tools", catalog, commands)
-    measure("restart", catalog, [])
-    measure("one tool edited", [replace(catalog[0], description=f"Edited at {time.time()}"), *catalog[1:]], [])
-
-
-if __name__ == "__main__":
-    main()
+    return median(min(spent(command) for _ in range(3)) for command in commands)

@@ -17,8 +17,9 @@ from despachante.settings_file import environment as environment
 from despachante.settings_file import saved_variables
 
 PREFIX = "DESPACHANTE_"
-EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 READER = Path(__file__).parent / "models" / "reader"
+ROUTER = READER.with_name("router")
+OWN_ROUTER = "router"  # in a reader's folder, the router that was tuned with it
 LOCALE = rf"^(?i:{'|'.join(CODES)})([-_]\w+)*$"
 MARK = "authentication-is-on"
 DATA_FILES = ("store.db", "demo.db", "vectors.db", "corrections", MARK)
@@ -50,6 +51,10 @@ def _from_home(value: Any) -> Any:
     return str(expanded)
 
 
+def _router_of(reader: str) -> str:
+    return str(own if os.path.isdir(own := Path(reader, OWN_ROUTER)) else ROUTER)  # noqa: PTH112, it never raises
+
+
 Whole = Annotated[int, BeforeValidator(_whole)]
 Number = Annotated[float, BeforeValidator(_decimal), Field(allow_inf_nan=False)]
 Place = Annotated[str, BeforeValidator(_from_home)]  # a path, or else a hub name or a URL
@@ -58,8 +63,8 @@ Located = Annotated[Path, BeforeValidator(_from_home)]
 
 class Settings(BaseModel, extra="forbid"):
     catalog: list[Located] = []  # none: the demo
-    embedder: Place = EMBEDDER
     reader: Place = str(READER)
+    embedder: Place = Field(default_factory=lambda settled: _router_of(settled["reader"]))
     runtime: Literal["onnx", "torch"] = "onnx"
     threads: Whole | None = Field(default=None, gt=0)  # none: one a core, up to four
     locale: str = Field(default="pt-BR", pattern=LOCALE)
@@ -131,7 +136,8 @@ def load_settings(**overrides: Any) -> Settings:
     try:
         return Settings(**given | {name: value for name, value in overrides.items() if value is not None})
     except ValidationError as error:
-        problems = (f"{PREFIX}{str(e['loc'][0]).upper()} is {e['input']!r}: {e['msg']}." for e in error.errors())
+        errors = (one for one in error.errors() if one["type"] != "default_factory_not_called")  # follows from another
+        problems = (f"{PREFIX}{str(e['loc'][0]).upper()} is {e['input']!r}: {e['msg']}." for e in errors)
         raise SettingsError(" ".join(problems).replace("Value error, ", "")) from error
 
 

@@ -2,6 +2,7 @@
 
 from despachante.models.files.exported import exported
 from despachante.models.files.hub import is_one_pass
+from despachante.models.files.packed import is_packed
 from despachante.models.inputs.reading import Reader
 from despachante.models.readers.one_pass import OnePassReader
 from despachante.models.runtimes.onnx_runtime import OnnxEncoder, OnnxScorer
@@ -16,9 +17,9 @@ def load_embedder(settings: Settings, creates_files: bool = True) -> Embedder:
     kept = VectorFile(settings.data_file("vectors.db") if on_disk else None)
     if settings.runtime == "onnx" and (folder := exported("embedder", settings.embedder)):
         return Embedder(OnnxEncoder(folder, settings.threads), kept)
-    from despachante.models.runtimes.torch_runtime import TorchEncoder
+    from despachante.models.runtimes.torch_runtime import PackedEncoder, TorchEncoder
 
-    return Embedder(TorchEncoder(settings.embedder), kept)
+    return Embedder((PackedEncoder if is_packed(settings.embedder) else TorchEncoder)(settings.embedder), kept)
 
 
 def load_reader(settings: Settings) -> Reader:

@@ -33,12 +33,16 @@ def test_a_wheel_made_from_the_sdist_runs_beside_a_users_own_models_module(data_
         sdist.extractall(tmp_path / "source", filter="data")
     with zipfile.ZipFile(build("wheel", next((tmp_path / "source").iterdir()), tmp_path / "wheel")) as wheel:
         wheel.extractall(site := tmp_path / "site")
-        packed = set(wheel.namelist())
+        packed, sizes = set(wheel.namelist()), [(one.compress_size, one.file_size) for one in wheel.infolist()]
+    assert sum(size for size, _ in sizes) < 99e6  # PyPI takes 100 MB
+    assert max(size for _, size in sizes) < 40e6
     source = {f"despachante/{link.name}/{path.relative_to(link)}" for link in links() for path in link.rglob("*.py")}
     assert source | {"despachante/py.typed", "despachante/frontend/.streamlit/config.toml"} <= packed
 
     Path("models.py").write_text("KEY = 'cancelado'")
-    output = subprocess.check_output([sys.executable, "-c", PROGRAM], env=os.environ | {"PYTHONPATH": str(site)})
+    output = subprocess.check_output(
+        [sys.executable, "-c", PROGRAM], env=os.environ | {"PYTHONPATH": str(site), "HF_HOME": str(tmp_path / "empty")}
+    )
     assert output.decode() == f"{{'cancelado': 81}} {site}/despachante/__init__.py\n"
 
 

@@ -1,75 +1,37 @@
 """Fits a reader's calibration on the corpus's held-out domains: `python -m training.calibrate READER`."""
 
 import argparse
-import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from random import Random
 from typing import Any
 
-import torch
-
-from despachante.agents.calibration import FILE, Calibration, Features, weigh
+from despachante.agents.calibration import EXAMPLES, Calibration, Features, save_calibration
 from despachante.agents.command import Command
 from despachante.agents.dialogue.agent import Agent
-from despachante.agents.filling.assignment import Slot, sigmoid
+from despachante.agents.filling.assignment import Slot
 from despachante.agents.interpreting.interpreter import Interpreter
 from despachante.models.inputs.reading import Reader, Reading, Sheet
 from despachante.models.loading import load_embedder, load_reader
 from despachante.models.search.embedder import Embedder
-from despachante.settings import EMBEDDER, load_settings
-from despachante.tools.formats.functions.openai import load_openai
-from despachante.tools.tool import words
-from despachante.training.evaluation.cases import Case, read_cases
-from despachante.training.evaluation.held_out import NOW, domain_cases
+from despachante.settings import load_settings
+from despachante.training.evaluation.cases import Case
+from despachante.training.evaluation.held_out import NOW
 from despachante.training.evaluation.scoring import Outcome, attempt, by_kind
-from despachante.training.examples.mix import CORPUS, read_corpus
-from despachante.training.examples.public_cases import people_cases
+from despachante.training.examples.trials import MARKED, held_out_cases
+from despachante.training.fitting.confidence import fit_confidence
+from despachante.training.fitting.logistic import fit
 from despachante.values import KINDS, detect_language
 
-WHICH = ("vector", "keyword", "glance", "fit", "missing", "answered", "unused")
-WHETHER: tuple[str, ...] = ("bias", "vector", "keyword", "glance", "fit", "incomplete", "answered", "unused", "bare")
-WHETHER += ("catalog", "lag", "nearest glance")
-RIGHT: tuple[str, ...] = ("bias", "which", "whether", "values", "texts", "names", "unused", "several", "unbroken")
-RIGHT += ("missing", "glance", "keyword", "bare", "guessed")
+NEARNESS = ("vector", "keyword", "examples", *EXAMPLES)
+READING = ("fit", "fit with examples", "missing", "unused", "unaccounted")
+WHICH = (*NEARNESS, *READING)
+WHETHER = ("bias", *NEARNESS, *READING, "lead", "bare", "nearest fit")
 FIRM = 4.0  # how closely a fit on few cases keeps to the one on all
 PRIOR = Calibration()
-WRONG_READY = 0.015  # half of what is aimed at, since the threshold is picked on the same cases
-NEAR_MISSES, ALONE = 0.15, 0.2  # shares of the cases
-
-
-def fit(
-    names: Sequence[str],
-    groups: Sequence[Sequence[Features]],
-    winners: Sequence[int],
-    prior: Features,
-    firmness: float = 1,
-) -> Features:
-    """Weights near the prior under which each group's winner is likeliest. An empty member scores 0."""
-    width = max(map(len, groups))
-    padded = [[*group, *[{}] * (width - len(group))] for group in groups]
-    features = torch.tensor(
-        [[[one.get(name, name == "bias" and bool(one)) for name in names] for one in g] for g in padded]
-    ).float()
-    absent = torch.tensor([[at >= len(group) for at in range(width)] for group in groups])
-    spread = features[~absent].std(0).clamp(min=0.4)  # a rare feature must not get a wild weight
-    start = torch.tensor([float(prior.get(name, 0)) for name in names])
-    weights = start.clone().requires_grad_()
-    optimizer = torch.optim.LBFGS([weights], max_iter=300, line_search_fn="strong_wolfe")
-
-    def loss() -> torch.Tensor:
-        optimizer.zero_grad()
-        scores = (features @ weights).masked_fill(absent, -1e4)
-        total = torch.nn.functional.cross_entropy(scores, torch.tensor(winners), reduction="sum")
-        total = total + firmness * ((weights - start) * spread).square().sum()
-        torch.autograd.backward(total)
-        return total
-
-    optimizer.step(loss)  # type: ignore[no-untyped-call]
-    return {name: round(weight, 3) for name, weight in zip(names, weights.tolist(), strict=True)}
+REACH = 2.5  # beyond it, a further reading changed one held-out reply in a thousand
 
 
 def _slots(interpreter: Interpreter, cases: Sequence[Case]) -> Iterator[tuple[Slot, list[Any]]]:
@@ -130,49 +92,6 @@ def fit_routing(outcomes: Sequence[Outcome]) -> tuple[Features, Features]:
     return fit(WHICH, groups, winners, PRIOR.which), fit(WHETHER, leaders, served, PRIOR.whether)
 
 
-def fit_confidence(outcomes: Sequence[Outcome]) -> tuple[Features, float]:
-    """The weights, and the lowest confidence that keeps wrong `ready` replies within their share.
-
-    The written cases have the last word: they resemble real use, and accept every fair spelling of a value.
-    """
-    called = [outcome for outcome in outcomes if outcome.reply.calls]
-
-    def fitted(outcomes: Sequence[Outcome], prior: Features, firmness: float) -> Features:
-        groups: list[list[Features]] = [[{}, one.reply.trace["features"]] for one in outcomes]
-        return fit(RIGHT, groups, [int(one.exact) for one in outcomes], prior, firmness)
-
-    written = [outcome for outcome in called if outcome.case.line]
-    right = fitted(written, fitted(called, {}, 1), FIRM)
-    ready = [(sigmoid(weigh(right, o.reply.trace["features"])), o.exact) for o in written if o.reply.status == "ready"]
-    wrong, lowest = 0, PRIOR.ready
-    for count, (confidence, exact) in enumerate(sorted(ready, reverse=True), 1):
-        wrong += not exact
-        lowest = confidence if wrong <= WRONG_READY * count else lowest
-    return right, round(lowest, 3)
-
-
-def held_out_cases(public: Path | None = None) -> list[Case]:
-    """The written cases, half of the commands of the held-out domains, and the held-out people's sets in `public`;
-    some also without their tool, or against one tool alone.
-    """
-    random = Random(0)
-    cases = [case for own in read_corpus("dev").values() for domain in own for case in domain_cases(domain, random)]
-    cases = cases[::2]
-    for folder in sorted((CORPUS / "cases").iterdir()):
-        cases += read_cases(folder / "cases.jsonl", load_openai(json.loads((folder / "tools.json").read_bytes())))
-    cases += people_cases(public) if public else []
-    for case in [case for case in cases if len(case.expect) == 1]:
-        [right] = (tool for tool in case.tools if tool.name == case.expect[0].name)
-        others = [tool for tool in case.tools if tool is not right]
-        twin = max(others, key=lambda tool: len({*words(tool.name).split()} & {*words(right.name).split()}))
-        if random.random() < NEAR_MISSES:
-            cases.append(replace(case, tools=others, expect=[], kind="near miss"))
-        if random.random() < ALONE:
-            tool = random.choice([right, right, twin, twin, random.choice(others)])
-            cases.append(replace(case, tools=[tool], expect=case.expect if tool is right else [], kind="one tool"))
-    return cases
-
-
 def calibrate(embedder: Embedder, reader: Reader, cases: Sequence[Case]) -> Calibration:
     """Each fit builds on the one before."""
 
@@ -181,18 +100,18 @@ def calibrate(embedder: Embedder, reader: Reader, cases: Sequence[Case]) -> Cali
         return [attempt(agent, case) for case in cases]
 
     values = fit_values(Interpreter(embedder, reader, Calibration()), cases)
-    further = fit_further(Interpreter(embedder, reader, Calibration(**values, ready=0.0)), cases)
-    calibration = Calibration(**values, **further, ready=0.0)
+    further = fit_further(Interpreter(embedder, reader, Calibration(**values, ready=0.0, reach=PRIOR.reach)), cases)
+    calibration = Calibration(**values, **further, ready=0.0, reach=PRIOR.reach)
     which, whether = fit_routing(outcomes(calibration))
-    calibration = replace(calibration, which=which, whether=whether)
-    right, ready = fit_confidence(outcomes(calibration))
-    return replace(calibration, right=right, ready=ready)
+    calibration = replace(calibration, which=which, whether=whether, reach=REACH)
+    found = outcomes(calibration)
+    # The marked cases accept one spelling of a value, so those that resemble real use have the last word.
+    real = [one for one in found if not one.case.kind.startswith(MARKED)]
+    return replace(fit_confidence(real, fit_confidence(found, calibration, 1), FIRM), ready=PRIOR.ready)
 
 
 class Remembering:
     """The fits read the same commands again and again."""
-
-    judges_fit = True
 
     def __init__(self, reader: Reader) -> None:
         self._read = cache(reader.read)
@@ -204,7 +123,7 @@ class Remembering:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reader", type=Path)
-    parser.add_argument("--embedder", default=EMBEDDER)
+    parser.add_argument("--embedder")
     parser.add_argument("--public", type=Path, help="folder of the public data sets, to add people's commands")
     options = parser.parse_args()
     settings = load_settings(embedder=options.embedder, reader=str(options.reader))
@@ -213,7 +132,7 @@ def main() -> None:
     embedder.embed_phrases = embedder.embed_catalog  # type: ignore[method-assign, assignment]
     cases = held_out_cases(options.public)
     calibration = calibrate(embedder, reader, cases)
-    (options.reader / FILE).write_text(json.dumps(asdict(calibration), indent=2) + "\n")
+    save_calibration(calibration, options.reader)
     agent = Agent(Interpreter(embedder, reader, calibration), [])
     for kind, row in by_kind([attempt(agent, case) for case in cases]).items():
         print(kind, row)

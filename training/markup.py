@@ -55,6 +55,7 @@ class Example:
     parts: list[Part]
     served: bool | None = True  # None: a turn from mid-dialogue, which says nothing on whether the tool fits
     parts_known: bool = True  # False: one part may hold several requests
+    all_marked: bool = False  # every value that it states has a mark
 
     @property
     def text(self) -> str:
@@ -104,7 +105,7 @@ def _example(line: str, form: Form, forms: dict[str, Form]) -> Example:
                 raise ValueError(f"no tool named {name}")
             form = forms[name]
         parts.append(Part(form, _pieces(text, form)))
-    return Example(parts, served=line[0] == ">")
+    return Example(parts, served=line[0] == ">", all_marked=line[0] == ">")
 
 
 def _pieces(text: str, form: Form) -> list[Piece]:

@@ -24,12 +24,13 @@ class Offer:
 
 def entry(tool: Tool) -> Entry:
     summary = f"{words(tool.name)}: {tool.description}"
+    names = ", ".join(words(one.name) for one in tool.requirements)
     asked = [f"{words(one.name)} {one.question}" for one in tool.requirements]
     options = [label(option) for one in tool.requirements for option in one.options]
-    views = (summary, f"{summary} {' '.join(one.question for one in tool.requirements)}".strip(), *tool.examples)
-    keywords = (", ".join(tool.keywords),) if tool.keywords else ()
-    text = " ".join([summary, summary, *asked, *options, *tool.keywords, *tool.examples])
-    return Entry(tuple(dict.fromkeys(views + keywords)), text)
+    # An imported operation's summary often says less than its path and its reply do.
+    views = (f"{summary} ({names})" if names else summary, ", ".join(tool.keywords), tool.search_text)
+    text = " ".join([summary, summary, *asked, *options, *tool.keywords, *tool.examples, tool.search_text])
+    return Entry(tuple(filter(None, views)), text, tool.examples, tool.counter_examples)
 
 
 def sheet(tool: Tool, offers: Sequence[Sequence[Offer]] | None = None, command: Command | None = None) -> Sheet:
@@ -37,10 +38,19 @@ def sheet(tool: Tool, offers: Sequence[Sequence[Offer]] | None = None, command: 
     keywords = [*tool.keywords, *(terms_for(tool.own_words, tool.glossary, command) if command else ())]
     description = f"{tool.description} ({', '.join(keywords)})" if keywords else tool.description
     questions = (
-        Question(words(one.name), one.question, one.type, one.many, tuple(label(offer.option) for offer in own))
+        Question(
+            words(one.name), one.question, one.type, one.many, tuple(label(o.option) for o in own), _given(tool, one)
+        )
         for one, own in zip(tool.requirements, offers or (), strict=False)
     )
-    return Sheet(words(tool.name), description, tuple(questions))
+    return Sheet(words(tool.name), description, tuple(questions), tool.examples)
+
+
+def _given(tool: Tool, requirement: Requirement) -> tuple[str, ...]:
+    """The words that answer it in the tool's examples."""
+    marks = ((text, mark) for text, own in zip(tool.examples, tool.marks, strict=False) for mark in own)
+    given = (text[m.start : m.end] for text, m in marks if m.requirement == requirement.name and not m.option)
+    return tuple(dict.fromkeys(given))
 
 
 def explained(command: Command, glossary: Mapping[str, str]) -> str:
@@ -70,7 +80,7 @@ def meaning(option: Option) -> str:
 
 def embedded(tool: Tool) -> list[str]:
     """Every text of the tool that is ever embedded."""
-    return [*entry(tool).views, *(meaning(option) for one in tool.requirements for option in one.options)]
+    return [*entry(tool).embedded, *(meaning(option) for one in tool.requirements for option in one.options)]
 
 
 def offers_for(requirement: Requirement, command: Command, glossary: Mapping[str, str] | None = None) -> list[Offer]:

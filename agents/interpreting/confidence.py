@@ -8,9 +8,11 @@ from despachante.agents.calls import Call, Doubt
 from despachante.agents.filling.assignment import sigmoid
 from despachante.agents.interpreting.choose import Route
 from despachante.agents.interpreting.clauses import doubt_shared_writes
-from despachante.agents.interpreting.leftovers import leftovers, untaken_names
+from despachante.agents.interpreting.leftovers import leftovers, unaccounted
 
 CLOSE_SECOND = 0.25
+ROUTER_DISAGREES, READER_DISAGREES = 0.05, 2.0  # by which another tool leads: in the router's score, and in log-odds
+STATED = 1.5  # log-odds from which words that no value covers are quoted
 LONG = 700  # characters; the confidence was fitted on shorter commands
 
 
@@ -18,37 +20,67 @@ def judge(routes: Sequence[Route], calls: Sequence[Call], unserved: list[str], c
     """Sets the calls' confidence and adds their doubts; gives the features that it weighed."""
     for route in routes:
         doubt_shared_writes(route.resolution)
-    calls[0].doubts += [Doubt("part", text) for text in unserved]
-    slots = [slot for route in routes for slot in route.resolution.slots]
     unused = [text for route in routes for text in leftovers(route.resolution)]
-    features = {
-        "which": min(_logit(route.contenders[0].probability) for route in routes),
-        "whether": min(_logit(route.served) for route in routes),
-        "values": _logit(math.prod(slot.certainty for slot in slots)),
-        "texts": math.log1p(sum(len(str(one.value).split()) for slot in slots for one in slot.taken if not one.match)),
-        "names": math.log1p(sum(untaken_names(route.resolution) for route in routes)),
+    stated = [(route.resolution.command, one) for route in routes for one in unaccounted(route.resolution)]
+    features = _features(routes, calls) | {
         "unused": float(bool(unused)),
-        "several": float(len(calls) > 1),
-        "unbroken": min(-max([-7.0, *route.breaks.values()]) for route in routes),
-        "glance": min(min(route.contenders[0].glance, 5.0) for route in routes),
-        "keyword": min(route.contenders[0].features.get("keyword", 0.0) for route in routes),
-        "bare": float(not slots),
-        "guessed": math.log1p(sum(_is_guess(one.features) for slot in slots for one in slot.taken)),
-        "missing": float(any(call.missing for call in calls)),
+        "unaccounted": max((sigmoid(one.score) for _, one in stated), default=0.0),
     }
-    confidence = sigmoid(weigh(calibration.right, features))
-    doubts = [Doubt("unused", text) for text in unused[:3]]
-    doubts += [
-        Doubt("tool", c.tool.name) for route in routes for c in route.contenders[1:] if c.probability > CLOSE_SECOND
-    ]
+    quoted = (command.evidence(one.start, one.end).text for command, one in stated if one.score > STATED)
+    unused += [text for text in quoted if not any(other in text or text in other for other in unused)]
+    doubts = [Doubt("part", text) for text in unserved] + [Doubt("unused", text) for text in unused[:3]]
+    doubts += [Doubt("tool", name) for route in routes for name in _rivals(route)]
     if any(len(route.resolution.command.text) > LONG for route in routes):
         doubts.append(Doubt("long"))
-    calls[0].doubts += [doubt for doubt in doubts if doubt not in calls[0].doubts]
+    calls[0].doubts += [doubt for doubt in dict.fromkeys(doubts) if doubt not in calls[0].doubts]
+    confidence = chance_right(features, calibration)
     for call in calls:
         call.confidence = round(confidence, 3)
         if confidence < calibration.ready:
             call.doubts.append(Doubt("low"))
     return features
+
+
+def chance_right(features: Features, calibration: Calibration) -> float:
+    """That the tools are right, times that their values then are."""
+    tools = sigmoid(weigh(calibration.right_tools, features)) if "lead" in features else 1.0  # else the caller chose
+    return tools * sigmoid(weigh(calibration.right, features))
+
+
+def _features(routes: Sequence[Route], calls: Sequence[Call]) -> Features:
+    slots = [slot for route in routes for slot in route.resolution.slots]
+    taken = [one for slot in slots for one in slot.taken]
+    features = {
+        "values": _logit(math.prod(slot.certainty for slot in slots)),
+        "taken": math.log1p(len(taken)),
+        "guessed": math.log1p(sum(_is_guess(one.features) for one in taken)),
+        "length": math.log(min(sum(len(route.resolution.command.text) for route in routes), LONG) / 40),
+        "fit": min(route.resolution.reading.fit or 0.0 for route in routes),
+        "several": float(len(calls) > 1),
+        "bare": float(not slots),
+        "missing": float(any(call.missing for call in calls)),
+    }
+    chosen = [route.contenders[0] for route in routes]
+    if all(one.features for one in chosen):
+        features |= {
+            "which": sum(math.log(one.probability) for one in chosen),
+            "whether": min(_logit(route.served) for route in routes),
+            "lead": min(one.features["lead"] for one in chosen),
+            "examples": float(all(one.tool.examples for one in chosen)),
+        }
+    return features
+
+
+def _rivals(route: Route) -> list[str]:
+    """The tools that come close, and any that the router or the reader would have chosen."""
+    chosen, *others = route.contenders
+    return [
+        one.tool.name
+        for one in others
+        if one.probability > CLOSE_SECOND
+        or (one.features["lead"] > ROUTER_DISAGREES and not chosen.features.get("is an example"))
+        or (one.resolution and one.fit > max(chosen.fit, 0.0) + READER_DISAGREES and not chosen.tool.examples)
+    ]
 
 
 def _is_guess(features: Features) -> bool:

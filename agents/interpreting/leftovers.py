@@ -2,12 +2,18 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from despachante.agents.command import Command
+from despachante.agents.filling.assignment import CHOICES
 from despachante.agents.filling.candidate import Candidate
 from despachante.agents.interpreting.fill import Resolution
-from despachante.languages import PHRASEBOOKS
+from despachante.languages import HINTS, PHRASEBOOKS
+from despachante.models.inputs.reading import Span
+from despachante.tools.tool import words
 from despachante.values import fold
+
+FAINTLY_STATED = -1.0  # log-odds
 
 
 def leftovers(resolution: Resolution) -> list[str]:
@@ -57,11 +63,31 @@ def _lost_years(resolution: Resolution) -> list[str]:
     return lost
 
 
-def untaken_names(resolution: Resolution) -> int:
-    """Capitalised words inside a sentence that no value covers: a weaker sign of the same."""
-    used = [(one.start, one.end) for slot in resolution.slots for one in slot.taken]
-    names = re.finditer(r"(?<=[a-zà-ÿ,] )[A-ZÀ-Ý][a-zà-ÿ]{2,}", resolution.command.text)
-    return sum(not any(start < name.end() and name.start() < end for start, end in used) for name in names)
+def unaccounted(resolution: Resolution) -> list[Span]:
+    """Stretches of words that the reader takes for values, and that neither a value nor the tool's own words cover."""
+    text, tool = resolution.command.text, resolution.tool
+    taken = [(slot.requirement.type in CHOICES, one) for slot in resolution.slots for one in slot.taken]
+    known = _stems(" ".join([words(tool.name), tool.own_words, *tool.glossary, *map(str, tool.fixed.values())]))
+    known |= _stems(" ".join(tool.examples)) if not resolution.slots else set()
+    found = []
+    for stated, own in groupby(resolution.reading.stated, key=lambda word: word.score > FAINTLY_STATED):
+        run = list(own)
+        start, end = run[0].start, run[-1].end
+        # The edges of the words that show a choice are a matter of taste.
+        if stated and not any(choice and one.start < end and start < one.end for choice, one in taken):
+            free = (word for word in run if not any(one.start < word.end and word.start < one.end for _, one in taken))
+            found += [word for word in free if _stems(text[word.start : word.end]) - known]
+    stretches: list[Span] = []
+    for word in found:
+        if stretches and not _stems(text[stretches[-1].end : word.start]):
+            last = stretches.pop()
+            word = Span(last.start, word.end, max(last.score, word.score))
+        stretches.append(word)
+    return stretches
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:5] for word in re.findall(r"\w+", fold(text)) if not re.fullmatch(HINTS.function_word, word)}
 
 
 def other_words(message: Command, values: Iterable[Candidate], expected: str) -> Sequence[re.Match[str]]:

@@ -41,7 +41,7 @@ class Answers:
 
 class Models:
     def __init__(self, embedder: Embedder, reader: Reader, calibration: Calibration) -> None:
-        self.calibration, self.judges_fit = calibration, reader.judges_fit
+        self.calibration = calibration
         self._embedder, self._reader = embedder, reader
         routers: LRUCache[str, Router] = LRUCache(32)
         self._router = cached(routers, lambda tools: Toolbox.of(tools).fingerprint, Lock())(self._new_router)
@@ -52,11 +52,6 @@ class Models:
 
     def search(self, command: Command, tools: Sequence[Tool]) -> list[Hit]:
         return self._router(tools).search(explained(command, Toolbox.of(tools).glossary), SHORT_LIST)
-
-    def glance(self, command: Command, tools: Sequence[Tool]) -> list[float]:
-        """How well each tool fits, by its description alone."""
-        sheets = [sheet(tool, command=command) for tool in tools]
-        return [reading.fit or 0.0 for reading in self._reader.read(command.text, sheets)]
 
     def read(self, command: Command, tool: Tool) -> Answers:
         offers = [self._offers(requirement, command, tool) for requirement in tool.requirements]

@@ -12,6 +12,8 @@ from despachante.agents.interpreting.models import Models
 from despachante.agents.interpreting.sharing import borrowers, share
 from despachante.tools.tool import Tool
 
+MOST_SUGGESTED = 2
+
 
 def interpret(command: Command, tools: Sequence[Tool], chosen: Tool | None, models: Models) -> Interpretation:
     calibration = models.calibration
@@ -26,18 +28,13 @@ def interpret(command: Command, tools: Sequence[Tool], chosen: Tool | None, mode
         # 1. Short list: the router's nearest tools.
         contenders = choose.short_list(request, tools, models.search(request, tools))
 
-        # 2. Read and fill. A clear leader is read at once; else the reader first glances at each description.
-        if models.judges_fit and choose.leads_clearly(contenders):
-            contenders[0].resolution = read(request, contenders[0].tool)
-        if leader := choose.sure_leader(contenders):
-            contenders = [leader]
-        elif models.judges_fit:
-            contenders = choose.with_glances(contenders, models.glance(request, [one.tool for one in contenders]))
-        for one in choose.worth_reading(contenders):
-            one.resolution = read(request, one.tool)
+        # 2. Read and fill, for as long as a tool could still win.
+        for one in contenders:
+            if choose.worth_reading(one, contenders, calibration):
+                one.read(read(request, one.tool))
 
         # 3. Choose: which of them, and whether it serves the request at all.
-        return choose.best(contenders, len(tools), calibration)
+        return choose.best(contenders, calibration)
 
     def requests(frame: Command) -> list[choose.Route]:
         if chosen:
@@ -84,4 +81,5 @@ def interpret(command: Command, tools: Sequence[Tool], chosen: Tool | None, mode
         unserved += [one.text for one in clauses.spare(part, len(tools)) if clauses.is_lost(one, route(one.command))]
     features = judge(served, calls, unserved, calibration) if calls else {}
     trace = {"language": command.language, "parts": [part.trace() for part in parts], "features": features}
-    return Interpretation(calls, trace)
+    plausible = parts[0].plausible if len(parts) == 1 and not calls else []
+    return Interpretation(calls, trace, plausible[:MOST_SUGGESTED])

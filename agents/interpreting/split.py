@@ -16,6 +16,7 @@ from despachante.values import fold
 MOST_PARTS, SHORTEST_PART, SHORTEST_CLAUSE = 8, 12, 6
 BREAK = 0.0  # log-odds
 CLEAR_FIT = 1.5  # that each side of a faint break needs
+NEAR = 0.4  # the cosine from which a tool that was not read may serve one side
 WHOLE_REQUEST = 0.9  # how surely a tool must serve a part that lacks its values
 
 
@@ -34,7 +35,7 @@ def at_faint_break(piece: Route) -> list[Command]:
     command = piece.resolution.command
     inside = [at for at in piece.breaks if SHORTEST_PART <= at <= len(command.text) - SHORTEST_PART]
     at = max(inside, key=piece.breaks.__getitem__, default=None)
-    fitting = sum(one.glance > 0 for one in piece.contenders)
+    fitting = sum(one.fit > 0 or one.features.get("vector", 0) > NEAR for one in piece.contenders)
     if at is None or piece.breaks[at] < FAINT_BREAK or fitting < 2:
         return []
     return [command.part(0, at), command.part(at, len(command.text))]

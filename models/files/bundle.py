@@ -11,8 +11,9 @@ from pydantic import BaseModel, StringConstraints, ValidationError
 
 from despachante.models import ModelError
 from despachante.models.files.checksums import PINNED, damaged, sha256
-from despachante.models.files.exported import FILES, export_folder, writing
+from despachante.models.files.exported import export_folder, writing
 from despachante.models.files.hub import MODEL_WEIGHTS, PROGRAM, Source, locate, publish, staging
+from despachante.models.files.packed import FILES
 
 MANIFEST = "manifest.json"
 # No step starts with a dot, so a name can't lead out of its folder.

@@ -1,11 +1,10 @@
-"""The exact files of the default models, and checking a folder against checksums."""
+"""The exact files of the hub's models that Despachante can pack, and checking a folder against checksums."""
 
 import hashlib
 from collections.abc import Mapping
 from pathlib import Path
 
-from despachante.settings import EMBEDDER
-
+EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ENCODER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 REVISIONS = {
     EMBEDDER: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",

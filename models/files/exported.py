@@ -1,28 +1,23 @@
-"""Where the int8 ONNX copies of the models are kept. They are a cache, named by what they were made from."""
+"""Where the packed copies of other models are kept. They are a cache, named by what they were made from."""
 
 import hashlib
 import os
 import shutil
 import subprocess
 import sys
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
-from huggingface_hub import constants
+import huggingface_hub as hf
 
 from despachante.models import ModelError
-from despachante.models.files.checksums import sha256
+from despachante.models.files.checksums import EMBEDDER, sha256
 from despachante.models.files.hub import READER_WEIGHTS, is_one_pass, locate, reader_source, scratch, source
-from despachante.models.inputs import tokenizer
-from despachante.settings import EMBEDDER, Settings
+from despachante.models.files.packed import FILES, FORMAT, checked, is_packed, is_whole, seal
+from despachante.settings import Settings
 
-FORMAT = 2  # raise it when the exported graph changes
-GRAPH, WORDS = "model.onnx", "words.npy"
-FILES = (GRAPH, WORDS, tokenizer.FILE)
-SEAL = "checksums"
 Part = Literal["embedder", "reader"]
 
 
@@ -36,19 +31,13 @@ def export_name(part: Part, model: str) -> str | None:
 
 
 def export_folder(name: str) -> Path:
-    return Path(constants.HF_ASSETS_CACHE, "despachante", name)
-
-
-def is_whole(folder: Path) -> bool:
-    """Checked at each start: a changed byte in the weights raises no error, and gives wrong readings."""
-    try:
-        return (folder / SEAL).read_bytes() == _seal(folder)
-    except OSError:
-        return False
+    return Path(hf.constants.HF_ASSETS_CACHE, "despachante", name)
 
 
 def exported(part: Part, model: str) -> Path | None:
-    """The model's export, made now if absent or damaged. A child makes it, so that this process needs no torch."""
+    """The model, packed: now, if need be. A child packs it, so that this process needs no torch."""
+    if is_packed(model):
+        return checked(Path(model), part)
     if (name := export_name(part, model)) is None:
         return None
     if not is_whole(folder := export_folder(name)):
@@ -62,7 +51,7 @@ def exported(part: Part, model: str) -> Path | None:
 
 def export_all(settings: Settings) -> list[Path]:
     found = (exported("embedder", settings.embedder), exported("reader", settings.reader))
-    return [folder for folder in found if folder]
+    return [folder for folder in found if folder and folder == export_folder(folder.name)]
 
 
 @contextmanager
@@ -72,24 +61,12 @@ def writing(folder: Path) -> Iterator[Path]:
         with scratch(folder.with_name("partial"), "lock") as partial:
             yield partial
             if all((partial / file).is_file() for file in FILES):
-                (partial / SEAL).write_bytes(_seal(partial))
+                seal(partial)
                 shutil.rmtree(folder, ignore_errors=True)
                 partial.rename(folder)
     except OSError as error:
         cure = "Set HF_HOME to a folder that can be written, or DESPACHANTE_RUNTIME=torch."
         raise ModelError(f"Can't write the exported model to {folder}: {error.strerror}. {cure}") from error
-
-
-def _seal(folder: Path) -> bytes:
-    """CRC-32 is enough against accidents, and several times as fast as SHA-256."""
-    lines = []
-    for name in FILES:
-        with (folder / name).open("rb") as file:
-            checksum = 0
-            while block := file.read(1 << 20):
-                checksum = zlib.crc32(block, checksum)
-        lines.append(f"{checksum:08x} {name}\n")
-    return "".join(lines).encode()
 
 
 def _export(part: Part, model: str, folder: Path) -> None:

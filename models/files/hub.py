@@ -8,14 +8,13 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from filelock import FileLock
-from huggingface_hub import HfApi, RepoFile, constants, try_to_load_from_cache
-from huggingface_hub.file_download import repo_folder_name
+import huggingface_hub as hf  # which loads its parts on first use: the included models need none
 from safetensors import SafetensorError, safe_open
 
 from despachante.models import ModelError
 from despachante.models.files.checksums import ENCODER as ENCODER
 from despachante.models.files.checksums import PINNED, REVISIONS, damaged
+from despachante.models.files.packed import fingerprint, is_packed
 
 READER_FORMAT, READER_WEIGHTS = 1, "reader.safetensors"
 MODEL_WEIGHTS = ("model.safetensors", "pytorch_model.bin")
@@ -37,11 +36,13 @@ def source(name: str) -> Source:
 
 
 def is_one_pass(reader: str) -> bool:
-    return Path(reader, READER_WEIGHTS).is_file()
+    return is_packed(reader) or Path(reader, READER_WEIGHTS).is_file()
 
 
 def reader_source(reader: str) -> Source:
     """The pretrained model that a reader needs: a one-pass reader names the encoder it was trained from."""
+    if is_packed(reader):
+        return Source(str(Path(reader).absolute()), fingerprint(Path(reader)))
     if not is_one_pass(reader):
         return source(reader)
     try:
@@ -56,11 +57,13 @@ def reader_source(reader: str) -> Source:
 
 def locate(model: Source) -> Path:
     if Path(model.name).is_dir():
+        if model.revision and is_packed(model.name) and model.revision != fingerprint(Path(model.name)):
+            raise ModelError(f"The reader was trained from other weights than those now in {model.name}.")
         return Path(model.name)
     if not _is_hub_name(model.name):
         raise ModelError(f"There is no model folder at {model.name}.")
     for file in MODEL_WEIGHTS:
-        if isinstance(found := try_to_load_from_cache(model.name, file, revision=model.revision), str):
+        if isinstance(found := hf.try_to_load_from_cache(model.name, file, revision=model.revision), str):
             return Path(found).parent
     cure = f"Fetch it with: {PROGRAM} models pull (with no internet: models load BUNDLE)"
     raise ModelError(f"The model {model.name} is not on this machine. {cure}")
@@ -88,6 +91,8 @@ def pull(model: Source) -> Path:
 @contextmanager
 def scratch(folder: Path, lock: str) -> Iterator[Path]:
     """An empty folder, removed after use. A second process waits for the lock beside it."""
+    from filelock import FileLock  # slow to import
+
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_name(lock)):
         shutil.rmtree(folder, ignore_errors=True)  # what a killed process left
@@ -100,12 +105,12 @@ def scratch(folder: Path, lock: str) -> Iterator[Path]:
 
 def staging() -> AbstractContextManager[Path]:
     """Where files wait to be verified: on the cache's own disk, under the one name that the hub's tools pass over."""
-    return scratch(Path(constants.HF_HUB_CACHE, ".locks", "despachante-staging"), "despachante.lock")
+    return scratch(Path(hf.constants.HF_HUB_CACHE, ".locks", "despachante-staging"), "despachante.lock")
 
 
 def publish(staged: Path, files: Iterable[str], name: str, commit: str, as_main: bool) -> None:
     """Moves verified files into place. The weights come last, so that their presence means a whole model."""
-    home = Path(constants.HF_HUB_CACHE, repo_folder_name(repo_id=name, repo_type="model"))
+    home = Path(hf.constants.HF_HUB_CACHE, f"models--{name.replace('/', '--')}")
     for file in sorted(files, key=lambda file: file in MODEL_WEIGHTS):
         _move(staged / file, home / "snapshots" / commit / file)
     if as_main:
@@ -119,7 +124,7 @@ def _move(origin: Path, destination: Path) -> None:
 
 
 def _download(model: Source, pinned: dict[str, str]) -> None:
-    hub = HfApi()
+    hub = hf.HfApi()
     commit = model.revision or str(hub.model_info(model.name).sha)
     checksums = pinned or _listed(hub, model.name, commit)
     with staging() as staged:
@@ -130,10 +135,10 @@ def _download(model: Source, pinned: dict[str, str]) -> None:
         publish(staged, checksums, model.name, commit, as_main=model.revision is None)
 
 
-def _listed(hub: HfApi, name: str, commit: str) -> dict[str, str]:
+def _listed(hub: "hf.HfApi", name: str, commit: str) -> dict[str, str]:
     """The files to fetch, with the hub's own checksums."""
     entries = hub.list_repo_tree(name, revision=commit, recursive=True)
-    listed = {one.path: one.lfs.sha256 if one.lfs else one.blob_id for one in entries if isinstance(one, RepoFile)}
+    listed = {one.path: one.lfs.sha256 if one.lfs else one.blob_id for one in entries if isinstance(one, hf.RepoFile)}
     weights = next((file for file in MODEL_WEIGHTS if file in listed), None)
     if weights is None:
         raise ModelError(f"it has none of {', '.join(MODEL_WEIGHTS)}")

@@ -17,6 +17,7 @@ from despachante.models.inputs.tokenizer import END, PAD, START, WORDS_AND_MARKS
 ROLES = ["command", "description", "option", "text", "integer", "number", "money", "boolean", "date", "time"]
 ROLES += ["datetime", "month", "year", "enum", "email", "phone", "cpf", "cnpj", "cep", "uf"]
 DESCRIPTION_TOKENS, QUESTION_TOKENS, OPTION_TOKENS = 64, 36, 12
+EXAMPLES_SHOWN, EXAMPLE_TOKENS, ANSWERS_SHOWN, ANSWER_TOKENS = 2, 20, 2, 7
 WINDOW = 176  # tokens of the command in one pass
 MARKS = 8  # see `Layout.marks`
 
@@ -29,6 +30,9 @@ class Tokens:
 
     def __getitem__(self, cut: slice) -> "Tokens":
         return Tokens(self.ids[cut], self.offsets[cut], self.stems[cut])
+
+    def __add__(self, other: "Tokens") -> "Tokens":
+        return Tokens(self.ids + other.ids, self.offsets + other.offsets, self.stems + other.stems)
 
 
 @dataclass
@@ -60,12 +64,14 @@ class Typesetter:
 
     def lay_out(self, command: Tokens, sheet: Sheet) -> Layout:
         description = self._segment(sheet.name, sheet.description, DESCRIPTION_TOKENS)
+        description = sum(self._nearest(command, sheet.examples, EXAMPLE_TOKENS)[:EXAMPLES_SHOWN], description)
         after = len(command.ids) + 2
         # tokens, role, first position, parent, takes a list
         rows: list[tuple[Tokens, str, int, int, bool]] = [(description, "description", after, 1, False)]
         questions = []
         for question in sheet.questions:
             tokens = self._segment(question.name, question.text, QUESTION_TOKENS)
+            tokens = sum(self._nearest(command, question.examples, ANSWER_TOKENS)[:ANSWERS_SHOWN], tokens)
             questions.append(len(rows) + 1)
             role = question.type if question.type in ROLES else "text"
             rows.append((tokens, role, after, questions[-1], question.many))
@@ -89,6 +95,12 @@ class Typesetter:
             layout.stems += [numbers.get(stem, 0) for stem in ("", *tokens.stems)]
             layout.parents.append(parent)
         return layout
+
+    def _nearest(self, command: Tokens, examples: Sequence[str], limit: int) -> list[Tokens]:
+        """Each behind a bar; first those that share the most words with the command."""
+        said = set(command.stems) - {""}
+        shown = (self._segment("", f"| {example}", limit) for example in examples)
+        return sorted(shown, key=lambda one: -len(said.intersection(one.stems)) / (len(set(one.stems)) + 3))
 
     def _segment(self, name: str, text: str, limit: int) -> Tokens:
         repeats = name.casefold() in text.casefold()

@@ -12,6 +12,7 @@ class Question:
     type: str = "text"
     many: bool = False
     options: tuple[str, ...] = ()  # ("true", "false") for a boolean
+    examples: tuple[str, ...] = ()  # answers that other commands gave
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Sheet:
     name: str
     description: str
     questions: tuple[Question, ...] = ()
+    examples: tuple[str, ...] = ()  # commands that it serves
 
 
 @dataclass(frozen=True)
@@ -47,9 +49,8 @@ class Reading:
     answers: list[Answer]
     fit: float | None = None  # log-odds that the tool serves the command, where the reader can judge
     breaks: dict[int, float] = field(default_factory=dict)  # offset → log-odds that a further request starts there
+    stated: list[Span] = field(default_factory=list)  # each word, with the log-odds that it is part of some value
 
 
 class Reader(Protocol):
-    judges_fit: bool
-
     def read(self, command: str, sheets: Sequence[Sheet]) -> list[Reading]: ...

@@ -18,17 +18,14 @@ def best_spans(command: str, offsets: Sequence[tuple[int, int]], table: NDArray[
     scores = np.where(np.tri(len(table), k=-1, dtype=bool), -np.inf, table).ravel()
     # The best of all could all be variants of one value, so the best from each first token is kept too.
     by_start = np.arange(len(table)) * len(table) + scores.reshape(table.shape).argmax(1)
-    places = {
-        *np.argsort(-scores)[:KEPT],
-        *by_start[np.argsort(-scores[by_start])[:KEPT]],
-        *np.arange(len(table)) * (len(table) + 1),
-    }
+    best = [np.argsort(-scores)[:KEPT], by_start[np.argsort(-scores[by_start])[:KEPT]]]
+    places = np.unique(np.concatenate([*best, np.arange(len(table)) * (len(table) + 1)]))
     found: dict[tuple[int, int], float] = {}
-    for place in places:
-        first, last = divmod(int(place), len(table))
-        start, end = trim(command, offsets[first][0], offsets[last][1])
+    for place, score in zip(places.tolist(), scores[places].tolist(), strict=True):
+        first, last = divmod(place, len(table))
+        start, end = edges = trim(command, offsets[first][0], offsets[last][1])
         if start < end and first <= last:
-            found[start, end] = float(np.logaddexp(found.get((start, end), -np.inf), scores[place]))
+            found[edges] = float(np.logaddexp(found[edges], score)) if edges in found else score
     return merged(Span(start, end, score) for (start, end), score in found.items())
 
 

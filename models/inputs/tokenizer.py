@@ -18,7 +18,9 @@ class Tokenizer:
         proto = ModelProto.FromString(model)
         # The text is cut up here, and a piece that follows a mark doesn't start a word.
         proto.normalizer_spec.add_dummy_prefix = proto.normalizer_spec.remove_extra_whitespaces = False
-        self._pieces = SentencePieceProcessor(model_proto=proto.SerializeToString())
+        changed = proto.SerializeToString()
+        del proto  # the processor then reuses its memory
+        self._pieces = SentencePieceProcessor(model_proto=changed)
 
     def encode(self, text: str, cuts: regex.Pattern[str] = WORDS) -> tuple[list[int], list[tuple[int, int]]]:
         """The ids, and where each lies in the text. A typed "</s>" is text."""
@@ -35,6 +37,10 @@ class Tokenizer:
                 ids.append(number + 1 if number else UNKNOWN)  # the models' tables have a row for padding too
                 offsets.append((origins[first], end))
         return ids, offsets
+
+    def sentence(self, text: str, longest: int) -> list[int]:
+        """The ids that an embedder takes."""
+        return [START, *self.encode(text[: 32 * longest])[0][:longest], END]
 
 
 def load_tokenizer(folder: Path) -> Tokenizer:

@@ -10,19 +10,15 @@ from safetensors import safe_open
 from safetensors.torch import save
 from torch import Tensor, nn
 from torch.nn.functional import gelu, normalize, pad
-from transformers import AutoModel
-from transformers.utils import logging
 
-from despachante.models.files.hub import READER_FORMAT, READER_WEIGHTS, Source
+from despachante.models.files.encoders import load_encoder, unpacked
+from despachante.models.files.hub import READER_FORMAT, READER_WEIGHTS, Source, locate, reader_source
+from despachante.models.files.packed import checked, is_packed
 from despachante.models.inputs.layout import MARKS, ROLES
 from despachante.models.inputs.tokenizer import END
 
 HIDDEN = 192
 FROZEN_LAYERS = 3
-
-# Checkpoints carry heads that we don't use, and each would be reported at every start.
-logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-logging.disable_progress_bar()  # type: ignore[no-untyped-call]
 
 
 class Scores(NamedTuple):
@@ -31,6 +27,7 @@ class Scores(NamedTuple):
     fit: Tensor  # batch
     breaks: Tensor  # batch, token
     tails: Tensor  # batch, token, 3: how many last characters of a span's last token are a Korean particle
+    stated: Tensor  # batch, token: it is part of some value, whether or not a question asks for it
 
 
 def _head(inputs: int, outputs: int) -> nn.Module:
@@ -58,13 +55,7 @@ def _around(features: Tensor, reach: int) -> Tensor:
 class Network(nn.Module):
     def __init__(self, encoder_folder: Path) -> None:
         super().__init__()
-        self.encoder = AutoModel.from_pretrained(
-            encoder_folder,
-            add_pooling_layer=False,
-            hidden_dropout_prob=0.0,
-            attention_probs_dropout_prob=0.0,
-            attn_implementation="eager",  # on a CPU, the fused kernel's backward pass is several times slower
-        )
+        self.encoder = load_encoder(encoder_folder)
         self.encoder.embeddings.requires_grad_(False)
         self.encoder.encoder.layer[:FROZEN_LAYERS].requires_grad_(False)
         config = self.encoder.config
@@ -84,6 +75,10 @@ class Network(nn.Module):
         self.fit = _head(2 * width, 1)
         self.breaks = _head(width, 1)
         self.tails = _head(width, 3)
+        self.stating, self.stated = nn.Linear(width, HIDDEN), nn.Linear(HIDDEN, 1)
+        # A reader that was saved without this head then marks no word.
+        nn.init.zeros_(self.stated.weight)
+        nn.init.constant_(self.stated.bias, -2.0)
         nn.init.constant_(self.span.bias, -1.5)  # most tokens answer nothing
 
     def forward(
@@ -129,6 +124,7 @@ class Network(nn.Module):
             self.fit(torch.cat([states[:, 0], means[:, 1]], 1))[..., 0].float(),
             self.breaks(tokens)[..., 0].float(),
             self.tails(tokens).float(),
+            self.stated(gelu(self.stating(tokens)))[..., 0].float(),
         )
 
     def trained(self) -> dict[str, Tensor]:
@@ -154,10 +150,19 @@ def save_weights(network: Network, base: Source, encoder_folder: Path, folder: P
     partial.replace(folder / READER_WEIGHTS)
 
 
+def load_network(reader: Path) -> Network:
+    return load_weights(reader, locate(reader_source(str(reader))))
+
+
 def load_weights(folder: Path, encoder_folder: Path) -> Network:
     network = Network(encoder_folder)
+    if is_packed(folder):
+        network.load_state_dict(unpacked(checked(folder, "reader")))
+        return network.eval()
     with safe_open(folder / READER_WEIGHTS, "pt") as stored, torch.no_grad():
         for name, weight in network.trained().items():
+            if name.startswith("stat") and name not in stored.keys():  # noqa: SIM118, it is no mapping
+                continue
             tensor = stored.get_tensor(name)
             weight.copy_(weight + tensor * stored.get_tensor(f"{name}.scale") if tensor.dtype == torch.int8 else tensor)
     return network.eval()

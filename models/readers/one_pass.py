@@ -1,6 +1,9 @@
 """The default reader: all of a tool's questions, its options and its fit in one pass."""
 
+import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any, Protocol
 
 import numpy as np
@@ -24,8 +27,6 @@ class Scorer(Protocol):
 
 
 class OnePassReader:
-    judges_fit = True
-
     def __init__(self, scorer: Scorer) -> None:
         self._scorer = scorer
         self._typesetter = Typesetter(scorer.tokenizer)
@@ -50,12 +51,12 @@ class OnePassReader:
 def _pages(sheet: Sheet) -> list[Sheet]:
     """Attention grows with the square of the length, so a very long form is read a page at a time."""
     starts = range(0, max(len(sheet.questions), 1), QUESTIONS_A_PASS)
-    return [Sheet(sheet.name, sheet.description, sheet.questions[at : at + QUESTIONS_A_PASS]) for at in starts]
+    return [replace(sheet, questions=sheet.questions[at : at + QUESTIONS_A_PASS]) for at in starts]
 
 
 def _decode(command: str, layout: Layout, scores: list[NDArray[Any]]) -> Reading:
     give_way()
-    spans, choices, fit, breaks, tails = scores
+    spans, choices, fit, breaks, tails, stated = scores
     offsets = [
         (start, max(end - int(tail.argmax()), start + 1) if "가" <= command[end - 1] <= "힣" else end)
         for (start, end), tail in zip(layout.command.offsets, tails, strict=False)
@@ -77,7 +78,15 @@ def _decode(command: str, layout: Layout, scores: list[NDArray[Any]]) -> Reading
         options = [n for n, parent in enumerate(layout.parents) if parent == segment != n]
         answers.append(Answer(best_spans(command, offsets, table(segment)), [choice(n) for n in options]))
     starts = {start: float(score) for (start, _), score in zip(offsets[1:], breaks[1:], strict=False)}
-    return Reading(answers, float(fit), starts)
+    return Reading(answers, float(fit), starts, _words(command, offsets, stated))
+
+
+def _words(command: str, offsets: Sequence[tuple[int, int]], logits: NDArray[Any]) -> list[Span]:
+    """Each word, with the mean of its tokens' logits."""
+    starts = [start for start, _ in offsets]
+    words = re.compile(r"\w+").finditer(command, starts[0], offsets[-1][1])
+    tokens = ((word, logits[bisect_left(starts, word.start()) : bisect_left(starts, word.end())]) for word in words)
+    return [Span(*word.span(), float(own.mean())) for word, own in tokens if len(own)]
 
 
 def _join(readings: list[Reading]) -> Reading:
@@ -93,4 +102,5 @@ def _join(readings: list[Reading]) -> Reading:
         answers.append(
             Answer(merged(spans), [max(offer, key=lambda c: c.score) for offer in zip(*offers, strict=True)])
         )
-    return Reading(answers, fit, {at: score for reading in readings for at, score in reading.breaks.items()})
+    breaks = {at: score for reading in readings for at, score in reading.breaks.items()}
+    return Reading(answers, fit, breaks, list({one.start: one for own in readings for one in own.stated}.values()))

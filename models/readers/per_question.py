@@ -14,8 +14,6 @@ WINDOW, OVERLAP, LONGEST_QUESTION, LONGEST_SPAN = 384, 96, 64, 40
 
 
 class PerQuestionReader:
-    judges_fit = False
-
     def __init__(self, model: Any, tokenizer: Any) -> None:
         self._model = model
         self._tokenizer = tokenizer

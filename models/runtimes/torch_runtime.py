@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from sentence_transformers import SentenceTransformer
+from torch.nn.functional import normalize
 from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 
 from despachante.models import ModelError
+from despachante.models.files.encoders import load_encoder
 from despachante.models.files.hub import locate, reader_source, source
+from despachante.models.files.packed import checked, fingerprint, read_config
 from despachante.models.inputs.layout import Layout, batch
 from despachante.models.inputs.tokenizer import load_tokenizer
 from despachante.models.readers.network import load_weights
@@ -26,6 +28,8 @@ A_TURN = 16  # texts embedded before other requests get their turn
 
 class TorchEncoder:
     def __init__(self, name: str) -> None:
+        from sentence_transformers import SentenceTransformer  # seconds that the included models can spare
+
         folder = locate(source(name)).resolve()
         try:
             self._model = SentenceTransformer(str(folder), device="cpu", local_files_only=True)
@@ -47,6 +51,23 @@ class TorchEncoder:
             with self._lock:
                 vectors += list(self._model.encode(some, normalize_embeddings=True, show_progress_bar=False))
         return np.asarray(vectors, np.float32)
+
+
+class PackedEncoder:
+    def __init__(self, name: str) -> None:
+        folder = checked(Path(name), "embedder")
+        self._model, self._tokenizer, self._config = load_encoder(folder), load_tokenizer(folder), read_config(folder)
+        self.identity = f"torch {fingerprint(folder)}"
+
+    def offsets(self, text: str) -> list[tuple[int, int]]:
+        return self._tokenizer.encode(text)[1]
+
+    @torch.inference_mode()
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        rows = (self._tokenizer.sentence(text, self._config["longest"]) for text in texts)
+        states = (self._model(torch.tensor([ids])).last_hidden_state[0] for ids in rows)
+        pooled = [own[0] if self._config["pooling"] == "first" else own.mean(0) for own in states]
+        return normalize(torch.stack(pooled)).numpy()
 
 
 class TorchScorer:

@@ -10,12 +10,14 @@ import bm25s
 import faiss
 import numpy as np
 
-from despachante.models.search.embedder import Embedder
+from despachante.models.search.embedder import Embedder, Vectors
 from despachante.models.work import aside
 from despachante.values import fold
 
 NEIGHBOURS = 256
-KEYWORD_WEIGHT = 0.4
+EXACT = 10_000  # vectors; of more, short codes find the candidates, and only those are compared in full
+KEYWORD_WEIGHT = 0.15
+DESCRIPTION_WEIGHT = 2  # against each example
 WEAK_MATCH = 4.0  # a BM25 score of about one shared word; keeps chance overlaps from counting as a best match
 
 
@@ -23,15 +25,23 @@ WEAK_MATCH = 4.0  # a BM25 score of about one shared word; keeps chance overlaps
 class Entry:
     """How one tool can be found."""
 
-    views: tuple[str, ...]  # each is embedded, and the nearest counts
+    views: tuple[str, ...]  # its description, then any other ways to put it
     text: str  # searched by keyword
+    examples: tuple[str, ...] = ()
+    counter_examples: tuple[str, ...] = ()
+
+    @property
+    def embedded(self) -> tuple[str, ...]:
+        return self.views + self.examples + self.counter_examples
 
 
 @dataclass(frozen=True)
 class Hit:
     index: int
-    vector: float  # cosine
+    vector: float  # cosine with the mean of its description and examples, or with another view that is nearer
     keyword: float  # 0 to 1, relative to the best
+    example: float | None = None  # cosine with the nearest
+    counter_example: float | None = None
 
     @property
     def score(self) -> float:
@@ -41,25 +51,46 @@ class Hit:
 class Router:
     def __init__(self, embedder: Embedder, entries: Sequence[Entry]) -> None:
         self._embedder = embedder
-        self._owners = np.array([index for index, entry in enumerate(entries) for _ in entry.views])
-        vectors = embedder.embed_catalog([view for entry in entries for view in entry.views])
-        self._vectors = faiss.IndexFlatIP(vectors.shape[1])
-        self._vectors.add(vectors)
+        # Each tool's rows: its views, its examples, its counter-examples.
+        self._sizes = np.array([[len(one.views), len(one.examples), len(one.counter_examples)] for one in entries])
+        self._starts = np.concatenate([[0], self._sizes.sum(1).cumsum()])
+        self._owners = np.repeat(np.arange(len(entries)), self._sizes.sum(1))
+        vectors = embedder.embed_catalog([text for entry in entries for text in entry.embedded])
         self._keywords = bm25s.BM25()
         with aside():  # it takes seconds for a large catalog
+            self._vectors = _index(vectors)
             self._keywords.index([grams(entry.text) for entry in entries], show_progress=False)
 
     def search(self, command: str, count: int) -> list[Hit]:
         keyword = self._keywords.get_scores(grams(command, once=True))
         keyword = keyword / (keyword.max() + WEAK_MATCH)
-        cosines, views = self._vectors.search(self._embedder.embed_command(command), min(NEIGHBOURS, len(self._owners)))
-        vector = np.full(len(keyword), cosines.min())  # the most that a tool outside the neighbours can have
-        np.maximum.at(vector, self._owners[views.ravel()], cosines.ravel())
-        scores = vector + KEYWORD_WEIGHT * keyword
-        least = np.partition(scores, -min(count, len(scores)))[-min(count, len(scores))]
-        leaders = np.flatnonzero(scores >= least)  # sorting a whole large catalog takes longer than searching it
-        best = leaders[np.argsort(-scores[leaders], kind="stable")][:count]
-        return [Hit(int(index), float(vector[index]), float(keyword[index])) for index in best]
+        said = self._embedder.embed_command(command)
+        cosines, rows = self._vectors.search(said, min(NEIGHBOURS, len(self._owners)))
+        nearest = np.full(len(keyword), cosines.min())  # the most that a tool outside the neighbours can have
+        np.maximum.at(nearest, self._owners[rows.ravel()], cosines.ravel())
+        scores, some = nearest + KEYWORD_WEIGHT * keyword, min(2 * count, len(keyword))
+        leaders = np.sort(np.argpartition(scores, -some)[-some:])  # sorting a large catalog is slower than searching it
+        hits = [self._hit(int(index), said, float(keyword[index])) for index in leaders]
+        return sorted(hits, key=lambda hit: -hit.score)[:count]
+
+    def _hit(self, index: int, said: Vectors, keyword: float) -> Hit:
+        own = self._vectors.reconstruct_n(int(self._starts[index]), int(self._sizes[index].sum()))
+        views, examples, counter_examples = np.split(own, self._sizes[index, :2].cumsum())
+        centre = DESCRIPTION_WEIGHT * views[0] + examples.sum(0)
+        vector = (np.vstack([centre / np.linalg.norm(centre), views[1:]]) @ said.T).max()
+        nearest = (float((some @ said.T).max()) if len(some) else None for some in (examples, counter_examples))
+        return Hit(index, float(vector), keyword, *nearest)
+
+
+def _index(vectors: Vectors) -> faiss.Index:
+    width = vectors.shape[1]
+    is_large = len(vectors) > EXACT and width % 4 == 0
+    index = faiss.index_factory(width, f"PQ{width // 4}x4fs,RFlat" if is_large else "Flat", faiss.METRIC_INNER_PRODUCT)
+    if is_large:
+        index.k_factor = 4  # type: ignore[attr-defined]
+        index.train(vectors)
+    index.add(vectors)
+    return index
 
 
 def grams(text: str, once: bool = False) -> list[str]:

@@ -16,6 +16,7 @@ from despachante.models import ModelError
 from despachante.models.search.embedder import A_COMMIT
 from despachante.service.catalog import open_catalog
 from despachante.service.observing.metrics import Metrics
+from despachante.service.state import memory
 from despachante.service.state.minutes import Minutes
 from despachante.service.state.request_tools import RequestTools
 from despachante.service.state.storage import Storage, open_storage
@@ -69,6 +70,7 @@ class Runtime:
 
     @contextmanager
     def running(self) -> Iterator[None]:
+        memory.share_one_heap()
         with ExitStack() as stack:
             with self._reporting():
                 self._storage = stack.enter_context(open_storage(self.settings))
@@ -84,6 +86,7 @@ class Runtime:
     def _load(self, catalog: list[Tool]) -> None:
         with self._reporting():
             agent = replace(load_agent(self.settings, catalog, _log_indexing), audit=self.storage().store.audit)
+            memory.give_back()
             self.before_ready()
             self._agent = agent
             self.metrics.ready.set(1)

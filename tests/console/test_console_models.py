@@ -17,9 +17,10 @@ from huggingface_hub import constants, scan_cache_dir
 
 from despachante.console.exits import Exit
 from despachante.models.files.checksums import PINNED, REVISIONS
-from despachante.models.files.exported import FILES as EXPORTED
-from despachante.models.files.exported import export_folder, is_whole
+from despachante.models.files.exported import export_folder
 from despachante.models.files.hub import locate, source
+from despachante.models.files.packed import FILES as EXPORTED
+from despachante.models.files.packed import is_whole
 
 FILES = {"config.json": b"{}", "1_Pooling/config.json": b'{"mean": true}', "model.safetensors": b"weights" * 999}
 COMMITS = {"tiny/pinned": "a" * 40, "tiny/latest": "b" * 40}
@@ -175,6 +176,13 @@ def test_a_bundle_carries_the_exports(hub, console, monkeypatch, tmp_path):
     assert console("models", "load", "models.tar").code == Exit.OK
     assert contents(export_folder("reader-0a")).items() >= contents(made).items()
     assert is_whole(export_folder("reader-0a"))
+
+
+def test_the_included_models_need_no_hub(hub, console, monkeypatch):
+    for name in ("DESPACHANTE_EMBEDDER", "DESPACHANTE_READER"):
+        monkeypatch.delenv(name)
+    ran = [console("models", *words) for words in (["pull"], ["bundle", "models.tar"], ["load", "models.tar"])]
+    assert ([one.code for one in ran], hub.fetched) == ([Exit.OK] * 3, [])
 
 
 def swap_weights(members, manifest):

@@ -1,20 +1,25 @@
 """The ONNX runtime against torch, and the life of an export."""
 
+import json
 import os
 import subprocess
 import sys
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 from huggingface_hub import constants
+from safetensors.torch import load_file, save_file
 
 from despachante.models import ModelError
-from despachante.models.files.exported import FILES, GRAPH, SEAL, export_folder, export_name, exported, writing
-from despachante.models.files.hub import READER_WEIGHTS
+from despachante.models.files.checksums import EMBEDDER, ENCODER
+from despachante.models.files.exported import export_folder, export_name, exported, writing
+from despachante.models.files.hub import READER_WEIGHTS, pull, source
+from despachante.models.files.packed import FILES, GRAPH, SEAL
 from despachante.models.inputs.reading import Question, Sheet
 from despachante.models.loading import load_embedder, load_reader
-from despachante.models.runtimes.onnx_runtime import OnnxScorer
-from despachante.settings import EMBEDDER, READER, load_settings
+from despachante.models.readers.network import Network, load_network, save_weights
+from despachante.settings import READER, ROUTER, load_settings
 
 QUESTIONS = (Question("origem", "De onde?"), Question("pressa", "Com pressa?", "boolean", options=("true", "false")))
 
@@ -23,6 +28,24 @@ QUESTIONS = (Question("origem", "De onde?"), Question("pressa", "Com pressa?", "
 def empty_cache(monkeypatch, tmp_path):
     monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path / "assets"))
     return tmp_path / "assets" / "despachante"
+
+
+@pytest.fixture(scope="module")
+def differences(tmp_path_factory):
+    """A reader as release 0.1.0 saved one: differences from the hub's encoder, and none of the later heads."""
+    folder, base = tmp_path_factory.mktemp("differences"), pull(source(ENCODER))
+    network = Network(base)
+    network.load_state_dict(load_network(READER).trained(), strict=False)
+    save_weights(network, source(ENCODER), base, folder)
+    stored = {name: one for name, one in load_file(folder / READER_WEIGHTS).items() if not name.startswith("stat")}
+    save_file(stored, folder / READER_WEIGHTS, {"reader": json.dumps({"format": 1, "base": asdict(source(ENCODER))})})
+    return folder
+
+
+def test_a_reader_saved_as_differences_still_reads(differences, empty_cache):
+    command, sheets = "leve a carga que está em Bagé", [Sheet("levar", "Leva uma carga", QUESTIONS)]
+    [reading] = load_reader(load_settings(reader=str(differences))).read(command, sheets)
+    assert command[reading.answers[0].spans[0].start : reading.answers[0].spans[0].end] == "Bagé"
 
 
 def test_both_runtimes_read_alike():
@@ -34,16 +57,18 @@ def test_both_runtimes_read_alike():
     assert scores[0] == pytest.approx(scores[1], abs=1)
 
 
-def test_both_runtimes_embed_alike():
+@pytest.mark.parametrize("embedder", [str(ROUTER), EMBEDDER])
+def test_both_runtimes_embed_alike(hub_embedder, embedder):
     texts = ["consultar o saldo de férias", "서울 날씨 어때?", "", "a long sentence, " * 60]
-    fast, exact = (load_embedder(load_settings(runtime=name)).embed_phrases(texts) for name in ("onnx", "torch"))
+    both = (load_settings(runtime=name, embedder=embedder) for name in ("onnx", "torch"))
+    fast, exact = (load_embedder(settings).embed_phrases(texts) for settings in both)
     assert (fast * exact).sum(1).min() > 0.98
 
 
-def test_answering_imports_no_torch_and_leaves_no_telemetry(tmp_path):
+def test_answering_needs_no_torch_and_no_download_and_leaves_no_telemetry(tmp_path):
     script = "import sys; from despachante.console import cli; cli.main(['--dry-run', 'relatório do TCU de 2022']); "
-    script += "assert not {'torch', 'transformers'} & {*sys.modules}"
-    home = {"HOME": str(tmp_path), "HF_HOME": constants.HF_HOME, "XDG_CACHE_HOME": str(tmp_path)}
+    script += "assert not {'torch', 'transformers', 'onnx'} & {*sys.modules}"
+    home = {"HOME": str(tmp_path), "HF_HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
     environment = os.environ | home | {"PYTHONPATH": str(Path(__file__).parents[2])}
     del environment["ORT_DISABLE_TELEMETRY"]
     ran = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True, check=True)
@@ -51,12 +76,12 @@ def test_answering_imports_no_torch_and_leaves_no_telemetry(tmp_path):
     assert not list(tmp_path.iterdir())  # with telemetry on, ONNX Runtime stores a device id there
 
 
-def test_other_weights_have_another_export(tmp_path):
-    weights = (READER / READER_WEIGHTS).read_bytes()
+def test_other_weights_have_another_export(differences, tmp_path):
+    weights = (differences / READER_WEIGHTS).read_bytes()
     (tmp_path / READER_WEIGHTS).write_bytes(weights)
-    assert export_name("reader", str(tmp_path)) == export_name("reader", str(READER))
+    assert export_name("reader", str(tmp_path)) == export_name("reader", str(differences))
     (tmp_path / READER_WEIGHTS).write_bytes(weights[:-1] + bytes([weights[-1] ^ 1]))
-    assert export_name("reader", str(tmp_path)) != export_name("reader", str(READER))
+    assert export_name("reader", str(tmp_path)) != export_name("reader", str(differences))
 
 
 def test_an_interrupted_export_leaves_nothing(empty_cache):
@@ -66,15 +91,15 @@ def test_an_interrupted_export_leaves_nothing(empty_cache):
     assert not [path for path in empty_cache.iterdir() if path.name != "lock"]
 
 
-def test_a_cache_that_cannot_be_written_names_the_cure(empty_cache):
+def test_a_cache_that_cannot_be_written_names_the_cure(differences, empty_cache):
     empty_cache.parent.write_text("a file")
     with pytest.raises(ModelError, match="DESPACHANTE_RUNTIME=torch"):
-        exported("reader", str(READER))
+        exported("reader", str(differences))
 
 
 @pytest.mark.parametrize("file", [*FILES, SEAL])
 @pytest.mark.parametrize("damage", [lambda whole: whole[:-1], lambda whole: b"?" + whole[1:], None])
-def test_a_damaged_export_is_made_again(empty_cache, monkeypatch, file, damage):
+def test_a_damaged_export_is_made_again(hub_embedder, empty_cache, monkeypatch, file, damage):
     made = []
 
     def export(part, model, folder):  # the real one takes too long for a dozen cases
@@ -88,10 +113,3 @@ def test_a_damaged_export_is_made_again(empty_cache, monkeypatch, file, damage):
     path.write_bytes(damage(whole)) if damage else path.unlink()
     exported("embedder", EMBEDDER)
     assert (len(made), path.read_bytes()) == (2, whole)
-
-
-def test_an_export_that_cannot_be_loaded_names_the_cure(tmp_path):
-    for file in FILES:
-        (tmp_path / file).write_bytes(b"damaged")
-    with pytest.raises(ModelError, match="Delete it"):
-        OnnxScorer(tmp_path)

@@ -9,7 +9,7 @@ from despachante.models import ModelError
 from despachante.models.files.hub import pull, source
 from despachante.models.inputs.reading import Question, Sheet
 from despachante.models.loading import load_reader
-from despachante.settings import EMBEDDER, READER, load_settings
+from despachante.settings import READER, load_settings
 from despachante.tools.schemas.schema import tool_from_schema
 
 QA = "deepset/tinyroberta-squad2"
@@ -51,12 +51,12 @@ def test_a_hugging_face_reader_reads_past_its_first_window():
     assert text[reading.answers[0].spans[0].start : reading.answers[0].spans[0].end] == "Porto"
 
 
-def test_a_model_with_no_answer_head_is_refused():
+def test_a_model_with_no_answer_head_is_refused(hub_embedder):
     with pytest.raises(ModelError, match="not trained for extractive question answering"):
-        reader_of(EMBEDDER)
+        reader_of(hub_embedder)
 
 
 def test_a_damaged_reader_is_named(tmp_path):
-    (tmp_path / "reader.safetensors").write_bytes((READER / "reader.safetensors").read_bytes()[:5000])
+    (tmp_path / "reader.safetensors").write_bytes((READER / "weights.safetensors").read_bytes()[:5000])
     with pytest.raises(ModelError, match="damaged"):
         reader_of(tmp_path)

@@ -13,15 +13,15 @@ import torch
 from transformers import AutoModel, BertConfig
 
 from despachante.models import ModelError
-from despachante.models.files.hub import ENCODER, Source, locate, reader_source, source
+from despachante.models.files.hub import ENCODER, Source, pull, reader_source, source
 from despachante.models.inputs.layout import Typesetter
 from despachante.models.inputs.tokenizer import FILE, WORDS_AND_MARKS, Tokenizer, load_tokenizer
-from despachante.models.readers.network import Network, load_weights
+from despachante.models.readers.network import Network, load_network, load_weights
 from despachante.settings import READER
 from despachante.training import bundle, reader
 from despachante.training.examples import public_cases
 from despachante.training.examples.lessons import Teacher
-from despachante.training.examples.mix import SHARES, VOICES, VOICES_SHARE, Public, mix, read_corpus
+from despachante.training.examples.mix import SHARES, VOICES, Public, mix, read_corpus
 from despachante.training.examples.vocabulary import cut_vocabulary
 from despachante.training.fitting.batches import Batch, by_length, draw
 from despachante.training.fitting.loop import mean_losses, schedule
@@ -31,7 +31,7 @@ from despachante.training.fitting.sifting import sift
 
 @pytest.fixture(scope="module")
 def encoder():
-    return locate(source(ENCODER))
+    return pull(source(ENCODER))
 
 
 @pytest.fixture(scope="module")
@@ -63,7 +63,7 @@ def test_the_rate_warms_up_holds_and_ends_at_zero():
 
 def test_peoples_voices_are_sources_of_their_own():
     sources, shares = mix(Public())
-    assert sum(shares.get(voice, 0) for voice in VOICES) == pytest.approx(VOICES_SHARE)
+    assert all(sources[voice] and shares[voice] for voice in VOICES)
     assert not [one.name for one in sources["pt"] if one.name.startswith(("pt-chat-", "pt-en-"))]
     assert sum(len(sources[name]) for name in shares if name != "drills") == sum(
         map(len, read_corpus("train").values())
@@ -88,7 +88,7 @@ def test_a_stage_ends_by_the_clock(tiny, dev, tmp_path, monkeypatch):
 
 
 def test_sifting_keeps_what_the_reader_gets_wrong(laid):
-    network = load_weights(Path(READER), locate(reader_source(str(READER))))
+    network = load_network(READER)
     glances = [pair for pair in laid if not pair[0].targets]
     for lesson, _ in glances[::3]:
         lesson.fit = not lesson.fit

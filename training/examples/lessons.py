@@ -14,6 +14,7 @@ from despachante.training.examples.variation import Variation
 from despachante.training.markup import Domain, Example, Form, Part, Slot
 
 MOST_OPTIONS = 8
+WITH_EXAMPLES, MOST_EXAMPLES = 0.25, 5  # share of the sheets that show some
 # Schemas from elsewhere often give only the JSON type.
 COARSE = {"money": "number", "month": "integer", "year": "integer", "integer": "number", "number": "integer"}
 COARSE |= {"boolean": "boolean", "enum": "enum"}
@@ -34,6 +35,7 @@ class Lesson:
     fit: bool | None
     targets: list[Target] = field(default_factory=list)
     breaks: list[int] | None = None
+    stated: list[tuple[int, int]] | None = None  # where its values are, asked for or not
     source: str = ""
 
 
@@ -48,6 +50,10 @@ class Teacher:
         domains = [domain for name in self._shares for domain in sources[name]]
         self._variation, self._additions = Variation(domains, random), Additions(domains, random)
         self._kin: dict[tuple[str, str], list[Form]] = defaultdict(list)  # tools whose names start alike
+        self._served: dict[Form, list[Part]] = defaultdict(list)
+        for example in (one for domain in domains for one in domain.examples if one.served and len(one.parts) == 1):
+            self._served[example.parts[0].form] += example.parts
+        self._drawn: Example | None = None
         for name in self._shares:
             for form in (form for domain in sources[name] for form in domain.forms):
                 self._kin[name, words(form.name).split()[0]].append(form)
@@ -61,7 +67,7 @@ class Teacher:
         if not self._decks[source]:
             self._decks[source] = self._random.sample(self._examples[source], len(self._examples[source]))
         domain, example = self._decks[source].pop()
-        written_together = True
+        self._drawn, written_together = example, True
         if example.served and example.parts_known and domain.forms:
             example = self._additions.add(example, domain.language)
         if len(example.parts) > 1 and chance() < 0.25:
@@ -121,18 +127,29 @@ class Teacher:
     def _lesson(self, example: Example, form: Form, fit: bool | None, asks: bool, together: bool = False) -> Lesson:
         description = self._random.choice(form.descriptions)
         name = "" if description and self._random.random() < 0.1 else words(form.name)
-        lesson = Lesson(example.text, Sheet(name, description), fit)
+        shown = self._examples_of(form)
+        lesson = Lesson(example.text, Sheet(name, description, (), tuple(Example([one]).text for one in shown)), fit)
+        lesson.stated = _marks(example) if example.all_marked else None
         if example.parts_known:
             lengths = [sum(len(piece.text) for piece in part.pieces) + 1 for part in example.parts]
             lesson.breaks = [sum(lengths[:n]) for n in range(1, len(lengths))]
         if asks:
             slots = [slot for slot in form.slots.values() if self._random.random() > 0.06]
             targets = [Target(None, None) if fit is False else target(example, form, s, together) for s in slots]
-            questions = tuple(self._question(slot, wanted) for slot, wanted in zip(slots, targets, strict=True))
+            marked = shown if self._random.random() < 0.4 else []
+            questions = tuple(self._question(slot, wanted, marked) for slot, wanted in zip(slots, targets, strict=True))
             lesson.sheet, lesson.targets = replace(lesson.sheet, questions=questions), targets
         return lesson
 
-    def _question(self, slot: Slot, wanted: Target) -> Question:
+    def _examples_of(self, form: Form) -> list[Part]:
+        """Mostly none; and never the command that is being taught."""
+        if self._random.random() > WITH_EXAMPLES:
+            return []
+        own = self._served.get(form, [])
+        some = self._random.sample(own, min(len(own), self._random.randint(1, MOST_EXAMPLES)))
+        return [part for part in some if self._drawn and part is not self._drawn.parts[0]]
+
+    def _question(self, slot: Slot, wanted: Target, examples: Sequence[Part]) -> Question:
         chance = self._random.random
         kind = "text" if slot.type in ("person", "city", "code") else slot.type
         if slot.type == "code" and chance() < 0.2:
@@ -144,7 +161,18 @@ class Teacher:
             options = sorted(options, key=lambda option: chance() - (option in (wanted.chosen or ())))[:MOST_OPTIONS]
         name, text = words(slot.name), self._random.choice(slot.questions)
         name, text = self._random.choices([(name, text), ("", text), ("", name)], [83, 12, 5])[0]
-        return Question(name, text, kind, slot.many, tuple(map(words, options)))
+        given = (piece.text for part in examples for piece in part.pieces if (slot.name, None) in piece.answers)
+        return Question(name, text, kind, slot.many, tuple(map(words, options)), tuple(dict.fromkeys(given)))
+
+
+def _marks(example: Example) -> list[tuple[int, int]]:
+    marks, at = [], 0
+    for part in example.parts:
+        for piece in part.pieces:
+            marks += [(at, at + len(piece.text))] if piece.answers else []
+            at += len(piece.text)
+        at += 1
+    return marks
 
 
 def target(example: Example, form: Form, slot: Slot, together: bool) -> Target:

@@ -11,9 +11,9 @@ CORPUS = Path(__file__).parents[1] / "corpus"
 Sources = dict[str, list[Domain]]
 
 # Percentages of the commands drawn.
-SHARES = {"pt": 15.6, "en": 5.4, "ko": 2.7}
-DRILL_SHARE = 6.5
-VOICES, VOICES_SHARE = ("pt-chat", "pt-voz", "pt-api", "pt-en", "ko-en"), 45.0  # split by their numbers of commands
+SHARES = {"pt": 13.0, "en": 5.5, "ko": 2.0}
+DRILL_SHARE = 8.0
+VOICES = {"pt-chat": 3.0, "pt-voz": 13.0, "pt-api": 10.0, "pt-en": 15.0, "ko-en": 5.5, "en-voz": 2.0, "ko-voz": 1.0}
 PUBLIC_SHARES = {"seal-en": 0.7, "sgd-en": 1.2, "massive-pt": 1.0, "massive-ko": 0.6, "massive-en": 0.9}
 PUBLIC_SHARES |= {"restaurant-en": 0.1, "clinc-en": 0.3}
 PUBLIC_SHARES |= {"people-pt": 7.0, "faq-pt": 3.0, "people-en": 4.0, "apis-en": 4.0, "people-ko": 0.6}
@@ -55,8 +55,7 @@ def mix(public: Public, public_weight: float = 1.0) -> tuple[Sources, dict[str, 
         for domain in own:
             name = next((voice for voice in VOICES if domain.name.startswith(f"{voice}-")), language)
             sources.setdefault(name, []).append(domain)
-    sizes = {voice: size(sources[voice]) for voice in VOICES if voice in sources}
-    shares = {voice: VOICES_SHARE * own / sum(sizes.values()) for voice, own in sizes.items()}
+    shares = {voice: share for voice, share in VOICES.items() if voice in sources}
     shares |= SHARES | {"drills": DRILL_SHARE} | {name: PUBLIC_SHARES[name] * public_weight for name in public.train}
     return sources | public.train, shares
 

@@ -29,6 +29,7 @@ SETS = {
 IDLE = {"idle-pt": "qnamaker-chitchat", "idle-ko": "qnamaker-chitchat 3i4k-statements"}  # talk that asks for nothing
 MOST_IDLE = 1000  # from a set
 FORCED = 10  # times as many for a tool that its cases name, which stands for a whole domain
+API_CASES = 50  # from a set
 HELD_OUT = ("barbearia-pt", "campus-faq-pt", "correios-pt", "erp-virtuozo-pt", "suporte-impressora-pt", "unifeb-pt")
 
 
@@ -56,9 +57,16 @@ def read_held_out(folder: Path) -> list[Domain]:
     return [domain for name in HELD_OUT for domain in _domains(folder, name, SETS["people-pt"][0])]
 
 
-def people_cases(folder: Path) -> list[Case]:
-    """People's commands that are never trained on."""
-    return [replace(case, kind="people") for name in HELD_OUT for case in _cases(folder, name, _lines(folder, name))]
+def people_cases(folder: Path) -> list[list[Case]]:
+    """For each catalog, people's commands that are never trained on."""
+    return [[replace(case, kind="people") for case in _cases(folder, name, _lines(folder, name))] for name in HELD_OUT]
+
+
+def api_cases(folder: Path) -> list[Case]:
+    """A few English commands for real-looking APIs. Many want a value in another form than was said."""
+    names = [f"{name}-en" for name in SETS["apis-en"][1].split()]
+    cases = [case for name in names for case in _cases(folder, name, _lines(folder, name)[-API_CASES:])]
+    return [replace(case, kind="api") for case in cases]
 
 
 def _lines(folder: Path, name: str) -> list[str]:

@@ -15,6 +15,7 @@ from despachante.tools.tool import words
 from despachante.training.examples.lessons import Lesson
 
 OPTION_SPAN_WEIGHT, EVIDENCE_WEIGHT = 0.15, 0.4  # the edges of evidence are a matter of taste
+STATED_WEIGHT = 0.1  # for each token
 
 
 def answer_key(lessons: Sequence[Lesson], layouts: Sequence[Layout]) -> dict[str, NDArray[Any]]:
@@ -22,13 +23,16 @@ def answer_key(lessons: Sequence[Lesson], layouts: Sequence[Layout]) -> dict[str
     width = max(len(layout.command.ids) for layout in layouts)
     rows, weights, tags = [], [], []
     choices, tails = [], []
-    breaks, breaks_known = np.zeros((2, len(lessons), width), np.float32)
+    breaks, breaks_known, stated, stated_known = np.zeros((4, len(lessons), width), np.float32)
     for item, (lesson, layout) in enumerate(zip(lessons, layouts, strict=True)):
         offsets = layout.command.offsets
         if lesson.breaks is not None:
             breaks_known[item, : len(offsets)] = 1
             for offset in lesson.breaks:
                 breaks[item, _covering(offsets, offset, len(lesson.command))[:1]] = 1
+        if lesson.stated is not None:
+            stated_known[item, : len(offsets)] = STATED_WEIGHT
+            stated[item, [token for start, end in lesson.stated for token in _covering(offsets, start, end)]] = 1
         for segment, question, target in zip(layout.questions, lesson.sheet.questions, lesson.targets, strict=True):
             if target.chosen is not None:
                 chosen = set(map(words, target.chosen))
@@ -51,6 +55,8 @@ def answer_key(lessons: Sequence[Lesson], layouts: Sequence[Layout]) -> dict[str
         "fit_known": np.array([lesson.fit is not None for lesson in lessons], np.float32),
         "breaks": breaks,
         "breaks_known": breaks_known,
+        "stated": stated,
+        "stated_known": stated_known,
         "rows": np.array(rows, np.int64),
         "weights": np.array(weights, np.float32),
         "tags": np.array(tags, bool),
@@ -69,6 +75,7 @@ def losses(scores: Scores, key: Mapping[str, Tensor]) -> dict[str, Tensor]:
     total = {
         "fit": 1.5 * binary(scores.fit, key["fit"]) * key["fit_known"],
         "breaks": (binary(scores.breaks, key["breaks"]) * key["breaks_known"]).sum(1),
+        "stated": (binary(scores.stated, key["stated"]) * key["stated_known"]).sum(1),
     }
     if len(key["rows"]):
         items, segments, lengths = key["rows"].T
