@@ -1,7 +1,8 @@
-"""Keeps tests away from the user's settings and data. The model cache is shared, as the models are real."""
+"""Keeps tests away from the user's settings and data, and from chance. The cache of hub models is shared."""
 
 import json
 import os
+import signal
 import socket
 import threading
 import time
@@ -16,6 +17,7 @@ import httpx
 import psycopg
 import pytest
 import uvicorn
+from hypothesis.internal.conjecture import providers
 from sqlalchemy import make_url
 
 from despachante.agents.interpreting.interpreter import Interpreter
@@ -29,12 +31,20 @@ from despachante.values import Context, Match, find
 from tests.sketches import NOW
 
 
+def pytest_configure() -> None:
+    # Hypothesis also draws constants from the modules imported so far, so its examples would depend on earlier tests.
+    pytest.MonkeyPatch().setattr(providers, "_get_local_constants", providers.Constants)
+    # A shell's background job ignores SIGINT, and so would the programs that tests start and interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def isolated(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.upper().startswith("DESPACHANTE_")]:
             patch.delenv(name)
         patch.setenv("DESPACHANTE_DATA_DIR", str(tmp_path_factory.mktemp("data")))
+        patch.setenv("DESPACHANTE_THREADS", "1")  # the other cores are for other workers
         patch.chdir(tmp_path_factory.mktemp("work"))  # .env is read from the working folder
         yield
 
@@ -86,7 +96,7 @@ def serving(tmp_path_factory):
                     deadline = time.monotonic() + 120
                     while wait and client.get("/ready").json()["status"] == "loading":
                         assert time.monotonic() < deadline
-                        time.sleep(0.05)
+                        time.sleep(0.02)
                     yield client
             finally:
                 server.should_exit = True

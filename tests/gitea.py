@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 import time
@@ -11,6 +10,8 @@ from pathlib import Path
 
 import httpx
 import pytest
+
+from tests.ports import free_port
 
 GITEA = shutil.which("gitea")
 ADMIN, PASSWORD = "boss", "only-for-tests-1"
@@ -37,11 +38,6 @@ ENABLED = false
 """
 
 needs_gitea = pytest.mark.skipif(not GITEA, reason="needs `gitea` on PATH: conda-forge has it")
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        return free.getsockname()[1]
 
 
 @contextmanager

@@ -51,13 +51,13 @@ def fill(read):
 def talk(interpreter, tmp_path):
     """Starts a conversation with a `stand_in` system, over these catalog entries or else the demo's."""
 
-    def start(system, tools=None, caller=None, audit=None, **system_keys):
+    def start(system, tools=None, caller=None, audit=None, seconds=30, **system_keys):
         path = DEMO_CATALOG
         if tools:
             path = tmp_path / "catalog.yaml"
             catalog = {"systems": {"erp": {"base_url": system.url, **system_keys}}, "tools": tools}
             path.write_text(json.dumps(catalog, ensure_ascii=False), "utf-8")
-        limits = Limits(timeout_seconds=1, backoff_seconds=0.01)
+        limits = Limits(timeout_seconds=seconds, backoff_seconds=0.01)
         # A stand-in can't answer the look-ups of the demo's orders.
         loaded = [tool for tool in load_catalog([path], {"DEMO_URL": system.url}) if tools or not tool.entities]
         agent = Agent(interpreter, loaded, limits, audit=audit)

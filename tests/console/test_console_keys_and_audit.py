@@ -34,10 +34,11 @@ def test_keys_are_created_listed_and_revoked(console):
 
 
 def test_the_list_shows_expiry_and_last_use(console):
+    before = datetime.now(UTC)
     secret = console("keys", "create", "ana", "--expires", "90d").out.strip()
-    today = datetime.now(UTC)
+    days = [moment + timedelta(90) for moment in (before, datetime.now(UTC))]  # midnight may pass
     unused = console("keys", "list").out
-    assert (f"expires {today + timedelta(90):%Y-%m-%d}" in unused, "UTC" in unused) == (True, False)
+    assert (any(f"expires {day:%Y-%m-%d}" in unused for day in days), "UTC" in unused) == (True, False)
     with open_store(load_settings()) as store:
         store.keys.note_use(store.keys.find(secret))
         store.keys.create("bia", [], {}, expires=86_400)

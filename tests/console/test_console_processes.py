@@ -4,7 +4,6 @@ import json
 import os
 import pty
 import signal
-import socket
 import subprocess
 import sys
 import time
@@ -19,6 +18,7 @@ from despachante.service.access.gate import Gate
 from despachante.service.catalog import DEMO_CATALOG
 from despachante.settings import load_settings
 from despachante.store.opening import open_store
+from tests.ports import free_port
 
 ROOT = Path(__file__).parents[2]
 TCU = "Gere o relatório do TCU de 2022"
@@ -57,7 +57,7 @@ def start(data_dir, demo_url):
     started = []
 
     def run(*argv, stdin=subprocess.DEVNULL, **extra):
-        command = [sys.executable, "-c", WATCHED, ROOT, *argv]
+        command = [sys.executable, "-c", WATCHED, ROOT, *map(str, argv)]
         pipes = {"stdin": stdin, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         started.append(subprocess.Popen(command, env=environment | extra, encoding="utf-8", **pipes))
         return started[-1]
@@ -70,11 +70,6 @@ def start(data_dir, demo_url):
 
 def contacted():
     return {"http://{}:{}".format(*json.loads(line)) for line in Path("addresses.jsonl").read_text().splitlines()}
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return str(listener.getsockname()[1])
 
 
 def test_a_conversation_at_a_terminal_contacts_only_the_configured_system(start, demo_url):
@@ -98,7 +93,7 @@ def test_the_service_contacts_only_the_configured_system(start, demo_url):
             with suppress(httpx.ConnectError):
                 if client.get("/ready").status_code == 200:
                     break
-            time.sleep(0.5)
+            time.sleep(0.1)
         assert process.poll() is None, process.communicate()
         assert client.post("/v1/commands", json={"command": TCU}).json()["status"] == "done"
     process.send_signal(signal.SIGTERM)

@@ -2,7 +2,9 @@ import logging
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
+from datetime import datetime
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import httpx
@@ -26,6 +28,15 @@ Call = Callable[..., ToolResult]
 def caller(url: str) -> Call:
     tools = {tool.name: tool for tool in load_catalog([CATALOG], {"DEMO_URL": url})}
     return lambda tool, **arguments: send(build_request(tools[tool], arguments), Limits())
+
+
+@pytest.fixture(scope="module", autouse=True)
+def one_day() -> Iterator[None]:
+    """The year doesn't end between a call and its check."""
+    now = datetime.now()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("despachante.demo.database.datetime", SimpleNamespace(now=lambda: now))
+        yield
 
 
 @pytest.fixture(scope="module")

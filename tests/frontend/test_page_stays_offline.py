@@ -1,7 +1,6 @@
 """Streamlit's look-ups of the machine's address. A hook notes each attempt, and stops it inside the process."""
 
 import os
-import socket
 import subprocess
 import sys
 import time
@@ -12,6 +11,7 @@ import httpx
 import pytest
 
 from despachante import frontend
+from tests.ports import free_port
 
 FRONTEND = Path(frontend.__file__).parent
 APP = str(FRONTEND / "app.py")
@@ -50,8 +50,7 @@ UPGRADE = {
 
 @pytest.mark.parametrize("start", STARTS)
 def test_another_site_is_refused_with_no_look_up_even_before_the_first_visit(data_dir, start):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     command = [sys.executable, "-P", "-c", HOOK + STARTS[start], f"--server.port={port}"]
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     with (

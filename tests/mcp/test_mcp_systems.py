@@ -166,7 +166,7 @@ def test_a_server_that_dies(scripted, load, eventually):
 def test_a_server_that_hangs_is_replaced(scripted, load):
     tools = load(scripted.file)
     pid = run(tools["look"], {}, PATIENT).data["pid"]
-    hung = run(tools["change"], {"do": "hang"}, HASTY)
+    hung = run(tools["change"], {"do": "hang"}, Limits(3))  # time enough for the call to arrive
     assert (hung.problem, hung.outcome) == ("timeout", "unknown")
     assert run(tools["change"], {}, HASTY).outcome == "not_sent"
     assert run(tools["look"], {}, PATIENT).data["pid"] != pid

@@ -139,7 +139,7 @@ def test_llm_api_never_runs_a_doubtful_call(client, monkeypatch):
 
 @pytest.mark.parametrize(("fault", "words"), [("down", "Não consegui"), ("slow", "a tempo"), ("html", "não é JSON")])
 def test_a_faulty_system_gives_a_plain_message(serving, shared_models, faulty_catalog, fault, words):
-    with serving(catalog=[faulty_catalog(fault)], timeout_seconds=1) as client:
+    with serving(catalog=[faulty_catalog(fault)], timeout_seconds=1 if fault == "slow" else 30) as client:
         assert client.get("/").json()["demo"] is False
         reply = say(client, command=TCU)
         assert reply["status"] == "failed"

@@ -48,7 +48,7 @@ def log(caplog, monkeypatch):
     monkeypatch.setattr(logging.getLogger("uvicorn.access"), "disabled", True)
 
     def lines(key):
-        for _ in range(100):  # the line is written just after the reply
+        for _ in range(1500):  # the line is written just after the reply
             found = [line for line in map(json.loads, caplog.text.splitlines()) if line["request_id"] == key]
             if found and found[-1]["message"] == "request":
                 return found
@@ -68,7 +68,7 @@ def test_a_large_body_gets_413_with_or_without_its_length(serving):
 
 
 def test_a_body_that_stalls_holds_no_place_and_gets_408(serving, monkeypatch):
-    monkeypatch.setattr("despachante.service.web.admission.BODY_SECONDS", 1)
+    monkeypatch.setattr("despachante.service.web.admission.BODY_SECONDS", 2)
     with serving(max_concurrent_requests=1) as client, socket.socket() as slow:
         slow.settimeout(20)
         slow.connect(("127.0.0.1", client.base_url.port))

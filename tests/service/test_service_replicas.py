@@ -2,7 +2,6 @@
 
 import json
 import os
-import socket
 import subprocess
 import sys
 import time
@@ -16,6 +15,7 @@ import pytest
 from despachante.service.catalog import DEMO_CATALOG
 from despachante.settings import load_settings
 from despachante.store.opening import open_store
+from tests.ports import free_port
 
 
 def wait_for(condition):
@@ -44,8 +44,7 @@ def system(stand_in, postgres_url, data_dir, monkeypatch):
 
 @pytest.fixture
 def mortal(system):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     command = [sys.executable, Path(__file__).parents[2] / "main.py", "--port", str(port)]
     with (
         subprocess.Popen(command, env=os.environ) as process,

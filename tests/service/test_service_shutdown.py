@@ -12,13 +12,13 @@ import httpx
 import pytest
 
 from despachante.service.catalog import DEMO_CATALOG
+from tests.ports import free_port
 
 ROOT = Path(__file__).parents[2]
 
 
 def test_a_stop_lets_the_call_in_progress_finish(data_dir):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     with socket.create_server(("127.0.0.1", 0)) as system, ThreadPoolExecutor(1) as pool:
         system.settimeout(120)
         environment = {"DEMO_URL": f"http://127.0.0.1:{system.getsockname()[1]}", "DESPACHANTE_CATALOG": DEMO_CATALOG}

@@ -2,23 +2,22 @@
 
 import os
 import signal
-import socket
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import httpx
 
 from despachante.console.exits import Exit
 from despachante.service.state.minutes import Minutes
+from tests.ports import free_port
 
 
 @contextmanager
 def workers(**variables):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     command = [sys.executable, Path(__file__).parents[2] / "main.py", "--port", str(port), "--workers", "2"]
     with (
         subprocess.Popen(command, env=os.environ | variables, stderr=subprocess.PIPE, text=True) as process,
@@ -63,7 +62,7 @@ def test_a_catalog_that_cannot_load_stops_every_worker(data_dir):
 
 def test_a_callers_minute_starts_again(monkeypatch):
     minutes, now = Minutes(), [100.0]
-    monkeypatch.setattr(time, "monotonic", lambda: now[0])
+    monkeypatch.setattr("despachante.service.state.minutes.time", SimpleNamespace(monotonic=lambda: now[0]))
     counted = []
     for caller, now[0] in [("ana", 100), ("ana", 159), ("bia", 159), ("ana", 160)]:
         counted.append(minutes.count(caller))

@@ -78,7 +78,7 @@ def test_a_frozen_replica_does_not_hold_the_others(tmp_path, postgres_url, monke
     with open_database(tmp_path, postgres_url) as engine:
         store = Conversations(engine, 60)
         key = store.create("ana", "first")
-        monkeypatch.setattr(f"despachante.store.database.{limit}", 500)
+        monkeypatch.setattr(f"despachante.store.database.{limit}", 2000)
         with suppress(StoreError), transaction(engine) as frozen:
             frozen.execute(update(conversations).values(holder="frozen"))
             try:

@@ -4,9 +4,9 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -73,7 +73,7 @@ def test_peoples_voices_are_sources_of_their_own():
 def test_a_stage_ends_by_the_clock(tiny, dev, tmp_path, monkeypatch):
     monkeypatch.setattr(reader, "mix", lambda *_: (dev, SHARES))
     monkeypatch.setattr(reader.gc, "freeze", lambda: None)
-    rates, waited, clock = [], [0], time.monotonic
+    rates, waited = [], [0]
 
     def slow_step(network, optimizer, batches, rate):
         rates.append(rate)
@@ -81,7 +81,7 @@ def test_a_stage_ends_by_the_clock(tiny, dev, tmp_path, monkeypatch):
         return 0.0
 
     monkeypatch.setattr(reader, "step", slow_step)
-    monkeypatch.setattr(time, "monotonic", lambda: clock() + waited[0])
+    monkeypatch.setattr(reader, "time", SimpleNamespace(monotonic=lambda: waited[0]))
     reader.main([str(tmp_path), "--base", str(tiny), "--minutes", str(4000 / 60), "--rate", "1", "--decay", "1"])
     assert rates[1:] == pytest.approx([0.75, 0.5, 0.25], abs=0.05)
     assert reader_source(str(tmp_path)) == Source(str(tiny))

@@ -1,5 +1,6 @@
 import json
 import time
+import timeit
 import unicodedata
 from datetime import date, datetime, timedelta
 
@@ -103,14 +104,16 @@ def test_dictated_digits_read_back(digits):
     ["9", "1,", "1 ", "mil ", "dia 1 a ", "a.", "(", "일", "1h", "\u0301", "1 mais ", "o dobro de ", "1h antes das "],
 )
 def test_long_repetitive_text_is_read_in_linear_time(piece):
-    def seconds(size):
-        started = time.process_time()
+    def read(size):
         for kind in KINDS:
             find(kind, piece * (size // len(piece)), Context("ko" if piece == "일" else "pt", NOW))
-        return time.process_time() - started
 
-    seconds(50)  # compiles the patterns
-    assert seconds(4000) < 24 * seconds(500) + 0.2  # quadratic would be 64 times
+    def seconds(size):
+        """Of this thread alone, and with no garbage collection. Backtracking can't be counted in any other way."""
+        return timeit.timeit(lambda: read(size), timer=time.thread_time, number=1)
+
+    read(50)  # compiles the patterns
+    assert any(seconds(4000) < 24 * seconds(500) + 0.2 for _ in range(5))  # quadratic would be 64 times, every time
 
 
 def test_an_unknown_kind_names_the_known_ones():

@@ -111,7 +111,7 @@ def test_a_refusal_that_blames_no_value_is_passed_on_and_can_be_corrected(talk, 
 
 @pytest.mark.parametrize("loss", ["silence", None, (500, b""), (503, {}), (504, b""), (200, b"<html>")])
 def test_a_write_with_no_clear_answer_is_unknown_and_not_sent_again(talk, stand_in, loss):
-    chat = talk(stand_in(loss, OK), [BLOCK])
+    chat = talk(stand_in(loss, OK), [BLOCK], seconds=2 if loss == "silence" else 30)
     pending = blocking(chat).pending
     reply = chat.say(confirm=pending)
     assert (reply.status, reply.results[0].outcome) == ("failed", "unknown")

@@ -95,7 +95,7 @@ def tool_at(tmp_path):
 @pytest.fixture
 def executor():
     def make(language="pt", audit=None):
-        limits = Limits(timeout_seconds=5, read_attempts=1)
+        limits = Limits(timeout_seconds=30, read_attempts=1)
         return Executor(limits, audit, Caller(), State(), PHRASEBOOKS[language], now=NOW, language=language)
 
     return make

@@ -30,7 +30,7 @@ FUNCTIONS = '''
     def fail(how: str, count: int = 1):
         """Go wrong."""
         if how == "hang":
-            threading.Event().wait(2)
+            threading.Event().wait(30)
         raise {"value": ValueError("count is odd"), "exit": SystemExit(1)}.get(how, KeyError("with s3cret-key"))
 
     def undocumented(): ...

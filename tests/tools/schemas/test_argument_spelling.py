@@ -72,10 +72,10 @@ def test_refusal_gives_reason_and_limit(field: dict[str, Any], value: Any, reaso
 
 
 def test_backtracking_pattern_does_not_hang() -> None:
-    start = time.monotonic()
+    start = time.thread_time()
     with pytest.raises(Invalid, match="pattern"):
         spelled("x", {"pattern": "^(a|aa)+$"}, "a" * 200 + "!")
-    assert time.monotonic() - start < 5
+    assert time.thread_time() - start < 5
 
 
 def test_nesting_and_what_it_leaves_missing() -> None:

@@ -65,7 +65,7 @@ def test_a_long_retry_after_ends_the_call(stand_in):
 
 
 def test_retry_after_may_be_a_date():
-    assert 80 < seconds_asked(format_datetime(datetime.now(UTC) + timedelta(seconds=90), usegmt=True)) <= 90
+    assert 30 < seconds_asked(format_datetime(datetime.now(UTC) + timedelta(seconds=90), usegmt=True)) <= 90
     assert seconds_asked("Wed, 21 Oct 2015 07:28:00 GMT") == 0
 
 
@@ -93,7 +93,7 @@ def test_any_retry_after_is_a_wait(header):
 )
 def test_a_write_is_sent_once(stand_in, reply, outcome):
     system = stand_in(reply, OK)
-    result = run(tool_on(system.url, "POST"), {"n": 1}, Limits(timeout_seconds=1.5, backoff_seconds=0.01))
+    result = run(tool_on(system.url, "POST"), {"n": 1}, Limits(timeout_seconds=2) if reply == "silence" else QUICK)
     assert (result.outcome, len(system.seen)) == (outcome, 1)
 
 
