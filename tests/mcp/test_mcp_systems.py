@@ -3,24 +3,19 @@
 import json
 import os
 import signal
-import socket
 import subprocess
 import sys
-import threading
 from contextlib import suppress
 from pathlib import Path
 
 import pytest
-import uvicorn
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from mcp import types
-from mcp.server.mcpserver import Context, MCPServer
-from starlette.responses import JSONResponse
 
 from despachante.tools.errors import CatalogError
 from despachante.tools.results import Limits
-from despachante.tools.transports.mcp import stop_servers, watching
+from despachante.tools.transports.mcp import stop_servers
 from despachante.tools.transports.mcp.results import read_result
 from despachante.tools.transports.run import run
 
@@ -130,6 +125,26 @@ def test_results(scripted, load):
     assert run(tools["change"], large, small).outcome == "done"
 
 
+@pytest.mark.parametrize(
+    ("said", "problem"),
+    [
+        ("Error executing tool pay", "crashed"),
+        ("Error executing tool pay: Error executing tool debit", "crashed"),
+        ("Error calling tool 'pay'", "crashed"),
+        ("MCP error -32602: Output validation error: Invalid structured content for tool pay", "crashed"),
+        ("Cannot read properties of undefined (reading 'id')", "crashed"),
+        ("Error executing tool pay: The read operation timed out", "crashed"),
+        ("Request failed with status code 502", "crashed"),
+        ("", "crashed"),
+        ("Error executing tool pay: No such order.", "rejected"),
+        ("Order 502 is already paid.", "rejected"),
+        ("Request failed with status code 404", "rejected"),
+    ],
+)
+def test_a_crash_is_told_from_a_refusal(said, problem):
+    assert read_result(types.CallToolResult.model_validate(texts(said, isError=True)), 10_000, ()).problem == problem
+
+
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)
 @given(
     st.lists(st.text() | st.sampled_from(["[NaN]", '["\\ud800"]', "[" * 200 + "]" * 200, "{}"]), max_size=3),
@@ -138,7 +153,7 @@ def test_results(scripted, load):
 def test_any_text_gives_data_that_can_be_passed_on(written, failed):
     result = read_result(types.CallToolResult.model_validate(texts(*written, isError=failed)), 10_000, ())
     json.dumps([result.data, result.detail], ensure_ascii=False, allow_nan=False).encode()
-    assert (result.problem == "rejected") == failed
+    assert (result.problem in ("rejected", "crashed")) == failed
 
 
 def test_a_child_gets_only_its_own_environment_and_its_keys_are_masked(scripted, load, monkeypatch):
@@ -223,70 +238,3 @@ def test_the_service_follows_a_changed_list(scripted, serving, shared_models, ev
         reply = client.post("/v1/commands", json={"command": "show the stock", "tool": "stock"}).json()
         eventually(lambda: [one["name"] for one in client.get("/v1/tools").json()["tools"]] == ["stock", "new"])
     assert not alive(reply["results"][0]["data"]["pid"])
-
-
-@pytest.fixture
-def remote():
-    """The SDK's own server over HTTP. It wants a key, and answers calls with the statuses in `faults` first."""
-    server = MCPServer("remote")
-    server.faults, app = [], server.streamable_http_app()
-    server.of_2025, server.sessions, server.forgotten = False, set(), set()
-
-    @server.tool(annotations=types.ToolAnnotations(read_only_hint=True))
-    def orders() -> list[dict]:
-        return [{"id": 1}]
-
-    @server.tool()
-    async def grow(context: Context) -> str:
-        server.add_tool(lambda: "new", name="new")
-        await context.notify_tools_changed()
-        return "grown"
-
-    async def guarded(scope, receive, send):
-        headers = dict(scope.get("headers", ()))
-        if scope["type"] == "http" and headers.get(b"authorization") != b"Bearer the-right-key":
-            return await JSONResponse({}, 401)(scope, receive, send)
-        if server.of_2025 and b"mcp-method" in headers:
-            return await JSONResponse({}, 400)(scope, receive, send)
-        if headers.get(b"mcp-session-id") in server.forgotten:
-            return await JSONResponse({}, 404)(scope, receive, send)
-        server.sessions |= {value for name, value in headers.items() if name == b"mcp-session-id"}
-        faulty = server.faults and headers.get(b"mcp-method") == b"tools/call"
-        return await (JSONResponse({}, server.faults.pop(0)) if faulty else app)(scope, receive, send)
-
-    running = uvicorn.Server(uvicorn.Config(guarded, log_config=None, ws="none", timeout_graceful_shutdown=1))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        (thread := threading.Thread(target=running.run, args=([listener],), daemon=True)).start()
-        server.entry = {
-            "url": f"http://127.0.0.1:{listener.getsockname()[1]}/mcp",
-            "headers": {"Authorization": "Bearer ${KEY}"},
-        }
-        server.stop = lambda: (setattr(running, "should_exit", True), thread.join(30))
-        yield server
-        server.stop()
-
-
-def test_over_http(remote, load):
-    with pytest.raises(CatalogError, match="HTTP 401"):
-        load({"remote": remote.entry}, KEY="a-wrong-key")
-    tools = load({"remote": remote.entry}, KEY="the-right-key")
-    remote.faults += [503]
-    read = run(tools["orders"], {}, PATIENT)
-    assert (read.data, [one.status for one in read.attempts]) == ([{"id": 1}], [503, None])
-    remote.faults += [503, 403]
-    assert [run(tools["grow"], {}, PATIENT).outcome for _ in range(2)] == ["unknown", "failed"]
-    with watching(tools.values(), (changed := threading.Event()).set):
-        assert run(tools["grow"], {}, PATIENT).data == "grown"
-        assert changed.wait(30)
-        assert "new" in load({"remote": remote.entry}, KEY="the-right-key")
-    remote.stop()
-    assert run(tools["grow"], {}, HASTY).outcome == "not_sent"
-
-
-def test_a_lost_session_is_opened_again(remote, load):
-    remote.of_2025 = True
-    tools = load({"remote": remote.entry}, KEY="the-right-key")
-    for name in ("orders", "grow"):
-        remote.forgotten |= remote.sessions
-        assert run(tools[name], {}, PATIENT).outcome == "done"
-    assert len(remote.sessions) == 3

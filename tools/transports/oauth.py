@@ -36,17 +36,21 @@ def basic(username: str, password: str) -> str:
 
 
 def send_authorized(oauth: OAuth, request: Request, limits: Limits) -> ToolResult:
-    token = _access_token(oauth, limits)
+    token = access_token(oauth, limits)
     if isinstance(token, ToolResult):
         return token
     headers = request.headers | {"authorization": f"Bearer {token}"}
     result = send(replace(request, headers=headers, secrets=(*request.secrets, token)), limits)
     if result.status == 401:
-        _tokens.pop(oauth, None)
+        forget_token(oauth)
     return replace(result, data=redact(result.data, [token]), text=redact(result.text, [token]))
 
 
-def _access_token(oauth: OAuth, limits: Limits) -> str | ToolResult:
+def forget_token(oauth: OAuth) -> None:
+    _tokens.pop(oauth, None)
+
+
+def access_token(oauth: OAuth, limits: Limits) -> str | ToolResult:
     """The token, or the result of a call that can't be sent without one."""
     token, expiry = _tokens.get(oauth, ("", 0.0))
     if token and time.monotonic() < expiry:

@@ -80,19 +80,21 @@ def _unreachable(error: BaseException, line: _Line) -> ToolResult:
     """Says why where the cure is in the catalog."""
     if isinstance(error, httpx.ProxyError):
         return ToolResult(problem="unreachable", detail=one_line(f"The proxy answered {error}."))
+    if refusal := tls_refusal(error):
+        line.sent = line.answered  # TLS 1.3 says so only after the request has left, and the system never reads it
+    return ToolResult(problem="unreachable", detail=refusal)
+
+
+def tls_refusal(error: BaseException) -> str:
+    """Whose certificate was refused, if one was."""
     cause: BaseException | None = error
     while cause and not isinstance(cause, ssl.SSLError):
         cause = cause.__cause__ or cause.__context__
     if isinstance(cause, ssl.SSLCertVerificationError):
-        detail = f"The system's certificate is not trusted ({cause.verify_message.rstrip('.')}). Check its `tls.ca`."
-        return ToolResult(problem="unreachable", detail=detail)
+        return f"The system's certificate is not trusted ({cause.verify_message.rstrip('.')}). Check its `tls.ca`."
     if isinstance(cause, ssl.SSLError) and _CERTIFICATE_REFUSED.search(str(cause)):
-        line.sent = line.answered  # TLS 1.3 says so only after the request has left, and the system never reads it
-        return ToolResult(
-            problem="unreachable",
-            detail="The system wants a client certificate that it trusts. Check its `tls.certificate`.",
-        )
-    return ToolResult(problem="unreachable")
+        return "The system wants a client certificate that it trusts. Check its `tls.certificate`."
+    return ""
 
 
 def _exchange(request: Request, limits: Limits, line: _Line) -> ToolResult:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from despachante.tools.errors import CatalogError
@@ -18,16 +19,16 @@ from despachante.tools.transports.mcp.connection import connection
 from despachante.tools.transports.mcp.server import Listed, Server, Unavailable
 
 # Each client adds keys of its own to the file. Those that only name the same thing, or keep tools out, count here too.
-_KEYS = {key: key for key in ("command", "args", "env", "cwd", "url", "headers")}
+_KEYS = {key: key for key in ("command", "args", "env", "cwd", "url", "headers", "tls", "proxy")}
 _KEYS |= {"serverUrl": "url", "httpUrl": "url"}
 _KEEP_OUT = ("disabledTools", "excludeTools")
 
 
-def load_server(name: str, written: dict[str, Any], environment: Environment) -> Catalog:
+def load_server(name: str, written: dict[str, Any], environment: Environment, folder: Path) -> Catalog:
     """Starts the server or connects to it, and asks for its tools."""
     if (missing := unset(written, environment)) and str(written.get("when_unset")).lower() == "off":
         return Catalog(skipped=[Skipped(name, f"off until {', '.join(missing)} is set", whole_system=True)])
-    server = read_server(name, written, environment)
+    server = read_server(name, written, environment, folder)
     return _catalog([(server, one) for one in _listed(server)])
 
 
@@ -40,10 +41,10 @@ def load_servers_file(source: Source) -> Catalog:
         cure = "Move the servers under `systems`, or into a file of their own, and `include` it."
         raise CatalogError("a catalog's own keys don't go beside it", cure, field="mcpServers")
     with within("mcpServers"):
-        return _load_entries(mapping(source.texts["mcpServers"]), source.environment)
+        return _load_entries(mapping(source.texts["mcpServers"]), source.environment, source.path.parent)
 
 
-def _load_entries(entries: dict[str, Any], environment: Environment) -> Catalog:
+def _load_entries(entries: dict[str, Any], environment: Environment, folder: Path) -> Catalog:
     if not entries:
         raise CatalogError("it names no server", 'Add one, like "time": {"command": "mcp-server-time"}.')
     servers, off = [], []
@@ -52,7 +53,7 @@ def _load_entries(entries: dict[str, Any], environment: Environment) -> Catalog:
             if flag(mapping(entry).get("disabled"), {}) or not flag(mapping(entry).get("enabled", "true"), {}):
                 off.append(Skipped(name, "the file disables this server"))
             else:
-                servers.append(read_server(name, _as_a_system(mapping(entry)), environment))
+                servers.append(read_server(name, _as_a_system(mapping(entry)), environment, folder))
     for server in servers:
         connection(server).start()
     catalog = _catalog([(server, one) for server in servers for one in _wanted(server, entries[server.name])])

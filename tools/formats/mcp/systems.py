@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from despachante.tools.errors import CatalogError
@@ -14,34 +15,38 @@ from despachante.tools.transports.mcp.server import Server
 from despachante.tools.transports.request import query_string
 
 _SHORTEST_KEY = 6
+_OF_A_PROGRAM, _OF_AN_ADDRESS = ("args", "env", "cwd"), ("headers", "auth", "tls", "proxy")
 
 
 def is_server(written: Any) -> bool:
     return isinstance(written, dict) and ("command" in written or "url" in written) and "base_url" not in written
 
 
-def read_server(name: str, written: Any, environment: Environment) -> Server:
+def read_server(name: str, written: Any, environment: Environment, folder: Path) -> Server:
+    """The files of `tls` are found from `folder`."""
     declared = McpSystem.read(written, environment)
     if (declared.command is None) == (declared.url is None):
         raise CatalogError("an MCP server has either a `command` or a `url`", "Give one of the two.")
-    own, others = ("url", ("args", "env", "cwd")) if declared.url else ("command", ("headers", "auth"))
+    own, others = ("url", _OF_A_PROGRAM) if declared.url else ("command", _OF_AN_ADDRESS)
     for key in (key for key in others if getattr(declared, key)):
         raise CatalogError(f"it doesn't go with `{own}`", "Remove it.", field=key)
-    return _address(name, declared, environment) if declared.url else _program(name, declared, environment)
+    return _address(name, declared, environment, folder) if declared.url else _program(name, declared, environment)
 
 
-def _address(name: str, declared: McpSystem, environment: Environment) -> Server:
+def _address(name: str, declared: McpSystem, environment: Environment, folder: Path) -> Server:
     with within("url"):
         url = parse_base_url(text(declared.url, environment))
-    system, _ = load_system({"base_url": declared.url, "headers": declared.headers, "auth": declared.auth}, environment)
-    if system.oauth or system.forwards_token:
-        cure = "Use bearer, basic or api_key, or write the `headers`."
-        raise CatalogError("an MCP server takes only fixed credentials", cure, field="auth")
+    shared = {key: getattr(declared, key) for key in _OF_AN_ADDRESS}
+    system, _ = load_system({"base_url": declared.url, **shared}, environment, folder)
+    if system.forwards_token:
+        cure = "Use bearer, basic, api_key or oauth2, or write the `headers`."
+        raise CatalogError("all callers share one session with an MCP server, and its credentials", cure, field="auth")
     address = (
         f"{url.copy_with(username=None, password=None, query=None, fragment=None)}{query_string(list(system.query))}"
     )
     keys = [value.rpartition(" ")[2] for key, value in system.headers.items() if _holds_a_key(key)]
-    return Server(name, url=address, headers=tuple(system.headers.items()), secrets=_secrets([*system.secrets, *keys]))
+    headers, secrets = tuple(system.headers.items()), _secrets([*system.secrets, *keys])
+    return Server(name, url=address, headers=headers, oauth=system.oauth, route=system.route, secrets=secrets)
 
 
 def _program(name: str, declared: McpSystem, environment: Environment) -> Server:

@@ -49,7 +49,7 @@ def load_document(parsed: dict[str, Any], environment: Environment, folder: Path
         files = [one for one in entries if one.system not in servers]
         catalog = Catalog(includes=[included(one, document.systems, environment, folder) for one in files])
     for name, written in servers.items():
-        catalog.add(served(name, written, [one for one in entries if one.system == name], environment))
+        catalog.add(served(name, written, [one for one in entries if one.system == name], environment, folder))
     finish = partial(_finish, document, scope, off)
     return replace(catalog, finish=finish) if catalog.includes else finish(catalog)
 

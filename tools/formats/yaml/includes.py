@@ -38,14 +38,16 @@ def included(entry: models.Include, systems: dict[str, Any], environment: Enviro
     return Included(entry.file, overrides, partial(taken, entry, environment))
 
 
-def served(name: str, written: dict[str, Any], entries: list[models.Include], environment: Environment) -> Catalog:
+def served(
+    name: str, written: dict[str, Any], entries: list[models.Include], environment: Environment, folder: Path
+) -> Catalog:
     """What the entries that name an MCP server take of it; with none, all its tools."""
     for key in (key for entry in entries for key in ("file", "tags") if getattr(entry, key)):
         raise CatalogError(
             f"{name} is an MCP server, which lists its own tools", "Remove the key.", field=f"include.{key}"
         )
     with within("systems", name):
-        offered = load_server(name, written, environment)
+        offered = load_server(name, written, environment, folder)
         if any(one.whole_system for one in offered.skipped):
             return offered
         shared = mapping(written.get("fixed"))

@@ -129,7 +129,9 @@ class McpSystem(Model):
     cwd: Text | None = Field(None, description="Its working folder.")
     url: Unfilled | None = Field(None, description="The address of an MCP server that speaks streamable HTTP.")
     headers: Annotated[dict[str, Unfilled], MAPPING] = Field({}, description="Sent with every request.")
-    auth: Annotated[Any, unread(Bearer | Basic | ApiKey)] = Field(None, description="Credentials for `url`.")
+    auth: Annotated[Any, unread(Bearer | Basic | ApiKey | OAuth2)] = Field(None, description="Credentials for `url`.")
+    tls: Annotated[Any, unread(Tls)] = Field(None, description="A client certificate, and a private authority.")
+    proxy: Unfilled | None = Field(None, description="The address of an HTTP proxy to go through.")
     when_unset: Annotated[str, one_of(("error", "off"))] = Field(
         "error", description="On an unset variable: fail, or drop the tools."
     )

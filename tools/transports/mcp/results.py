@@ -1,6 +1,7 @@
 """What an MCP server answered, or what went wrong on the way, as a `ToolResult`."""
 
 import json
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -10,10 +11,22 @@ from mcp.shared.exceptions import ConnectionClosedError, MCPError, SessionNotFou
 
 from despachante.tools.redaction import redact
 from despachante.tools.results import Problem, ToolResult
+from despachante.tools.transports.mcp.http import NoToken
 from despachante.tools.transports.reply import failure, one_line, read_reply
+from despachante.tools.transports.route import Unusable
+from despachante.tools.transports.send import tls_refusal
 
+LONGEST_ERROR = 2000  # characters that are searched for a crash
 # The SDK gives INVALID_REQUEST for replies that it can't read, so that code doesn't say that nothing took place.
 _REFUSALS = (types.INVALID_PARAMS, types.METHOD_NOT_FOUND, types.MISSING_REQUIRED_CLIENT_CAPABILITY)
+# `isError` stands for a crash as well as for a refusal. This is how the SDKs and their runtimes write a crash.
+_CRASH = re.compile(
+    r"^(Error (executing|calling) tool [^\s:]+(: |$))+($|Error (reading|creating) resource)|^$|Output validation error"
+    r"|Traceback \(most recent call last\)|\n\s+at .*:\d+|\b(Type|Reference|Key|Index|Attribute|Runtime|Timeout)Error\b"
+    r"|Cannot read properties of|object has no attribute|\bE(CONNRESET|PIPE|TIMEDOUT)\b|socket hang up|fetch failed"
+    r"|(?i:internal (server )?error|timed out|bad gateway|gateway time-?out)"
+    r"|(?i:\b(HTTP|status( code)?|error)\W{1,3}5\d\d\b)"
+)
 
 
 def read_result(result: types.CallToolResult, most_bytes: int, secrets: tuple[str, ...]) -> ToolResult:
@@ -23,7 +36,9 @@ def read_result(result: types.CallToolResult, most_bytes: int, secrets: tuple[st
     if result.is_error:
         read = read_reply(400, body if len(body) <= most_bytes else b"", None, secrets)
         detail = read.detail or one_line(redact(" ".join(texts), secrets))
-        return ToolResult(None, None if isinstance(data, str) else read.data, "rejected", detail)
+        said = "\n".join(texts).strip()[:LONGEST_ERROR] or detail
+        problem: Problem = "crashed" if _CRASH.search(said) else "rejected"
+        return ToolResult(None, None if isinstance(data, str) else read.data, problem, detail)
     if len(body) > most_bytes:
         return ToolResult(problem="too_large")
     return replace(read_reply(200, body, None, secrets), status=None, text=None)
@@ -36,8 +51,11 @@ def read_error(error: BaseException, response: httpx2.Response | None, secrets: 
     detail = one_line(redact(str(error), secrets))
     if isinstance(error, TimeoutError):
         return ToolResult(problem="timeout", detail="No answer in time.")
-    if isinstance(error, SessionNotFoundError) or isinstance(error.__cause__, httpx2.ConnectError):
-        return ToolResult(problem="unreachable", detail=detail, sent=False)
+    if isinstance(error, Unusable):
+        return ToolResult(problem="not_configured", detail=detail, sent=False)
+    # Once the server has taken a call, the same errors come from trying to resume its reply.
+    if not (response and response.is_success) and (unsent := _unsent(error, detail)):
+        return unsent
     if isinstance(error, ConnectionClosedError | OSError):
         return ToolResult(problem="unreachable", detail=detail)
     if response is not None and not response.is_success:
@@ -45,6 +63,18 @@ def read_error(error: BaseException, response: httpx2.Response | None, secrets: 
         return ToolResult(response.status_code, None, problem, detail, retry_after=response.headers.get("retry-after"))
     refused = isinstance(error, MCPError) and error.code in _REFUSALS
     return ToolResult(problem="rejected" if refused else "crashed", detail=detail)
+
+
+def _unsent(error: BaseException, detail: str) -> ToolResult | None:
+    cause = error.__cause__
+    if isinstance(cause, NoToken):
+        return cause.result
+    if isinstance(cause, httpx2.ProxyError):
+        return ToolResult(problem="unreachable", detail=one_line(f"The proxy answered {cause}."), sent=False)
+    refusal = tls_refusal(error)
+    if refusal or isinstance(error, SessionNotFoundError) or isinstance(cause, httpx2.ConnectError):
+        return ToolResult(problem="unreachable", detail=refusal or detail, sent=False)
+    return None
 
 
 def _data(structured: Any, texts: list[str]) -> Any:

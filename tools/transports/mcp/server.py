@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from despachante.tools.results import ToolResult
+from despachante.tools.transports.oauth import OAuth
+from despachante.tools.transports.route import Route
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,8 @@ class Server:
     folder: str | None = field(default=None, repr=False)
     url: str = field(default="", repr=False)
     headers: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    oauth: OAuth | None = field(default=None, repr=False)
+    route: Route = field(default_factory=Route, repr=False)
     secrets: tuple[str, ...] = field(default=(), repr=False)
 
 

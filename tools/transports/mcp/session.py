@@ -18,9 +18,10 @@ from mcp import Client, types
 from despachante.tools.redaction import redact
 from despachante.tools.results import ToolResult
 from despachante.tools.tool import Delivery
+from despachante.tools.transports.mcp.http import last_response, over_http, token_of
 from despachante.tools.transports.mcp.results import read_error, read_result
 from despachante.tools.transports.mcp.server import Listed, Listing, Server, Unavailable
-from despachante.tools.transports.mcp.streams import last_response, over_http, over_stdio
+from despachante.tools.transports.mcp.stdio import over_stdio
 from despachante.tools.transports.reply import one_line
 
 START_SECONDS = 60  # npx and uvx may have to fetch the server first
@@ -87,12 +88,12 @@ class Session:
                         await asyncio.wait(self._calls)
                     group.cancel_scope.cancel()
             except Exception as error:  # noqa: BLE001 - the SDK lets the errors of all its layers through
-                failure = read_error(error, next(iter(response), None), self._server.secrets)
+                failure = read_error(error, next(iter(response), None), (*self._server.secrets, *token_of(response)))
         self.over = True
         if not self.started:
             said = one_line(redact("".join(self._last_words), self._server.secrets))
             detail = f"{failure.detail.rstrip('.')}. It said: {said}" if said else failure.detail
-            problem = failure.problem if failure.status else "unreachable"
+            problem = failure.problem if failure.status or not failure.sent else "unreachable"
             self._client.set_exception(Unavailable(replace(failure, problem=problem, detail=detail, sent=False)))
 
     async def _connect(self) -> None:
@@ -160,7 +161,9 @@ class Session:
             try:
                 with anyio.fail_after(delivery.limits.timeout_seconds):
                     result = await self._client.result().call_tool(name, delivery.arguments, meta=meta)
-                return read_result(result, delivery.limits.max_reply_bytes, delivery.secrets)
+                token = token_of(response)  # which the catalog, whose keys are masked later, doesn't know
+                read = read_result(result, delivery.limits.max_reply_bytes, (*delivery.secrets, *token))
+                return replace(read, data=redact(read.data, token))
             except Exception as error:  # noqa: BLE001 - whatever the server does is in the result
                 self.listed_at = -math.inf  # so that the next call first sees whether it still answers
-                return read_error(error, next(iter(response), None), delivery.secrets)
+                return read_error(error, next(iter(response), None), (*delivery.secrets, *token_of(response)))

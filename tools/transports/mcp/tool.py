@@ -21,7 +21,8 @@ class McpTool(Transport):
     secrets: tuple[str, ...] = field(default=(), repr=False)
 
     def send(self, delivery: Delivery) -> ToolResult:
-        return deliver(lambda: self._attempt(delivery), delivery.limits, repeatable=delivery.tool.effect == "read")
+        reads, renews = delivery.tool.effect == "read", self.server.oauth is not None
+        return deliver(lambda: self._attempt(delivery), delivery.limits, repeatable=reads, renews=renews)
 
     def _attempt(self, delivery: Delivery) -> ToolResult:
         # A write asks for the list first. It then finds a dead server before it is sent, and its outcome is known.
