@@ -1,5 +1,7 @@
 """One request can't hold the models: its work is bounded, and others get their turns."""
 
+import cProfile
+import pstats
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -8,9 +10,10 @@ from dataclasses import replace
 import pytest
 
 from despachante.agents.command import CommandError
-from despachante.models.runtimes.onnx_runtime import OnnxEncoder
+from despachante.models.readers.one_pass import QUESTIONS_A_PASS
+from despachante.models.runtimes.onnx_runtime import Graph, OnnxEncoder
 from despachante.models.search.embedder import A_FEW
-from despachante.models.work import Line, OverBudget, aside, charge, give_way, working
+from despachante.models.work import Line, OverBudget, _current, aside, charge, give_way, working
 from tests.sketches import ask, calls, tool
 
 CANCEL = tool("cancelar", "Cancela um pedido", pedido=ask("Qual o número do pedido?"))
@@ -24,32 +27,71 @@ def filled(characters):
     return ("Cadastre a ficha: " + ", ".join(f"campo {n} Maria{n} de Souza" for n in range(400)))[:characters]
 
 
-def test_time_grows_about_linearly(fill):
-    def seconds(characters, fields):
-        began = time.process_time()
-        fill(filled(characters), form(fields))
-        return time.process_time() - began
+def until(holds):
+    deadline = time.monotonic() + 60
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
 
-    assert seconds(1000, 96) < 2 * 8 * seconds(500, 24)
+
+@pytest.fixture
+def passes(monkeypatch):
+    """The tokens of each pass through the reader."""
+    seen, run = [], Graph.run
+
+    def counted(graph, ids, inputs):
+        if inputs:  # the router takes the words alone
+            seen.append(ids.size)
+        return run(graph, ids, inputs)
+
+    monkeypatch.setattr(Graph, "run", counted)
+    return seen
+
+
+def test_work_grows_about_linearly(fill, passes):
+    def work(characters, fields):
+        passes.clear()
+        with cProfile.Profile() as profile:
+            fill(filled(characters), form(fields))
+        return sum(passes), pstats.Stats(profile).total_calls
+
+    fill(filled(60), form(2))  # what is made on first use
+    (tokens, steps), (more_tokens, more_steps) = work(120, 7), work(120, 28)
+    assert 0 < tokens < more_tokens < 2 * 4 * tokens
+    assert more_steps < 2 * 4 * steps
+    more_tokens, more_steps = work(480, 7)
+    assert tokens < more_tokens < 2 * 4 * tokens
+    assert more_steps < 2 * 4 * steps
 
 
 @pytest.mark.parametrize("chosen", [None, "cadastrar"])
-def test_a_request_past_the_budget_is_refused_quickly(read, chosen):
-    began = time.monotonic()
+def test_a_request_past_the_budget_is_refused_before_it_is_read(read, chosen, passes):
     with pytest.raises(CommandError, match="more reading than the limit"):
         read(filled(8000), [form(500)], tool=chosen)
-    assert time.monotonic() - began < 5
+    assert passes == []
 
 
-def test_an_ordinary_command_does_not_wait_for_a_heavy_one(read, fill):
+def test_an_ordinary_command_does_not_wait_for_a_heavy_one(read, fill, interpreter, monkeypatch):
     read("Cancele o pedido 80", [CANCEL])
+    line, order, begun, run = Line(1), [], threading.Event(), Graph.run
+
+    def recorded(graph, ids, inputs):
+        order.append(threading.current_thread())
+        if not begun.is_set():
+            begun.set()
+            until(lambda: line._waiting)
+            _current.get().since -= 601  # the heavy one has had its moment
+        return run(graph, ids, inputs)
+
+    monkeypatch.setattr(interpreter, "_line", line)
+    monkeypatch.setattr(Graph, "run", recorded)
+    monkeypatch.setattr("despachante.models.work.MOMENT", 600)
     with ThreadPoolExecutor() as pool:
-        heavy = pool.submit(fill, filled(4000), form(72))
-        time.sleep(0.2)
-        began = time.monotonic()
-        reply = read("Cancele o pedido 81", [CANCEL])
-        assert (time.monotonic() - began < 3, heavy.done()) == (True, False)
-    assert calls(reply) == [("cancelar", {"pedido": "81"})]
+        heavy = pool.submit(fill, filled(40), form(QUESTIONS_A_PASS + 1))
+        assert begun.wait(60)
+        assert calls(read("Cancele o pedido 81", [CANCEL])) == [("cancelar", {"pedido": "81"})]
+    heavy.result()
+    assert order[0] is order[-1] is not threading.current_thread()
 
 
 def test_several_large_tools_count_together(read):
@@ -65,7 +107,7 @@ def test_long_work_that_steps_aside_lets_others_in():
             return "served"
 
     with working(line, 1), aside(), ThreadPoolExecutor() as pool:
-        assert pool.submit(other).result(5) == "served"
+        assert pool.submit(other).result(60) == "served"
 
 
 def test_a_refused_request_leaves_the_line():
@@ -78,18 +120,20 @@ def test_a_refused_request_leaves_the_line():
 
 
 def test_a_line_admits_as_many_as_it_has_places():
-    line, inside, most = Line(2), [], []
+    line, inside, may_leave = Line(2), [], threading.Event()
 
-    def work(_):
+    def work():
         with working(line, 1):
             inside.append(1)
-            time.sleep(0.05)
-            most.append(len(inside))
-            inside.pop()
+            assert may_leave.wait(60)
 
     with ThreadPoolExecutor(6) as pool:
-        list(pool.map(work, range(6)))
-    assert max(most) == 2
+        working_on = [pool.submit(work) for _ in range(6)]
+        try:
+            until(lambda: (len(inside), len(line._waiting)) == (2, 4))
+        finally:
+            may_leave.set()
+    assert (len(inside), [one.exception() for one in working_on]) == (6, [None] * 6)
 
 
 def test_indexing_a_requests_tools_holds_no_command_up(read, monkeypatch):
@@ -99,21 +143,23 @@ def test_indexing_a_requests_tools_holds_no_command_up(read, monkeypatch):
     def slowly(encoder, texts):
         if len(texts) > A_FEW:
             begun.set()
-            assert answered.wait(30)
+            assert answered.wait(60)
         return encode(encoder, texts)
 
     monkeypatch.setattr(OnnxEncoder, "encode", slowly)
-    monkeypatch.setattr("despachante.models.work.MOMENT", 60)
+    monkeypatch.setattr("despachante.models.work.MOMENT", 600)
     lists = [[tool(f"abrir_{n}", f"Abre a porta {n} do andar {floor}") for n in range(9)] for floor in range(4)]
     with ThreadPoolExecutor(4) as pool:
         indexing = [pool.submit(read, "Abra a porta 3", tools) for tools in lists]
-        assert begun.wait(30)
+        assert begun.wait(60)
         assert calls(read("Cancele o pedido 81", [CANCEL])) == [("cancelar", {"pedido": "81"})]
         answered.set()
     assert not any(one.exception() for one in indexing)
 
 
-def test_commands_at_once_get_what_each_gets_alone(read):
+def test_commands_at_once_get_what_each_gets_alone(read, interpreter, monkeypatch):
+    monkeypatch.setattr(interpreter, "_line", Line(4))
+
     def answer(number):
         reply = read(f"Cancele o pedido {number}", [CANCEL, form(number % 3 + 1)])
         return calls(reply), [call.confidence for call in reply.calls]
