@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-import bm25s
 import faiss
 import numpy as np
 
 from despachante.models.search.embedder import Embedder, Vectors
+from despachante.models.search.keywords import KeywordIndex
 from despachante.models.work import aside
 from despachante.values import fold
 
@@ -56,13 +56,12 @@ class Router:
         self._starts = np.concatenate([[0], self._sizes.sum(1).cumsum()])
         self._owners = np.repeat(np.arange(len(entries)), self._sizes.sum(1))
         vectors = embedder.embed_catalog([text for entry in entries for text in entry.embedded])
-        self._keywords = bm25s.BM25()
         with aside():  # it takes seconds for a large catalog
             self._vectors = _index(vectors)
-            self._keywords.index([grams(entry.text) for entry in entries], show_progress=False)
+            self._keywords = KeywordIndex(grams(entry.text) for entry in entries)
 
     def search(self, command: str, count: int) -> list[Hit]:
-        keyword = self._keywords.get_scores(grams(command, once=True))
+        keyword = self._keywords.scores(grams(command, once=True))
         keyword = keyword / (keyword.max() + WEAK_MATCH)
         said = self._embedder.embed_command(command)
         cosines, rows = self._vectors.search(said, min(NEIGHBOURS, len(self._owners)))
@@ -96,7 +95,7 @@ def _index(vectors: Vectors) -> faiss.Index:
 def grams(text: str, once: bool = False) -> list[str]:
     """Character 3- to 5-grams of each word, which survive typos and inflection; 2-grams for Korean syllables."""
     found = [gram for word in re.findall(r"[^\W\d_]+", fold(unicodedata.normalize("NFC", text))) for gram in _cut(word)]
-    return (list(dict.fromkeys(found)) if once else found) or [" "]  # bm25s takes no empty text
+    return (list(dict.fromkeys(found)) if once else found) or [" "]  # lengths are divided by their mean
 
 
 @lru_cache(4096)  # a large catalog then shares its strings, which saves gigabytes

@@ -1,0 +1,40 @@
+"""BM25, in Lucene's variant. bm25s gives the same scores, but its import of SciPy is a tenth of the console's start."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+K1, B = 1.5, 0.75
+
+
+class KeywordIndex:
+    def __init__(self, documents: Iterable[Sequence[str]]) -> None:
+        self._numbers: dict[str, int] = {}
+        held, counts, lengths = [], [], []
+        for document in documents:
+            own = Counter(document)
+            held.append(np.array([self._numbers.setdefault(term, len(self._numbers)) for term in own], np.int32))
+            counts.append(np.fromiter(own.values(), np.float32, len(own)))
+            lengths.append(len(document))
+        self._size, terms = len(lengths), np.concatenate(held)
+        frequencies = np.bincount(terms)
+        rarity = np.array([math.log(1 + (self._size - n + 0.5) / (n + 0.5)) for n in frequencies.tolist()], np.float32)
+        dampings = K1 * (1 - B + B * np.array(lengths) / np.mean(lengths))
+        each = zip(held, counts, dampings, strict=True)
+        weights = [(rarity[own] * (count / (damping + count))).astype(np.float32) for own, count, damping in each]
+        # For each term in turn, the documents that hold it, and its weight in each.
+        order = terms.argsort(kind="stable")
+        self._documents = np.repeat(np.arange(self._size, dtype=np.int32), list(map(len, held)))[order]
+        self._weights = np.concatenate(weights)[order]
+        self._starts = np.concatenate([[0], frequencies.cumsum()])
+
+    def scores(self, terms: Iterable[str]) -> NDArray[np.float32]:
+        """One for each document."""
+        scores = np.zeros(self._size, np.float32)
+        for number in (self._numbers[term] for term in terms if term in self._numbers):
+            own = slice(*self._starts[number : number + 2])
+            np.add.at(scores, self._documents[own], self._weights[own])
+        return scores

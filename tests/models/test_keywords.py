@@ -1,0 +1,16 @@
+import bm25s
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from despachante.models.search.keywords import KeywordIndex
+
+TERMS = st.lists(st.sampled_from("abcdefghijkl"), min_size=1, max_size=12)
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(st.lists(TERMS, min_size=1, max_size=20), TERMS)
+def test_scores_are_those_of_bm25s(documents, terms):
+    reference = bm25s.BM25()
+    reference.index(documents, show_progress=False)
+    assert np.array_equal(KeywordIndex(documents).scores(terms), reference.get_scores(terms))
