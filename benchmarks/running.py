@@ -36,7 +36,7 @@ class Service:
                 content = reply.read()
                 spent.append(1000 * (time.perf_counter() - began))
                 if reply.status != 200:
-                    raise SystemExit(f"The service answered {reply.status}: {content.decode()}")
+                    raise RuntimeError(f"The service answered {reply.status}: {content.decode()}")
         return spent
 
     def throughput(self, bodies: Sequence[Body], clients: int) -> float:
@@ -67,7 +67,7 @@ class Checkout:
         with self._start(words, settings, subprocess.PIPE, subprocess.PIPE) as process:
             output, remarks = process.communicate()
         if process.returncode:
-            raise SystemExit(f"{self.root} ended with {process.returncode}:\n{output}{remarks}")
+            raise RuntimeError(f"{self.root} ended with {process.returncode}:\n{output}{remarks}")
         return str(output)
 
     @contextmanager
@@ -83,7 +83,7 @@ class Checkout:
                 while not service.is_ready():
                     if process.poll() is not None:
                         log.seek(0)
-                        raise SystemExit(f"The service of {self.root} did not start:\n{log.read()}")
+                        raise RuntimeError(f"The service of {self.root} did not start:\n{log.read()}")
                     time.sleep(0.1)
                 service.start_up = time.perf_counter() - began
                 yield service

@@ -6,7 +6,8 @@ import math
 import shutil
 import sys
 import time
-from collections.abc import Callable
+import traceback
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -14,6 +15,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks import scale
+from benchmarks.report import BEFORE, NOW, Figures, Report
 from benchmarks.running import Body, Checkout
 from despachante.agents.calibration import FILE as CALIBRATION
 from despachante.models.files.checksums import EMBEDDER, ENCODER
@@ -23,7 +25,6 @@ from despachante.settings import READER
 from despachante.tools.formats.functions.openai import load_openai
 from despachante.training.evaluation.cases import read_cases
 
-Figures = dict[str, float]
 HERE = Path(__file__).resolve().parent
 COMMAND = "Gere um relatório financeiro do mês de abril do ano de 2023 com previsão para os próximos seis meses"
 FILLER = " A reunião de ontem atrasou bastante, e o pessoal do outro andar ainda não devolveu a sala grande para nós."
@@ -35,34 +36,8 @@ despachante.agents.loading.load_interpreter = lambda *_: article_agent(BASE_SIZE
 despachante.console.cli.main(sys.argv[1:])
 """
 AN_HOUR, BUSY = 20, 0.5  # a user's commands in the busiest hour, and the share of a replica that they may take
-ROWS = {
-    "median": "Median command, ms",
-    "article": "The article's method, ms",
-    "article ratio": "Times as fast as the article's method",
-    "before ratio": "Times as fast as the earlier checkout",
-    "generative": "A small generative model, ms",
-    "refusal": "A refusal, against the median",
-    "several": "Several calls, against the median",
-    "registration": "The 17-field registration, ms",
-    "long": "A command of 1,000 characters, ms",
-    "one": "One client, commands a second",
-    "sixteen": "16 clients, commands a second",
-    "clients ratio": "16 clients against one",
-    "memory": "Resident memory with the demo, MB",
-    "memory sample": "After a fiftieth of the requests with new tools, MB",
-    "memory after": "After all of them, MB",
-    "console": "Console, from start to answer, s",
-    "indexing": "Start-up with 40,000 tools, from nothing, min",
-    "small": "A command with 400 tools, ms",
-    "sample": "With the sample of tools, ms",
-    "large": "With 100,000 tools, ms",
-    "large ratio": "100,000 tools against 400",
-    "int8": "`exact` lost to int8, points",
-    "download": "Models to download, MB",
-    "a core": "Commands a second for each core",
-    "500 users": "Replicas for 500 users",
-    "50,000 users": "Replicas for 50,000 users",
-}
+PARTS = ("commands", "console", "long", "indexing", "int8", "generative", "memory", "large")
+TRIAL = 100  # times smaller
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -86,57 +61,62 @@ def new_tool(number: int) -> Body:
     return {"command": f"consulte {thing} {number}", "tools": [{"type": "function", "function": function}]}
 
 
-def console(checkout: Checkout) -> Figures:
-    if "month=4" not in (output := checkout.console(COMMAND)):  # it also compiles the code, and fills the data folder
-        raise SystemExit(f"The console gave no report:\n{output}")
-    return {"console": median(seconds(partial(checkout.console, COMMAND)) for _ in range(3))}
-
-
-def commands(checkout: Checkout, suite: Path) -> Figures:
+def commands(checkout: Checkout, suite: Path) -> Iterator[Figures]:
     bodies, calls = bodies_of(suite)
     with checkout.serving(catalog=suite / "tools.json") as service:
         service.throughput(bodies[::5], 2)  # what is made on first use
         times = service.times(bodies)
-        found = {"median": median(times), "compared": median(times[::5]), "one": 1000 * len(times) / sum(times)}
-        found["sixteen"] = service.throughput(bodies, 16)
-    for name, counts in {"refusal": [0], "several": range(2, 99)}.items():
-        if own := [spent for spent, count in zip(times, calls, strict=True) if count in counts]:
-            found[name] = median(own) / found["median"]
-    found |= {"clients ratio": found["sixteen"] / found["one"], "a core": found["sixteen"] / cores()}
-    an_hour = 3600 * BUSY * found["sixteen"] / AN_HOUR
-    return found | {f"{users:,} users": math.ceil(users / an_hour) for users in (500, 50_000)}
+        one = 1000 * len(times) / sum(times)
+        yield {"median": median(times), "compared": median(times[::5]), "one": one}
+        for name, counts in {"refusal": [0], "several": range(2, 99)}.items():
+            if own := [spent for spent, count in zip(times, calls, strict=True) if count in counts]:
+                yield {name: median(own) / median(times)}
+        sixteen = service.throughput(bodies, 16)
+    yield {"sixteen": sixteen, "clients ratio": sixteen / one, "a core": sixteen / cores()}
+    yield {f"{users:,} users": math.ceil(users * AN_HOUR / (3600 * BUSY * sixteen)) for users in (500, 50_000)}
 
 
-def demo(checkout: Checkout, requests: int, in_full: bool) -> Figures:
-    texts = {"registration": json.loads((HERE / "registration.jsonl").read_bytes())["command"]}
-    texts["long"] = f"{COMMAND}.{FILLER * 9}"[:1000]
-    with checkout.serving() as service:
-        service.times([{"command": COMMAND}])
-        found, bodies = {"memory": service.megabytes()}, [new_tool(number) for number in range(requests)]
-        service.throughput(bodies[: requests // 50], 4)
-        found["memory sample"] = service.megabytes()
-        if in_full:
-            service.throughput(bodies[requests // 50 :], 4)
-            found["memory after"] = service.megabytes()
-        return found | {name: median(service.times([{"command": text}] * 3)) for name, text in texts.items()}
-
-
-def article(scratch: Path, suite: Path) -> Figures:
+def article(scratch: Path, suite: Path) -> Iterator[Figures]:
     bodies = bodies_of(suite)[0][::5]
     with Checkout(HERE.parent, scratch, program=("-c", ARTICLE)).serving(catalog=suite / "tools.json") as service:
-        return {"article": median(service.times([bodies[-1], *bodies])[1:])}
+        yield {"article": median(service.times([bodies[-1], *bodies])[1:])}
 
 
-def generative(suite: Path) -> Figures:
-    from benchmarks.generative import Writer  # torch's threads would compete with the other measurements
+def console(checkout: Checkout, runs: int) -> Iterator[Figures]:
+    if "month=4" not in (output := checkout.console(COMMAND)):  # it also compiles the code, and fills the data folder
+        raise RuntimeError(f"The console gave no report:\n{output}")
+    yield {"console": median(seconds(partial(checkout.console, COMMAND)) for _ in range(runs))}
+
+
+def long_commands(checkout: Checkout, runs: int) -> Iterator[Figures]:
+    registration = json.loads((HERE / "registration.jsonl").read_bytes())["command"]
+    with checkout.serving() as service:
+        for name, text in {"registration": registration, "long": f"{COMMAND}.{FILLER * 9}"[:1000]}.items():
+            yield {name: median(service.times([{"command": text}] * (1 + runs))[1:])}
+
+
+def memory(checkout: Checkout, requests: dict[str, int]) -> Iterator[Figures]:
+    """`requests` gives, for each figure, the requests with new tools that come before it."""
+    with checkout.serving() as service:
+        service.times([{"command": COMMAND}])
+        yield {"memory": service.megabytes()}
+        done = 0
+        for name, count in requests.items():
+            service.throughput([new_tool(number) for number in range(done, count)], 4)
+            done = count
+            yield {name: service.megabytes()}
+
+
+def generative(suite: Path, count: int) -> Iterator[Figures]:
+    from benchmarks.generative import Writer  # torch takes seconds to import
 
     cases = read_cases(suite / "cases.jsonl", load_openai(json.loads((suite / "tools.json").read_bytes())))
-    write = Writer().write
-    return {"generative": 1000 * median(seconds(partial(write, case)) for case in cases[:: math.ceil(len(cases) / 3)])}
+    write, some = Writer().write, cases[:: math.ceil(len(cases) / count)]
+    yield {"generative": 1000 * median(seconds(partial(write, case)) for case in some)}
 
 
-def int8(checkout: Checkout, suite: Path, router: Path, reader: Path) -> Figures:
-    """Against the weights that were packed, at full precision and with the whole vocabulary."""
+def int8(checkout: Checkout, suite: Path, router: Path, reader: Path) -> Iterator[Figures]:
+    """Against the weights that were packed, in fp32 and with the whole vocabulary."""
     (own := checkout.scratch / "unpacked").mkdir()
     shutil.copyfile(reader / READER_WEIGHTS, own / READER_WEIGHTS)
     shutil.copyfile(READER / CALIBRATION, own / CALIBRATION)
@@ -144,47 +124,70 @@ def int8(checkout: Checkout, suite: Path, router: Path, reader: Path) -> Figures
     run = partial(checkout.console, *words, catalog=suite / "tools.json")
     reports = run(runtime="torch", embedder=router, reader=own), run()
     full, packed = (json.loads(report)["figures"]["all"]["exact"] for report in reports)
-    return {"int8": full - packed}
+    yield {"int8": full - packed, "exact in fp32": full, "exact in int8": packed}
 
 
-def megabytes(*folders: Path) -> float:
-    return sum(path.stat().st_size for folder in folders for path in folder.rglob("*") if path.is_file()) / 1e6
+def download(*folders: Callable[[], Path]) -> Iterator[Figures]:
+    yield {"download": sum(path.stat().st_size for one in folders for path in one().rglob("*") if path.is_file()) / 1e6}
 
 
-def measure(options: argparse.Namespace, scratch: Path) -> tuple[Figures, Figures]:
-    suite, tools = options.suite, json.loads(options.tools.read_bytes())
+def sampled(suite: Path, folder: Path) -> Path:
+    folder.mkdir()
+    shutil.copyfile(suite / "tools.json", folder / "tools.json")
+    (folder / "cases.jsonl").write_bytes(b"\n".join((suite / "cases.jsonl").read_bytes().splitlines()[::20]))
+    return folder
+
+
+def steps(options: argparse.Namespace, scratch: Path) -> Iterator[tuple[str, str, Iterator[Figures]]]:
+    """The part, the column and the measurement of each. None begins until its figures are asked for."""
+    shrink, runs = (TRIAL, 1) if options.trial else (1, 5)
+    suite = sampled(options.suite, scratch / "suite") if options.trial else options.suite
+    tools = json.loads(options.tools.read_bytes())
     hub = scratch / "hub"  # it starts empty, so what this checkout needs from the hub would show in it
-    ours = Checkout(HERE.parent, scratch, {"HF_HOME": str(hub), "HF_HUB_CACHE": str(hub), "HF_HUB_OFFLINE": "1"})
-    (scratch / "before").mkdir()
-    theirs = Checkout(options.before, scratch / "before") if options.before else None
-    now: Figures = {}
-    before: Figures = {}
-
-    def take(figures: Figures, step: Callable[..., Figures], *arguments: object) -> None:
-        began = time.perf_counter()
-        figures |= (found := step(*arguments))
-        rounded = {name: round(figure, 2) for name, figure in found.items()}
-        side = "now" if figures is now else "before"
-        print(f"{side}, {time.perf_counter() - began:.0f} s: {rounded}", file=sys.stderr)
-
-    for figures, checkout in [(now, ours), *([(before, theirs)] if theirs else [])]:
-        is_ours = checkout is ours
-        take(figures, console, checkout)
-        take(figures, commands, checkout, suite)
-        take(figures, demo, checkout, options.requests, is_ours)
-        take(figures, scale.measure, checkout, tools, (scale.SMALL, options.sample) if is_ours else (20, 320), is_ours)
-    now["download"] = megabytes(hub)
-    take(now, article, scratch, suite)
-    for figures in filter(None, (now, before)):
-        figures["article ratio"] = now["article"] / figures["compared"]
-    if before:
-        before["download"] = megabytes(*(locate(source(name)) for name in (EMBEDDER, ENCODER)))
-        now["before ratio"] = before["median"] / now["median"]
+    ours = Checkout(HERE.parent, scratch, {"HF_HOME": str(hub), "HF_HUB_CACHE": str(hub)})
+    (scratch / BEFORE).mkdir()
+    checkouts = {NOW: ours} | ({BEFORE: Checkout(options.before, scratch / BEFORE)} if options.before else {})
+    yield from (("commands", column, commands(one, suite)) for column, one in checkouts.items())
+    yield "commands", NOW, article(scratch, suite)
+    yield from (("console", column, console(one, runs)) for column, one in checkouts.items())
+    yield "console", NOW, download(lambda: hub)
+    yield from (("long", column, long_commands(one, runs)) for column, one in checkouts.items())
+    yield "indexing", NOW, scale.medium(ours, tools, shrink)
+    if theirs := checkouts.get(BEFORE):
+        yield "console", BEFORE, download(*(partial(locate, source(name)) for name in (EMBEDDER, ENCODER)))
+        yield "indexing", BEFORE, scale.extrapolated(theirs, tools, shrink)
+        yield "memory", BEFORE, memory(theirs, {"memory early": 200 // shrink})
     if options.unpacked:
-        take(now, int8, ours, suite, *options.unpacked)
-    if options.generative:
-        take(now, generative, suite)
-    return now, before
+        yield "int8", NOW, int8(Checkout(HERE.parent, scratch), suite, *options.unpacked)
+    yield "memory", NOW, memory(ours, {"memory early": 200 // shrink, "memory late": 10_000 // shrink})
+    yield "large", NOW, scale.large(ours, tools, shrink)
+    if options.generative:  # the last, as torch's threads stay in this process
+        yield "generative", NOW, generative(suite, min(runs, 3))
+
+
+def compare(report: Report) -> None:
+    now, before = (report.columns.get(column, {}) for column in (NOW, BEFORE))
+    for column, figures in {NOW: now, BEFORE: before}.items():
+        if "article" in now and "compared" in figures:
+            report.add(column, {"article ratio": now["article"] / figures["compared"]})
+    if "median" in now and "median" in before:
+        report.add(NOW, {"before ratio": before["median"] / now["median"]})
+
+
+def measure(options: argparse.Namespace, report: Report) -> list[str]:
+    """Gives the parts that failed. The others go on."""
+    failed = []
+    with TemporaryDirectory() as scratch:
+        for part, column, measurement in (step for step in steps(options, Path(scratch)) if step[0] in options.parts):
+            began = time.perf_counter()
+            try:
+                for figures in measurement:
+                    report.add(column, figures)
+            except Exception:  # noqa: BLE001, it is shown, and sets the exit code
+                traceback.print_exc()
+                failed.append(f"{part} ({column})")
+            print(f"  {part} ({column}) took {time.perf_counter() - began:.0f} s", file=sys.stderr)
+    return failed
 
 
 def main() -> None:
@@ -197,14 +200,18 @@ def main() -> None:
     parser.add_argument("--before", type=path, help="a checkout of release 0.1.0, with its models pulled")
     parser.add_argument("--unpacked", type=path, nargs=2, metavar=("ROUTER", "READER"), help="what was shipped")
     parser.add_argument("--generative", action="store_true", help="also time a small generative model")
-    parser.add_argument("--requests", type=int, default=10_000, help="with new tools, for the memory")
-    parser.add_argument("--sample", type=int, default=11_000, help="tools served, to extrapolate from")
-    with TemporaryDirectory() as scratch:
-        columns = measure(parser.parse_args(), Path(scratch))
-    print("| | now | before |\n|---|---|---|")
-    for name, label in ROWS.items():
-        cells = (f"{own[name]:,.{0 if abs(own[name]) >= 100 else 1}f}" if name in own else "" for own in columns)
-        print(f"| {label} | {' | '.join(cell.removesuffix('.0') for cell in cells)} |")
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS[:-1], help="default: all but large")
+    parser.add_argument("--record", type=path, help="a JSON file that gathers the figures of several runs")
+    parser.add_argument("--trial", action="store_true", help="tiny sizes, to see that it runs; no figure is valid")
+    options = parser.parse_args()
+    for given in (options.suite / "cases.jsonl", options.tools, options.before, *(options.unpacked or ())):
+        if given and not given.exists():
+            parser.error(f"There is nothing at {given}.")
+    failed = measure(options, report := Report(options.record))
+    compare(report)
+    print(f"\n{report.table()}")
+    if failed:
+        sys.exit(f"These parts failed: {', '.join(failed)}.")
 
 
 if __name__ == "__main__":
