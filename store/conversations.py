@@ -12,6 +12,7 @@ from typing import Any
 
 from cryptography.exceptions import InvalidTag
 from sqlalchemy import ColumnElement, Engine, delete, insert, or_, select, update
+from sqlalchemy.dialects import postgresql, sqlite
 
 from despachante.store.database import StoreError, execute, transaction
 from despachante.store.schema import conversations
@@ -58,6 +59,15 @@ class Conversations:
         row = {"digest": digest(key), "caller": caller, "sealed": seal(key, caller, state), "expires": self._expiry()}
         execute(self.engine, insert(conversations).values(row))
         return key
+
+    def ensure(self, key: str, caller: str) -> None:
+        """An empty state under a key that several processes may arrive at, unless it has one."""
+        row = {"digest": digest(key), "caller": caller, "sealed": seal(key, caller, ""), "expires": self._expiry()}
+        expired = (conversations.c.digest == row["digest"], conversations.c.expires <= self.clock())
+        with transaction(self.engine) as connection:
+            connection.execute(delete(conversations).where(*expired))
+            dialect = postgresql if connection.dialect.name == "postgresql" else sqlite
+            connection.execute(dialect.insert(conversations).values(row).on_conflict_do_nothing())
 
     def read(self, key: str, caller: str) -> str:
         """For a state that never changes, and so needs no claim."""
