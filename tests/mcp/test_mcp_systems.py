@@ -91,6 +91,12 @@ def test_a_server_that_cannot_be_used_is_named_with_the_cause(load, entry, said)
     assert said in str(error.value)
 
 
+def test_a_working_folder_is_found_from_the_catalog(scripted, load, tmp_path):
+    (tmp_path / "inner").mkdir()
+    pid = run(load({"one": scripted.entry | {"cwd": "inner"}})["look"], {}, PATIENT).data["pid"]
+    assert Path(f"/proc/{pid}/cwd").resolve() == tmp_path / "inner"
+
+
 def test_restrictions_beside_the_servers_are_not_ignored(scripted, load, tmp_path):
     mixed = {"mcpServers": {"scripted": scripted.entry}, "include": [{"system": "scripted", "roles": ["dev"]}]}
     (tmp_path / "mixed.json").write_text(json.dumps(mixed))

@@ -23,14 +23,14 @@ def is_server(written: Any) -> bool:
 
 
 def read_server(name: str, written: Any, environment: Environment, folder: Path) -> Server:
-    """The files of `tls` are found from `folder`."""
+    """`cwd` and the files of `tls` are found from `folder`."""
     declared = McpSystem.read(written, environment)
     if (declared.command is None) == (declared.url is None):
         raise CatalogError("an MCP server has either a `command` or a `url`", "Give one of the two.")
     own, others = ("url", _OF_A_PROGRAM) if declared.url else ("command", _OF_AN_ADDRESS)
     for key in (key for key in others if getattr(declared, key)):
         raise CatalogError(f"it doesn't go with `{own}`", "Remove it.", field=key)
-    return _address(name, declared, environment, folder) if declared.url else _program(name, declared, environment)
+    return (_address if declared.url else _program)(name, declared, environment, folder)
 
 
 def _address(name: str, declared: McpSystem, environment: Environment, folder: Path) -> Server:
@@ -49,7 +49,7 @@ def _address(name: str, declared: McpSystem, environment: Environment, folder: P
     return Server(name, url=address, headers=headers, oauth=system.oauth, route=system.route, secrets=secrets)
 
 
-def _program(name: str, declared: McpSystem, environment: Environment) -> Server:
+def _program(name: str, declared: McpSystem, environment: Environment, folder: Path) -> Server:
     variables = {}
     for key, written in declared.env.items():
         with within("env", key):
@@ -58,9 +58,9 @@ def _program(name: str, declared: McpSystem, environment: Environment) -> Server
             variables[key] = _word(written, environment)
     with within("args"):
         arguments = [_word(one, environment) for one in declared.args]
-    folder = declared.cwd and os.path.expanduser(declared.cwd)  # noqa: PTH111 - Path's raises for an unknown user
-    if folder and not os.path.isdir(folder):  # noqa: PTH112
-        raise CatalogError(f"there is no folder {folder!r}", "Correct or remove it.", field="cwd")
+    cwd = declared.cwd and str(folder.absolute() / os.path.expanduser(declared.cwd))  # noqa: PTH111 - Path's may raise
+    if cwd and not os.path.isdir(cwd):  # noqa: PTH112
+        raise CatalogError(f"there is no folder {cwd!r}", "Correct or remove it.", field="cwd")
     with within("command"):
         command = os.path.expanduser(text(declared.command, environment))  # noqa: PTH111
         if os.sep not in command and not shutil.which(command, path=variables.get("PATH")):
@@ -71,7 +71,7 @@ def _program(name: str, declared: McpSystem, environment: Environment) -> Server
     # A variable may hold a key, unless it names a file or a folder, which replies will mention.
     keys = [one for one in filled if not os.path.exists(one)]  # noqa: PTH110 - Path's raises for a long key
     keys += [value for key, value in variables.items() if _holds_a_key(key)]
-    return Server(name, (command, *arguments), tuple(variables.items()), folder, secrets=_secrets(keys))
+    return Server(name, (command, *arguments), tuple(variables.items()), cwd, secrets=_secrets(keys))
 
 
 def _word(written: Any, environment: Environment) -> str:
