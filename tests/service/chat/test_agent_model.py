@@ -91,6 +91,20 @@ def test_a_yes_is_never_for_a_card_of_another_branch(shop):
     assert shop.sent == ["/orders/81/cancel"]
 
 
+def test_a_regenerated_first_reply_does_not_write_twice(shop):
+    first, second, third = (shop.say([], CANCEL) for _ in range(3))
+    assert not shows(third, PT.doubts["again"])
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda card: shop.say(card, "sim"), (first, second)))
+    warned, later = shop.say(third, "sim"), shop.say([], f"{CANCEL}, por favor")
+    assert [shows(one, PT.doubts["again"]) and shows(one, PT.confirm) for one in (warned, later)] == [True, True]
+    others = shop.say([], CANCEL, "bia"), shop.say([], "Cancele o pedido 82")
+    assert (any(shows(one, PT.doubts["again"]) for one in others), len(shop.sent)) == (False, 1)
+    shop.say(warned, "sim")  # whoever was warned may well want a second one
+    shop.say(later, "sim")
+    assert len(shop.sent) == 2
+
+
 def test_a_cancelled_write_needs_a_new_yes(shop):
     card = shop.say([], CANCEL)
     shop.say(card, "não")
