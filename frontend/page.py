@@ -45,7 +45,7 @@ def draw_page() -> None:
         draw_user(visit, language)
     with st.container():
         if visit.desk and visit.catalog:
-            _draw_work(visit, visit.desk, visit.catalog, language, controls, overtaken=overtaken)
+            _draw_work(visit, visit.desk, visit.catalog, language, controls, overtaken=overtaken or visit.has_news)
         elif visit.trouble and visit.trouble.cause == "sign_in":
             draw_sign_in(visit, visit.trouble, language)
         elif visit.trouble:
@@ -83,7 +83,7 @@ def _draw_work(
     elif view == "corrections":
         draw_review(Corrections(corrections_folder()), language)
     else:
-        screen = Screen(desk.chat, visit.client, catalog, language, desk.dry_run, visit.epoch)
+        screen = Screen(desk.chat, visit.client, catalog, language, desk.dry_run, visit.epoch, visit.note_edit)
         draw_conversation(screen, overtaken=overtaken)
         with controls:
             _draw_chat_controls(desk, screen)

@@ -233,6 +233,7 @@ WORDS: dict[str, tuple[str, str, str]] = {
     "discard": ("Descartar", "Discard", "삭제"),
     "export": ("Baixar as aceitas", "Download the accepted", "승인된 사례 내려받기"),
     "nothing_fits": ("Nenhuma ferramenta deve atender.", "No tool should serve it.", "어떤 도구도 해당하지 않습니다."),
+    "rejected": ("Não era: {tools}", "It was not: {tools}", "잘못 고른 도구: {tools}"),
     "not_a_case": (
         "Esta linha do arquivo não é um caso.",
         "This line of the file is not a case.",
@@ -260,6 +261,37 @@ WORDS: dict[str, tuple[str, str, str]] = {
         "Nenhuma palavra do comando aparece nela.",
         "No word of the command appears in it.",
         "명령의 어떤 단어도 그 도구에 없습니다.",
+    ),
+    "why_counter_example": (
+        "O comando é um dos contraexemplos dela.",
+        "The command is one of its counter-examples.",
+        "이 명령은 그 도구의 반례 중 하나입니다.",
+    ),
+    "why_left_over": (
+        "O comando diz algo que nenhum requisito aproveitou.",
+        "The command says something that no requirement took.",
+        "명령에 어떤 요구 항목에도 쓰이지 않은 내용이 있습니다.",
+    ),
+    "why_suggested": (
+        "A chance basta para sugerir {tools}, e não para executar.",
+        "The chance is enough to suggest {tools}, and not to run.",
+        "{tools}을(를) 제안할 수는 있지만 실행할 만큼 확실하지는 않습니다.",
+    ),
+    "why_which": ("Outra ferramenta chegou perto.", "Another tool came close.", "점수가 비슷한 도구가 있습니다."),
+    "why_whether": (
+        "Pode ser que nenhuma ferramenta sirva.",
+        "It may be that no tool serves it.",
+        "맞는 도구가 없을 수도 있습니다.",
+    ),
+    "why_values": (
+        "O leitor não tem certeza dos valores.",
+        "The reader is unsure of the values.",
+        "리더가 값을 확신하지 못합니다.",
+    ),
+    "why_guessed": (
+        "Uma opção foi escolhida sem que o comando a nomeasse.",
+        "An option was chosen that the command doesn't name.",
+        "명령에 직접 나오지 않은 선택지를 골랐습니다.",
     ),
     "why_cure": (
         "Se alguma ferramenta devia servir, dê a ela palavras-chave ou um exemplo parecido.",
@@ -289,6 +321,14 @@ WORDS: dict[str, tuple[str, str, str]] = {
         "Chance that one of them serves: {chance}",
         "맞는 도구가 있을 확률: {chance}",
     ),
+    "not_routed": (
+        "A ferramenta foi indicada, e nenhuma outra foi considerada.",
+        "The tool was named, and no other was considered.",
+        "도구가 지정되어 다른 도구는 고려하지 않았습니다.",
+    ),
+    "not_read": ("(não lida)", "(not read)", "(읽지 않음)"),
+    "features": ("Tudo o que foi pesado", "All that was weighed", "고려한 모든 특징"),
+    "look_ups": ("Consultas de registros", "Look-ups", "레코드 조회"),
     "tool": ("Ferramenta", "Tool", "도구"),
     "vector": ("Vetor", "Vector", "벡터"),
     "keyword": ("Palavras", "Keyword", "키워드"),
@@ -308,6 +348,7 @@ WORDS: dict[str, tuple[str, str, str]] = {
     "steps": ("Tempo por etapa", "Time per step", "단계별 시간"),
     "step_read": ("escolher e ler", "route and read", "선택 및 읽기"),
     "step_amend": ("ler a resposta", "read the answer", "답 읽기"),
+    "step_link": ("achar os registros", "find the records", "레코드 찾기"),
     "step_execute": ("executar", "execute", "실행"),
     # The catalog.
     "search": ("Buscar ferramentas", "Search tools", "도구 검색"),

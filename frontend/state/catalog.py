@@ -1,6 +1,7 @@
 """The caller, and the tools that they may use."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -59,6 +60,16 @@ class Catalog:
         index = bm25s.BM25()
         index.index([_terms(text(tool)) for tool in self.tools], show_progress=False)
         return index
+
+
+def distinct_titles(tools: list[Json]) -> dict[str, str]:
+    """By name. A drop-down tells its options apart only by their words, as people do."""
+    titles = {tool["name"]: tool["title"] for tool in tools}
+    for more in ("description", "name"):
+        counts = Counter(titles.values())
+        alike = (tool for tool in tools if counts[titles[tool["name"]]] > 1 and tool[more] != tool["title"])
+        titles |= {tool["name"]: f"{tool['title']} ({tool[more]})" for tool in alike}
+    return titles
 
 
 def _terms(text: str) -> list[str]:

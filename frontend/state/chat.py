@@ -33,12 +33,16 @@ class Chat:
             needs_values = message.kind in ("send", "confirm", "note")
             if self.sending or (needs_values and not self.draft.readable):
                 return
-            edits = self.draft.edits() if message.kind not in ("pick", "redo") else ()
-            if self.last and self.last.turned_down and message.kind in ("confirm", "note"):
+            last = self.last
+            chosen = last.asked if last and message.kind == "choose" else None  # the button answers it, not the box
+            edits = self.draft.edits(but=chosen) if message.kind not in ("pick", "redo") else ()
+            if last and last.turned_down and message.kind in ("confirm", "note"):
                 edits = edits or _REOPEN
+            if last and last.waiting and message.kind == "confirm":
+                dry_run |= last.dry_run  # its card says that confirming sends nothing, even with the switch off
             if edits or message.kind != "send":
                 turn = Turn(replace(message, edits=edits), now, dry_run)
-                self.sending, self.held = Sending(client, turn, self.conversation, self.last, self.draft.readable), None
+                self.sending, self.held = Sending(client, turn, self.conversation, last, self.draft.readable), None
 
     def collect(self) -> None:
         """Takes the answer in, if it has come."""
@@ -65,7 +69,8 @@ class Chat:
         turn = sending.turn
         if trouble.cause == "lost" and not sending.may_act:
             trouble = Trouble("unavailable", trouble.detail)
-        if trouble.cause not in ("expired", "lost"):
+        half_done = turn.message.kind == "redo" and turn.replies
+        if trouble.cause not in ("expired", "lost") and not half_done:
             self.held = turn.message, trouble
             return
         # Nobody has seen what the conversation now waits for, so a later "yes" must not reach it.

@@ -30,11 +30,11 @@ class Draft:
     def readable(self) -> bool:
         return not any(map(_is_unread, self.entries.values()))
 
-    def edits(self) -> tuple[Json, ...]:
+    def edits(self, but: Place | None = None) -> tuple[Json, ...]:
         """What can be read, as bodies for /v1/commands."""
         changes: dict[int, Json] = defaultdict(dict)
         for (at, name), value in self.entries.items():
-            if not _is_unread(value):
+            if (at, name) != but and not _is_unread(value):
                 kept = [item for item in value if item != {}] if isinstance(value, list) else value
                 changes[at][name] = None if kept == [] else kept
         return tuple({"call": at, "arguments": arguments} for at, arguments in changes.items())

@@ -56,9 +56,13 @@ class Sending:
         seen = not message.edits or _as_on_the_card(shown, message.edits, edited)
         if message.kind == "confirm" and seen:
             self._send({"confirm": edited["pending"]})
+        elif "choice" in message.body and edited["choices"] != shown["choices"]:
+            return  # its number would stand for another record
         elif message.body:
-            # The words may be a yes, which must reach neither a box that can't be read nor a card that nobody saw.
-            unsafe = not self.readable or (edited.get("pending") and not seen)
+            # The words may be a yes, which must not reach a box that can't be read, a card that nobody saw, or one
+            # that was shown as a dry run.
+            rehearsed = self.shown and self.shown.dry_run and not self.turn.dry_run
+            unsafe = not self.readable or (edited.get("pending") and (not seen or rehearsed))
             self._send(message.body | HOLD if unsafe else message.body)
 
     def _send(self, body: Json) -> None:

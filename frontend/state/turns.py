@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from despachante.frontend.state.client import Json, Trouble
+from despachante.frontend.state.draft import Place
 from despachante.frontend.state.tables import Table, result_tables
 
 WAITING = ("needs_input", "needs_confirmation", "unsure")
@@ -28,6 +29,7 @@ class Message:
     body: Json = field(default_factory=dict)  # for /v1/commands
     edits: tuple[Json, ...] = ()  # sent before it, and taken from the draft at that moment
     restore: Json = field(default_factory=dict)  # values that a redo puts back after its reading
+    corrects: tuple["Turn", ...] = ()  # the turns in which a redo's command was misread
     after: tuple["Turn", ...] = ()  # what came before the follow-up that a redo corrects
 
     @classmethod
@@ -48,6 +50,7 @@ class Turn:
     trouble: Trouble | None = None
     again: Message | None = None  # the confirmation whose answer was lost, which the service runs only once
     noted: Literal["noted", "not_noted"] | None = None  # whether its correction was kept
+    correction: Json | None = None  # as a case
 
     @property
     def reply(self) -> Json:
@@ -78,6 +81,11 @@ class Turn:
         return list(self.reply.get("calls", []))
 
     @property
+    def asked(self) -> Place | None:
+        """The value that the reply asks for."""
+        return next(((at, call["missing"][0]) for at, call in enumerate(self.calls) if call["missing"]), None)
+
+    @property
     def reading(self) -> Json | None:
         """The reply in which a command was read afresh, if there is one."""
         return next((reply for reply in reversed(self.replies) if "command" in reply["trace"]), None)
@@ -96,8 +104,11 @@ class Turn:
 
     def follows(self, before: "Turn") -> bool:
         """Whether it goes on with the same request."""
-        if self.message.kind == "redo" or (self.message.typed and self.command is not None):
+        if self.message.kind == "redo":
             return False
+        if self.message.typed and self.reading:  # a yes to a suggestion has the earlier command read again
+            parts = self.reading["trace"]["parts"]
+            return bool(parts) and not any(map(was_routed, parts))
         if self.message.typed:
             return before.waiting or bool(self.reply.get("trace", {}).get("corrects"))
         return before.has_card or bool(before.reply.get("choices"))
@@ -106,6 +117,11 @@ class Turn:
 def tool_in(reply: Json, name: str) -> Json:
     tools: list[Json] = reply["tools"]
     return next(tool for tool in tools if tool["name"] == name)
+
+
+def was_routed(part: Json) -> bool:
+    """A tool that the user chose has no scores."""
+    return any(one.keys() - {"name", "probability"} for one in part["candidates"])
 
 
 def threads(turns: list[Turn]) -> list[list[Turn]]:

@@ -27,6 +27,7 @@ class Visit:
     _asking: Future[tuple[Json, str] | None] | None = None
     _asked: float = -FRESH_SECONDS
     _work: object = None
+    _seen: object = None
 
     def __post_init__(self) -> None:
         self.browser = browsers.find(self.cookie) or self.browser
@@ -74,16 +75,28 @@ class Visit:
         desk = self.desk
         return bool(desk and self._work and desk.last_tab is not self and self._work != self._progress())
 
+    def note_edit(self) -> None:
+        """Before one of this tab's own, which must not pass for another's."""
+        if self.desk and not self.was_overtaken():
+            self.desk.last_tab = self
+
+    @property
+    def has_news(self) -> bool:
+        """Whether the chat is another, or has a turn more, than when this tab drew it."""
+        return self._seen != self._place()
+
     def mark_drawn(self) -> None:
-        self.drawn, self._work = self.outline(), self._progress()
+        self.drawn, self._work, self._seen = self.outline(), self._progress(), self._place()
         if self.desk:
             self.desk.last_tab = self
 
     def _progress(self) -> object:
         if not (desk := self.desk):
             return None
-        chat = desk.chat
-        return chat.key, len(chat.turns), chat.draft.revision, chat.sending is None, desk.dry_run
+        return self._place(), desk.chat.draft.revision, desk.chat.sending is None, desk.dry_run
+
+    def _place(self) -> object:
+        return self.desk and (self.desk.chat.key, len(self.desk.chat.turns))
 
     def _refresh(self) -> None:
         pause = 0 if self.catalog is None and self.busy else FRESH_SECONDS

@@ -8,6 +8,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from despachante.frontend.language import Language
+from despachante.frontend.state.catalog import distinct_titles
 from despachante.frontend.state.client import Json
 from despachante.frontend.state.turns import Message, Turn
 from despachante.frontend.views.screen import Screen
@@ -33,7 +34,7 @@ def told(before: Turn, edits: tuple[Json, ...], language: Language) -> list[str]
         call = before.calls[edit["call"]]
         for one in before.tool(call["name"])["requirements"]:
             if one["name"] in edit["arguments"]:
-                shown = _spelling(before, call, one, language).shown(edit["arguments"][one["name"]])
+                shown = _spelling(before, call, one, language).shown(edit["arguments"][one["name"]], named=True)
                 lines.append(f"{one['label']}: {shown or '—'}")
     return list(dict.fromkeys(lines))
 
@@ -72,11 +73,12 @@ class Card:
             button(word, Message("", "send"), primary=turn.waiting)
         else:
             button("confirm", Message(language("confirm"), "confirm"), primary=True)
-        for at, call in [(at, call) for at, call in enumerate(turn.calls) if call["missing"]][:1]:
-            asked = next(one for one in turn.tool(call["name"])["requirements"] if one["name"] == call["missing"][0])
-            if not asked["required"]:
-                skip = {"call": at, "arguments": {asked["name"]: None}}
-                button("skip", Message(language("skip"), "choose", skip))
+        if turn.asked:
+            at, name = turn.asked
+            if not any(
+                one["required"] for one in turn.tool(turn.calls[at]["name"])["requirements"] if one["name"] == name
+            ):
+                button("skip", Message(language("skip"), "choose", {"call": at, "arguments": {name: None}}))
         if turn.waiting:
             if self.correcting:
                 button("only_note", Message(language("only_note"), "note", CANCEL))
@@ -112,10 +114,14 @@ class Card:
             return draft.entries.get((at, name), current_value(requirement, call))
 
         def put(value: Any) -> None:
-            """One answer serves every row of a bulk write that lacks it."""
-            rows = next(places for places in _steps(self.turn) if at in places)
-            for row in (row for row in rows if row == at or name in self.turn.calls[row]["missing"]):
-                draft.put((row, name), value)
+            """One answer serves every row of a bulk write that has the same question."""
+            self.screen.on_edit()
+            for row in next(places for places in _steps(self.turn) if at in places):
+                other = self.turn.calls[row]
+                if row == at or (
+                    name in other["missing"] and other["problems"].get(name) == call["problems"].get(name)
+                ):
+                    draft.put((row, name), value)
 
         # With the language in the key, a "4.200" typed in one is never read in another.
         key = f"field-{self.key}-{language.locale}-{at}-{name}"
@@ -138,8 +144,9 @@ class Card:
         rivals = self.turn.calls[0]["rivals"] if len(self.turn.calls) == 1 and self.turn.waiting else []
         if rivals:
             markup.say(self.screen.language("rivals"), "quiet")
+        titles = distinct_titles(self.turn.reply["tools"])
         for name in rivals:
-            title = self.turn.tool(name)["title"]
+            title = titles[name]
             self.screen.button(title, f"rival-{self.key}-{name}", Message(title, body={"tool": name}))
 
 
@@ -166,7 +173,7 @@ def _as_table(turn: Turn, places: list[int], language: Language) -> Markup:
     def cell(call: Json, one: Json) -> str:
         if one["name"] in call["from_call"]:
             return language("from_step", step=_step_of(turn, call["from_call"][one["name"]]))
-        return _spelling(turn, call, one, language).shown(current_value(one, call))
+        return _spelling(turn, call, one, language).shown(current_value(one, call), named=True)
 
     calls = [turn.calls[at] for at in places]
     columns = [

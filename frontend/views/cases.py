@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from copy import deepcopy
 from typing import Any
 
@@ -22,10 +23,10 @@ def cases(turns: list[Turn]) -> str:
         refused = any(one["status"] == "failed" for turn in thread for one in turn.reply.get("results", []))
         if first.command is None:
             continue
-        if first.message.kind == "redo":
-            found[first.command] = correction(thread) if any(turn.noted for turn in thread) else None
-        elif any(turn.noted for turn in thread):
-            found[first.command] = refusal(thread)
+        if noted := [turn for turn in thread if turn.noted]:
+            found[first.command] = noted[-1].correction
+        elif first.message.kind == "redo":
+            found[first.command] = None
         elif last.status in ("done", "ready") and not refused:
             found[first.command] = _case([thread])
     return "".join(json.dumps(case, ensure_ascii=False) + "\n" for case in found.values() if case)
@@ -36,23 +37,35 @@ def correction(thread: list[Turn]) -> Json | None:
     before = threads(list(thread[0].message.after))
     start = max((at for at, one in enumerate(before) if one[0].command is not None), default=0)
     case = _case([*(one for one in before[start:] if one[-1].calls and "command" in one[0].message.body), thread])
-    return case and case | {"kind": "correction"}
+    return case and _as_correction(case, thread[0].message.corrects)
 
 
 def refusal(thread: list[Turn]) -> Json | None:
     """That no tool should have served the command."""
-    if any(map(has_secret, thread)):
-        return None
-    case = {"command": thread[0].message.body["command"], "now": _now(thread), "expect": [], "kind": "correction"}
-    return disguised(case, _sensitive(thread))
+    turns = [*thread[0].message.corrects, *thread]
+    case = _masked({"command": thread[0].message.body["command"], "now": _now(thread), "expect": []}, turns)
+    return case and _as_correction(case, turns)
+
+
+def _as_correction(case: Json, misread: Sequence[Turn]) -> Json:
+    """With the tools that the user turned down, of which `tools learn` makes counter-examples."""
+    right = {call["name"] for call in case.get("turns", [case])[-1]["expect"]}
+    rejected = sorted({call["name"] for turn in misread for call in turn.calls} - right)
+    return case | {"kind": "correction"} | ({"rejected": rejected} if rejected and "turns" not in case else {})
 
 
 def _case(conversation: list[list[Turn]]) -> Json | None:
     turns = [turn for thread in conversation for turn in thread]
     steps = [step for thread in conversation if (step := _step(thread))]
-    if len(steps) < len(conversation) or any(map(has_secret, turns)):
+    if len(steps) < len(conversation):
         return None
-    return disguised((steps[0] if len(steps) == 1 else {"turns": steps}) | {"now": _now(turns)}, _sensitive(turns))
+    case = (steps[0] if len(steps) == 1 else {"turns": steps}) | {"now": _now(turns)}
+    return _masked(case, [one for turn in turns for one in (*turn.message.corrects, turn)])
+
+
+def _masked(case: Json, turns: list[Turn]) -> Json | None:
+    """What the wrong tool took for a password or a salary may be one all the same."""
+    return None if any(map(has_secret, turns)) else disguised(case, _sensitive(turns))
 
 
 def _step(thread: list[Turn]) -> Json | None:

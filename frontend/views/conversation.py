@@ -22,7 +22,7 @@ QUICK_SECONDS = 0.7  # an answer that comes within this is drawn at once
 
 
 def draw_conversation(screen: Screen, *, overtaken: bool) -> None:
-    """`overtaken`: another tab has changed the chat since this one showed it."""
+    """`overtaken`: the chat has changed since this tab showed it."""
     chat, language = screen.chat, screen.language
     _take_typed(screen, overtaken=overtaken)
     if (sending := chat.sending) and not sending.slow and wait([sending.future], QUICK_SECONDS).done:
@@ -73,11 +73,12 @@ def _draw_history(screen: Screen) -> None:
     turns, language = screen.chat.turns, screen.language
     hidden = len(turns) > RECENT and not st.toggle(language("earlier"), key="earlier")
     steps = [thread[: n + 1] for thread in threads(turns) for n in range(len(thread))]
+    words = [said(turns, at) for at in range(len(turns))]
     for at in range(len(steps) - RECENT if hidden else 0, len(steps)):
         turn, key = turns[at], screen.key(at)
         keep_correction(steps[at])
         with st.container(key=f"turn-{key}"):
-            _draw_said(screen, turn.message, said(turns, at), turns[at - 1])
+            _draw_said(screen, turn.message, words[at], turns[at - 1])
             with st.chat_message("assistant"):
                 if turn.trouble:
                     draw_trouble(turn.trouble, language)
@@ -86,7 +87,7 @@ def _draw_history(screen: Screen) -> None:
                 if not turn.reply:
                     continue
                 _draw_reply(screen, steps[at], key)
-                typed = [one.message.said for one in turns[: at + 1] if one.message.typed]
+                typed = [words[n] for n in range(at + 1) if turns[n].message.typed]
                 draw_feedback(screen, steps[at], turns[:at], key)
                 if pieces := explain(steps[at], typed, language):
                     with st.expander(language("why"), key=f"why-{key}", type="compact"):

@@ -5,6 +5,7 @@ import logging
 import streamlit as st
 
 from despachante.frontend.settings import corrections_folder
+from despachante.frontend.state.catalog import distinct_titles
 from despachante.frontend.state.client import Json
 from despachante.frontend.state.corrections import Corrections
 from despachante.frontend.state.turns import Message, Turn
@@ -31,6 +32,7 @@ def draw_feedback(screen: Screen, thread: list[Turn], earlier: list[Turn], key: 
 
 def _draw_panel(screen: Screen, thread: list[Turn], earlier: list[Turn], key: str) -> None:
     turn, language, command = thread[-1], screen.language, thread[0].message.body["command"]
+    misread = (*thread[0].message.corrects, *thread)
     if any(call["effect"] == "write" for one in thread if one.status == "done" for call in one.calls):
         markup.say(language("not_undone"), "warn")
     same = turn.calls[0] if len(turn.calls) == 1 else None
@@ -41,20 +43,20 @@ def _draw_panel(screen: Screen, thread: list[Turn], earlier: list[Turn], key: st
         values = {name: value for name, value in same["values"].items() if name not in fixed}
         # A follow-up alone is no command, so its case needs what came before it.
         body = {"command": command, "tool": same["name"], "hold": True}
-        after = tuple(earlier) if thread[0].command is None else ()
-        redo = Message(language("wrong_value"), "redo", body, restore=values, after=after)
+        after = tuple(earlier) if thread[0].command is None else thread[0].message.after
+        redo = Message(language("wrong_value"), "redo", body, restore=values, corrects=misread, after=after)
         screen.button(language("wrong_value"), f"wrong-value-{key}", redo)
     nearest = [
         one["name"] for part in (thread[0].reading or turn.reply)["trace"]["parts"] for one in part["candidates"]
     ]
-    tools = [tool for tool in screen.catalog.tools if not same or tool["name"] != same["name"]]
-    titles = {tool["name"]: tool["title"] for tool in sorted(tools, key=lambda tool: tool["name"] not in nearest)}
+    titles = distinct_titles(screen.catalog.tools)
+    names = sorted((name for name in titles if not same or name != same["name"]), key=lambda name: name not in nearest)
     picked = st.selectbox(
-        language("wrong_tool"), titles, None, titles.__getitem__, f"right-tool-{key}", placeholder=language("choose")
+        language("wrong_tool"), names, None, titles.__getitem__, f"right-tool-{key}", placeholder=language("choose")
     )
     if picked is not None:
         body = {"command": command, "tool": picked, "hold": True}
-        redo = Message(f"{language('not_that')}: {titles[picked]}", "redo", body)
+        redo = Message(f"{language('not_that')}: {titles[picked]}", "redo", body, corrects=misread)
         screen.button(language("use_tool"), f"use-tool-{key}", redo, primary=True)
     if turn.calls and not turn.noted and st.button(language("no_tool_fits"), key=f"no-tool-{key}"):
         _keep(turn, refusal(thread))
@@ -72,7 +74,7 @@ def keep_correction(thread: list[Turn]) -> None:
 
 
 def _keep(turn: Turn, case: Json | None) -> None:
-    turn.noted = "not_noted"
+    turn.noted, turn.correction = "not_noted", case
     try:
         if case:
             Corrections(corrections_folder()).add(case)

@@ -40,17 +40,19 @@ def _draw_pile(corrections: Corrections, pile: Pile, language: Language) -> list
     for line in reversed(lines[-SHOWN:]):
         text = line.encode(errors="replace")
         key = f"{pile}-{sha256(text).hexdigest()}"  # not its place, which another reviewer may shift
+        case = _case(text.decode(), language)
         with st.container(border=True):
-            markup.draw(_case(text.decode(), language))
+            markup.draw(case or element("p", language("not_a_case"), "bad") + element("p", text.decode(), "code"))
             with st.container(horizontal=True):
-                accept = pile == "new" and st.button(language("accept"), key=f"accept-{key}", type="primary")
+                is_new = pile == "new" and case is not None
+                accept = is_new and st.button(language("accept"), key=f"accept-{key}", type="primary")
                 if st.button(language("discard"), key=f"discard-{key}") or accept:
                     corrections.settle(line, pile, accept=accept)
                     st.rerun()
     return lines
 
 
-def _case(line: str, language: Language) -> Markup:
+def _case(line: str, language: Language) -> Markup | None:
     try:
         case, pieces = json.loads(line), []
         for step in case.get("turns", [case]):
@@ -62,6 +64,8 @@ def _case(line: str, language: Language) -> Markup:
                 ]
                 rows += [(name, language("missing")) for name in call.get("missing", [])]
                 pieces += [element("p", call["name"], "code"), markup.table((), rows) if rows else NOTHING]
+        if rejected := ", ".join(case.get("rejected", [])):
+            pieces.append(element("p", language("rejected", tools=rejected), "quiet"))
     except (ValueError, LookupError, TypeError, AttributeError):  # the file may be edited by hand
-        return element("p", language("not_a_case"), "bad") + element("p", line, "code")
+        return None
     return NOTHING.join(pieces)

@@ -1,5 +1,6 @@
 """What every view of the chat draws with."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
 
@@ -22,6 +23,7 @@ class Screen:
     language: Language
     dry_run: bool
     epoch: int
+    on_edit: Callable[[], None]
 
     def key(self, at: int) -> str:
         """For the widgets of a turn. A click on those of an earlier drawing reaches nothing."""

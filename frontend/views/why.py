@@ -3,14 +3,16 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from markupsafe import Markup, escape
 
 from despachante.frontend.language import Language
 from despachante.frontend.state.client import Json
-from despachante.frontend.state.turns import Turn
-from despachante.frontend.widgets.markup import NOTHING, element, table, tags
+from despachante.frontend.state.tables import is_number
+from despachante.frontend.state.turns import Turn, was_routed
+from despachante.frontend.views.verdict import chance, verdict
+from despachante.frontend.widgets.markup import NOTHING, element, folded, table, tags
 from despachante.frontend.widgets.masking import MASK, has_secret
 from despachante.frontend.words import WORDS
 
@@ -20,44 +22,19 @@ Spans = dict[tuple[int, int], list[str]]  # the requirements that each one answe
 def explain(thread: list[Turn], earlier: list[str], language: Language) -> list[Markup]:
     """For the last turn of `thread`. `earlier` is all that was typed up to it."""
     turn = thread[-1]
-    readings = (one.reading["trace"]["parts"] for one in reversed(thread) if one.reading)
-    parts: list[Json] = next(filter(None, readings), [])
+    traces = (one.reading["trace"] for one in reversed(thread) if one.reading)
+    read: Json = next((trace for trace in traces if trace["parts"]), {"parts": []})
     sections = {
-        "verdict": (element("p", line) for line in _verdict(turn, language)),
+        "verdict": (element("p", line) for line in verdict(turn, read, language)),
         "spans": iter(()) if any(map(has_secret, thread)) else _read(thread, earlier),
-        "candidates": _candidates(parts, language),
-        "plan": _plan(turn, language),
-        "attempts": _attempts(
-            [sent for one in thread if one.reply for sent in one.reply["trace"]["attempts"]], language
-        ),
+        "candidates": _candidates(read["parts"], language),
+        "plan": chain(_plan(turn, language), _features(read.get("features", {}) if turn.calls else {}, language)),
+        "look_ups": _attempts(_sent(thread, "look_ups"), language, planned=False),
+        "attempts": _attempts(_sent(thread, "attempts"), language, planned=True),
         "steps": _steps(turn.reply["trace"]["steps"], language),
     }
     filled = {word: pieces for word, section in sections.items() if (pieces := list(section))}
     return [piece for word, pieces in filled.items() for piece in (element("p", language(word), "heading"), *pieces)]
-
-
-def _verdict(turn: Turn, language: Language) -> Iterator[str]:
-    """Why nothing ran, in words."""
-    refused = turn.reading["trace"]["parts"] if turn.reading and not turn.calls and not turn.reply["results"] else []
-    for part in refused:
-        for best in part["candidates"][:1]:
-            yield language("why_refused", tool=best["name"], chance=f"{part['served']:.0%}")
-            if best.get("fit", best.get("glance", 0)) < 0:
-                yield language("why_unfit")
-            if best.get("keyword") == 0:
-                yield language("why_no_words")
-            yield language("why_cure")
-    for call in turn.calls if turn.waiting else []:
-        for name in call["missing"]:
-            problem = call["problems"].get(name)
-            yield f"{name}: {problem}" if problem else language("why_missing", name=name)
-        for doubt in call["doubts"]:
-            low = doubt["reason"] == "low"
-            yield language("why_low", chance=f"{call['confidence']:.0%}") if low else doubt["message"]
-    if turn.status == "needs_confirmation":
-        yield language("why_writes")
-    elif turn.status == "unsure" and not any(call["doubts"] for call in turn.calls):
-        yield language("why_edited")
 
 
 def highlight(text: str, spans: Spans) -> Markup:
@@ -84,24 +61,30 @@ def _read(thread: list[Turn], earlier: list[str]) -> Iterator[Markup]:
 
 
 def _candidates(parts: list[Json], language: Language) -> Iterator[Markup]:
-    def score(value: float | None) -> str:
-        return "" if value is None else language.number(round(value, 2), 2)
-
     headers = [language(word) for word in ("tool", "vector", "keyword", "reader", "probability")]
     for part in parts:
-        # The reader's score is `fit` for a tool whose questions it answered, and `glance` for the others.
-        rows = [
-            (
-                one["name"],
-                *map(score, (one.get("vector"), one.get("keyword"), one.get("fit", one.get("glance")))),
-                f"{one['probability'] * part['served']:.0%}",  # that it is the best, and that the best serves
-            )
-            for one in part["candidates"]
-        ]
         if len(parts) > 1:
             yield element("p", f"“{part['text'].strip()}”")
+        if not was_routed(part):
+            yield element("p", language("not_routed"), "quiet")
+            continue
+        rows = []
+        for one in part["candidates"]:
+            vector, keyword, fit = (_score(one.get(name), language) for name in ("vector", "keyword", "fit"))
+            rows.append((one["name"], vector, keyword, fit or language("not_read"), fit and chance(one, part)))
         yield table(headers, rows, numeric=range(1, 5))
         yield element("p", language("served", chance=f"{part['served']:.0%}"), "quiet")
+        yield from _features(part["candidates"][0], language)
+
+
+def _features(features: Json, language: Language) -> Iterator[Markup]:
+    """All that the service weighed, by its own names, whichever they are."""
+    if rows := [(name, _score(value, language)) for name, value in features.items() if is_number(value)]:
+        yield folded(language("features"), table((), rows, numeric=[1]))
+
+
+def _score(value: float | None, language: Language) -> str:
+    return "" if value is None else language.number(round(value, 2), 2)
 
 
 def _plan(turn: Turn, language: Language) -> Iterator[Markup]:
@@ -124,13 +107,17 @@ def _plan(turn: Turn, language: Language) -> Iterator[Markup]:
             yield element("p", call["request"], "code")
 
 
-def _attempts(attempts: list[Json], language: Language) -> Iterator[Markup]:
+def _sent(thread: list[Turn], kind: str) -> list[Json]:
+    return [sent for turn in thread for reply in turn.replies for sent in reply["trace"].get(kind, [])]
+
+
+def _attempts(attempts: list[Json], language: Language, *, planned: bool) -> Iterator[Markup]:
     for number, one in enumerate(attempts, 1):
         facts = [one["http_status"] and f"HTTP {one['http_status']}", f"{language.number(one['ms'])} ms"]
         facts += [one["problem"], one["blamed"] and f"{one['blamed']}: {one['reason']}"]
         facts += [one["repair"] and f"{language('repair')}: {language('repair_' + one['repair'])}"]
         yield element("p", f"{number}. {one['tool']} · " + " · ".join(filter(None, facts)))
-        if len(attempts) > 1 or one["problem"]:  # else the plan has just shown it
+        if not planned or len(attempts) > 1 or one["problem"]:  # else the plan has just shown it
             yield element("p", f"{one['request']}\n{_json(one['arguments'])}", "code")
 
 

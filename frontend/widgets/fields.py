@@ -123,7 +123,7 @@ class Field:
         value, many = self.get(), self.requirement["many"]
         chosen = [] if value is None else value if many else [value]
         options = options + [one for one in chosen if one not in options]
-        places, names = [options.index(one) for one in chosen], [self.spelling.written(one) for one in options]
+        places, names = [options.index(one) for one in chosen], [self.spelling.option(one) for one in options]
         common: Json = {"options": range(len(options)), "format_func": names.__getitem__}
         common["placeholder"] = self.spelling.language("choose")
         if many:

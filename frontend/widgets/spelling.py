@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from datetime import datetime, time, tzinfo
 from typing import Any
 
-from despachante.frontend.language import Language
+from despachante.frontend.language import Language, fold
 from despachante.frontend.state.client import Json
 from despachante.frontend.widgets.masking import MASK
 
+STEM = 4  # letters that an option shares with another form of the same word
 _PUNCTUATED = ("cpf", "cnpj", "cep", "phone")
 _MASKS = {"cpf": "###.###.###-##", "cnpj": "##.###.###/####-##", "cep": "#####-###"}
 
@@ -24,9 +25,23 @@ def records_of(requirement: Json, call: Json) -> list[Json]:
     records: list[Json] = call["records"].get(requirement["name"], [])
     value = call["values"].get(requirement["name"])
     sent = value if isinstance(value, list) else [value]
-    if requirement.get("items") or len(sent) != len(records):
-        return records
-    return [record | {"value": one} for record, one in zip(records, sent, strict=True)]
+    if not requirement.get("items") and len(sent) == len(records):
+        records = [record | {"value": one} for record, one in zip(records, sent, strict=True)]
+    return _told_apart(records)
+
+
+def _told_apart(records: list[Json]) -> list[Json]:
+    """A label is read back as its record, so namesakes get their detail or their value beside it."""
+
+    def is_alone(record: Json, *fields: str) -> bool:
+        alike = (one for one in records if all(one[name] == record[name] for name in ("entity", *fields)))
+        return all(one["value"] == record["value"] for one in alike)
+
+    def label(record: Json) -> str:
+        more = record["detail"] if record["detail"] and is_alone(record, "label", "detail") else record["value"]
+        return str(record["label"]) if is_alone(record, "label") else f"{record['label']} ({more})"
+
+    return [one | {"label": label(one)} for one in records]
 
 
 @dataclass(frozen=True)
@@ -50,16 +65,28 @@ class Spelling:
     def of_item(self, requirement: Json) -> "Spelling":
         return Spelling(requirement, self.language, self.records, self.zone)
 
-    def shown(self, value: Any) -> str:
-        """Where it can't be edited."""
+    def shown(self, value: Any, *, named: bool = False) -> str:
+        """Where it can't be edited. `named`: options are as in a drop-down."""
         if self.requirement.get("secret") and value is not None:
             return MASK
         if isinstance(value, list) and (fields := self.requirement.get("items")):
-            rows = ([self.of_item(one).shown(field_of(item, one["name"])) for one in fields] for item in value)
+            rows = (
+                [self.of_item(one).shown(field_of(item, one["name"]), named=named) for one in fields] for item in value
+            )
             return "\n".join(" · ".join(filter(None, row)) for row in rows)
         if isinstance(value, list) and not any(isinstance(item, dict) for item in value):
-            return "; ".join(map(self.shown, value))
-        return self.written(value)
+            return "; ".join(self.shown(item, named=named) for item in value)
+        return self.option(value) if named else self.written(value)
+
+    def option(self, value: Any) -> str:
+        """With the catalog's word for it, where that says something more: "2 (alta)"."""
+        text, options = self.written(value), self.requirement.get("options", [])
+        if value not in options:
+            return text
+        spaced = text.replace("_", " ")
+        text = text if spaced in options else spaced
+        name = dict(enumerate(self.requirement.get("option_names", []))).get(options.index(value))
+        return f"{text} ({name})" if name and fold(name)[:STEM] != fold(text)[:STEM] else text
 
     def written(self, value: Any) -> str:
         """One value, as `read` takes it back."""
