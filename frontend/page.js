@@ -6,7 +6,8 @@
     const SETTLE_MS = 1500; // charts and tables take their height a little after they appear
     const STRAY_MS = 3000, STRAY_PX = 60;
     const last = (selector) => [...document.querySelectorAll(selector)].filter((one) => one.offsetParent).pop();
-    let step, changedAt = 0, scrolling = false, focusing = false, click = null;
+    const keyOf = (element) => element && [...element.classList].find((name) => name.startsWith("st-key-"));
+    let step, changedAt = 0, scrolling = false, focusing = false;
 
     // A new answer opens at its top, and the box to type in gets the focus back.
     setInterval(() => {
@@ -34,15 +35,20 @@
     }
 
     // A second click on the same spot was meant for the button that was there before, not for the card that came.
+    const ACTIONS = "[class*=st-key-actions-]";
+    let card, cameAt = 0, click = null;
+    setInterval(() => {
+        const now = keyOf(last(ACTIONS));
+        if (now !== card) [card, cameAt] = [now, performance.now()];
+    }, 100);
     addEventListener("click", (event) => {
         const button = event.detail && event.target.closest("[data-testid=stMain] [class*=st-key-]:has(> .stButton)");
         if (!button) return;
-        const key = [...button.classList].find((name) => name.startsWith("st-key-"));
-        const drawn = document.getElementById("despachante-step")?.dataset.step;
-        const fresh = drawn !== step || performance.now() - changedAt < STRAY_MS;
+        const own = keyOf(button.closest(ACTIONS));
+        const fresh = own && (own !== card || performance.now() - cameAt < STRAY_MS);
         const near = click && Math.hypot(event.clientX - click.x, event.clientY - click.y) < STRAY_PX;
-        if (near && fresh && key !== click.key && button.closest("[class*=st-key-actions-]")) event.stopPropagation();
-        else click = { x: event.clientX, y: event.clientY, key };
+        if (near && fresh && keyOf(button) !== click.key) event.stopPropagation();
+        else click = { x: event.clientX, y: event.clientY, key: keyOf(button) };
     }, true);
     addEventListener("keydown", () => { click = null; }, true);
 

@@ -3,14 +3,19 @@ import json
 import re
 import secrets
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 import httpx
 import pytest
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
+from streamlit.testing.v1.util import patch_config_options
 
+from despachante.agents.calls import Interpretation
+from despachante.agents.interpreting.interpreter import Interpreter
 from despachante.frontend.cookie import NAME
 
 
@@ -82,6 +87,22 @@ class Page:
         if self.status == "unsure":
             self.press("confirm")
 
+    def ask(self, *commands):
+        for command in commands:
+            self.type(command)
+            self.agree_if_unsure()
+
+    def object_with(self, button, tool=None):
+        """Under “Não era isso”. AppTest can't click an expander, nor does it remember one."""
+        key = f"{self.chat.key}-{self.visit.epoch}-{len(self.chat.turns) - 1}"
+        self.app.session_state[f"not-that-{key}"] = True
+        self.run()
+        if tool:
+            self.app.session_state[f"not-that-{key}"] = True
+            self.choose("selectbox", f"right-tool-{key}", tool)
+        self.app.session_state[f"not-that-{key}"] = True
+        self.press(button)
+
     def field(self, kind, name):
         [found] = (one for one in self.app.get(kind) if one.key.startswith("field-") and one.key.endswith(f"-{name}"))
         return found
@@ -92,6 +113,9 @@ def visit(monkeypatch):
     usual = secrets.token_hex()
     monkeypatch.setattr("despachante.frontend.state.visit.FIRST_WAIT", 60)  # no browser comes back for a late answer
     monkeypatch.setattr("despachante.frontend.state.visit.LATER_WAIT", 60)
+    monkeypatch.setattr("despachante.frontend.state.visit.FRESH_SECONDS", 3600)  # or a slow test would ask once more
+    # AppTest would search every installed package for components, for each page. This one has none.
+    monkeypatch.setattr(BidiComponentManager, "discover_and_register_components", lambda *_, **__: None)
 
     def open_page(url, address=None, browser=usual, **query):
         """A second page of the same `browser` is a reload, or another tab."""
@@ -101,7 +125,8 @@ def visit(monkeypatch):
         monkeypatch.setenv("DESPACHANTE_SERVICE_URL", str(url))
         return Page(query)
 
-    return open_page
+    with patch_config_options({"runner.postScriptGC": False}):  # as in the page's own configuration
+        yield open_page
 
 
 @pytest.fixture(scope="module")
@@ -110,49 +135,51 @@ def demo(serving, shared_models):
         yield client.base_url
 
 
-@pytest.fixture
-def relay():
-    """Stands before a service. `fault(body)` gives a status to answer with, "hang", "lose" (the answer), or None."""
-    released, servers = threading.Event(), []
+@contextmanager
+def relaying(target=None):
+    """Stands before `target`. `fault(body)` gives a status to answer with, "hang", "lose" (the answer), or None."""
+    released = threading.Event()
+    found = SimpleNamespace(target=target, fault=lambda body: None, release=released.set)
 
-    def start(url):
-        found = SimpleNamespace(fault=lambda body: None, release=released.set)
-
-        class Relay(BaseHTTPRequestHandler):
-            def do_GET(self):
-                sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-                fault = found.fault(json.loads(sent or "{}"))
-                if fault == "hang":
-                    released.wait(120)
-                if isinstance(fault, int):
-                    reply = httpx.Response(fault, json={"detail": "Said in English."})
-                else:
-                    reply = http.request(self.command, self.path, content=sent, headers=dict(self.headers))
-                if fault != "lose":
+    class Relay(BaseHTTPRequestHandler):
+        def do_GET(self):
+            sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            fault = found.fault(json.loads(sent or "{}"))
+            if fault == "hang":
+                released.wait()
+            if isinstance(fault, int):
+                reply = httpx.Response(fault, json={"detail": "Said in English."})
+            else:
+                url = httpx.URL(found.target).join(self.path)
+                reply = http.request(self.command, url, content=sent, headers=dict(self.headers))
+            if fault != "lose":
+                with suppress(OSError):
                     self.send_response(reply.status_code)
                     self.end_headers()
                     self.wfile.write(reply.content)
 
-            do_POST = do_GET
+        do_POST = do_PATCH = do_GET
 
-            def log_message(self, *_):
-                pass
+        def log_message(self, *_):
+            pass
 
-        http, server = (
-            httpx.Client(base_url=url, timeout=120, trust_env=False),
-            ThreadingHTTPServer(("127.0.0.1", 0), Relay),
-        )
+    with (
+        httpx.Client(timeout=120, trust_env=False, verify=False) as http,  # no TLS here, and certificates load slowly
+        ThreadingHTTPServer(("127.0.0.1", 0), Relay) as server,
+    ):
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        servers.append((server, http))
         found.url = f"http://127.0.0.1:{server.server_port}"
-        return found
+        try:
+            yield found
+        finally:
+            released.set()
+            server.shutdown()
 
-    yield start
-    released.set()
-    for server, http in servers:
-        server.shutdown()
-        server.server_close()
-        http.close()
+
+@pytest.fixture
+def relay():
+    with ExitStack() as cleanup:
+        yield lambda url: cleanup.enter_context(relaying(url))
 
 
 BOOK = "Reserve uma sala de reunião"
@@ -185,22 +212,35 @@ tools:
 """
 
 
-@pytest.fixture
-def open_office(serving, shared_models, stand_in, relay, tmp_path):
-    """A system that gives these replies, its service, and a relay before that."""
+@pytest.fixture(scope="module")
+def services(serving, shared_models, tmp_path_factory):
+    """One service for each catalog and data folder. Its system is whatever `way_out` leads to."""
     with ExitStack() as cleanup:
 
-        def start(*replies, catalog=OFFICE):
-            system = stand_in(*replies)
-            system.catalog = tmp_path / "office.yaml"
-            system.catalog.write_text(catalog % system.url, "utf-8")
-            system.sent = lambda: [json.loads(request.body) for request in system.seen if request.body]
-            system.relay = relay(cleanup.enter_context(serving(catalog=[system.catalog], data_dir=tmp_path)).base_url)
-            system.service = system.relay.url
-            cleanup.callback(system.relay.release)
-            return system
+        @cache
+        def start(catalog, data_dir):
+            way_out, file = cleanup.enter_context(relaying()), tmp_path_factory.mktemp("office") / "office.yaml"
+            file.write_text(catalog % way_out.url, "utf-8")
+            client = cleanup.enter_context(serving(catalog=[file], data_dir=data_dir or file.parent))
+            return client.base_url, way_out, file
 
         yield start
+
+
+@pytest.fixture
+def open_office(services, stand_in, relay):
+    """A system that gives these replies, its service, and a relay before that."""
+
+    def start(*replies, catalog=OFFICE, data_dir=None):
+        system = stand_in(*replies)
+        url, way_out, system.catalog = services(catalog, data_dir)
+        way_out.target = system.url
+        system.sent = lambda: [json.loads(request.body) for request in system.seen if request.body]
+        system.relay = relay(url)
+        system.service = system.relay.url
+        return system
+
+    return start
 
 
 @pytest.fixture
@@ -224,3 +264,18 @@ def book():
 def card(visit, office, book):
     """A page on which a write waits for its confirmation."""
     return book(visit(office.service))
+
+
+@pytest.fixture
+def softly_refused(monkeypatch):
+    """Whatever the weights, a command is refused with these suggestions, until a tool is chosen."""
+    interpret = Interpreter.interpret
+
+    def suggest(*names):
+        def refuse(self, command, tools, chosen=None):
+            found = interpret(self, command, tools, chosen)
+            return found if chosen else Interpretation([], found.trace, list(names))
+
+        monkeypatch.setattr(Interpreter, "interpret", refuse)
+
+    return suggest

@@ -106,6 +106,16 @@ def test_the_dry_run_switch_stops_a_card_that_is_already_shown(card, office):
     assert ("nada foi enviado" in card.text, office.seen) == (True, [])
 
 
+@pytest.mark.parametrize("typed", [True, False])
+def test_a_card_that_says_dry_run_sends_nothing_once_the_switch_is_off(card, office, typed):
+    card.choose("toggle", "dry_run", True)
+    card.type("oi")
+    card.choose("toggle", "dry_run", False)
+    assert "confirmar não envia nada" in card.text.rpartition("oi")[2]
+    card.type("sim") if typed else card.press("confirm")
+    assert (card.status, office.seen) == ("needs_confirmation" if typed else "ready", [])
+
+
 def test_an_expired_conversation_sends_nothing_and_the_next_command_works(card, office):
     card.chat.conversation = "gone"
     card.press("confirm")
@@ -128,18 +138,14 @@ def test_the_cases_hold_the_corrections_and_eval_reads_them(card, office, tmp_pa
 
 def test_a_follow_up_is_not_a_case(visit, demo):
     page = visit(demo)
-    for text in (TCU, "e de 2023?"):
-        page.type(text)
-        page.agree_if_unsure()
+    page.ask(TCU, "e de 2023?")
     assert "exercício de 2023" in page.text
     assert json.loads(cases(page.chat.turns))["expect"] == [{"name": "relatorio_tcu", "arguments": {"year": [2022]}}]
 
 
 def test_a_change_of_mind_is_in_the_case_and_in_its_command(visit, demo):
     page = visit(demo)
-    for text in (TCU, "não, 2023"):
-        page.type(text)
-        page.agree_if_unsure()
+    page.ask(TCU, "não, 2023")
     case = json.loads(cases(page.chat.turns))
     assert (case["command"], case["expect"][0]["arguments"]) == (TCU.replace("2022", "2023"), {"year": [2023]})
 
@@ -163,8 +169,22 @@ def test_a_refusal_is_explained_in_words(visit, demo):
     page = visit(demo)
     page.type("Conte uma piada sobre papagaios")
     [part] = page.chat.turns[0].reply["trace"]["parts"]
-    assert f"a chance de ela servir é de só {part['served']:.0%}" in page.text
+    assert f"A ferramenta mais próxima é {part['candidates'][0]['name']}, mas a chance" in page.text
     assert max(map(int, re.findall(r"(\d+)%", page.text))) <= round(100 * part["served"])
+
+
+@pytest.mark.parametrize("names", [["relatorio_tcu"], ["ficha_funcional", "relatorio_tcu"]])
+def test_a_soft_refusal_has_a_button_for_each_suggestion(visit, demo, softly_refused, names):
+    softly_refused(*names)
+    page = visit(demo)
+    page.type(TCU)
+    assert ("Você quis dizer" in page.text, "1. Ficha" in page.text) == (True, False)
+    assert (len(page.buttons("choice")), f"sugerir {', '.join(names)}," in page.text) == (len(names), True)
+    page.press("choice")
+    page.agree_if_unsure()
+    assert ("exercício de 2022" in page.text, "A ferramenta foi indicada" in page.text) == (True, True)
+    case = json.loads(cases(page.chat.turns))
+    assert (case["command"], case["expect"][0]["name"], page.buttons("choice")) == (TCU, "relatorio_tcu", [])
 
 
 def test_boxes_that_were_filled_in_outlast_a_typed_answer(visit, demo):
@@ -209,6 +229,13 @@ def test_a_tab_does_not_confirm_what_another_has_changed(card, office, visit, ty
     visit(office.service).fill(seats="9")
     card.type("sim") if typed else card.press("confirm")
     assert (office.seen, card.box("seats")) == ([], "9")
+
+
+def test_a_tab_that_only_looks_costs_the_other_no_click(card, office, visit):
+    visit(office.service)
+    card.field("text_input", "seats").set_value("9")
+    card.press("confirm")
+    assert [one["seats"] for one in office.sent()] == [9]
 
 
 def test_whole_numbers_and_dates_are_sent_as_typed_or_not_at_all(card, office):

@@ -6,7 +6,7 @@ import string
 import pytest
 
 from despachante.frontend.settings import sign_in_secrets
-from despachante.frontend.state.catalog import Catalog
+from despachante.frontend.state.catalog import Catalog, distinct_titles
 from despachante.frontend.words import WORDS
 from despachante.settings_file import SettingsError
 
@@ -38,8 +38,7 @@ def test_a_service_that_is_loading(visit, stand_in):
     assert len(page.app.chat_input) == 1
 
 
-def test_a_lost_answer_is_not_offered_again(visit, stand_in, monkeypatch):
-    monkeypatch.setattr("despachante.frontend.state.visit.FRESH_SECONDS", 600)
+def test_a_lost_answer_is_not_offered_again(visit, stand_in):
     service = stand_in(NO_TOOLS, None)
     page = visit(service.url)
     page.chat.conversation = "known"
@@ -83,6 +82,11 @@ def test_the_catalog_draws_a_page_of_its_tools(visit, stand_in):
     page.app.text_input(key="search").set_value("ENVIO cotacao")
     page.run()
     assert ("1 de 4.076" in page.text, "&lt;b&gt;envio" in page.html) == (True, True)
+
+
+def test_tools_of_one_title_are_told_apart():
+    tools = [listed("a", "Lista"), listed("b", "Lista"), listed("c", "Cria") | {"title": "Lista"}, listed("d", "Apaga")]
+    assert distinct_titles(tools) == {"a": "Lista (a)", "b": "Lista (b)", "c": "Lista (Cria)", "d": "Apaga"}
 
 
 def test_the_catalog_follows_the_service(visit, stand_in, monkeypatch):

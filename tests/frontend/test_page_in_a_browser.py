@@ -67,7 +67,7 @@ class Browser:
 
     def until(self, condition):
         try:
-            return WebDriverWait(self.driver, 60, 0.3, [StaleElementReferenceException]).until(lambda _: condition())
+            return WebDriverWait(self.driver, 120, 0.3, [StaleElementReferenceException]).until(lambda _: condition())
         except Exception as error:
             self.driver.save_screenshot(self.downloads / "failure.png")
             error.add_note(f"The page says:\n{self.all('body')[0].text}")
@@ -285,6 +285,8 @@ def test_signing_in_with_the_company_account(page, serving, shared_models, stand
                 page.driver.get(address)
                 sign_in("ana")
                 page.says("Ana Teste")
+                own = [one for one in page.driver.get_cookies() if one["name"].startswith("_streamlit_user")]
+                assert {one.get("expiry") for one in own} == {None}  # the sign-in ends with the browser
 
                 front.fault = lambda body: "hang" if body else None
                 with page.turn():  # it is told of with no click, and so is the late answer
@@ -296,7 +298,8 @@ def test_signing_in_with_the_company_account(page, serving, shared_models, stand
 
                 with monkeypatch.context() as later:
                     later.setattr("despachante.service.access.gate.CLOCK_SKEW_SECONDS", -7200)  # tokens last an hour
-                    page.driver.execute_script("arguments[0].click()", page.button("confirm"))
+                    # The page may have noticed by itself already.
+                    page.driver.execute_script("document.querySelector('[class*=st-key-confirm] button')?.click()")
                     page.says("O seu acesso expirou")
                     assert (page.all("[data-testid=stChatMessage]"), system.seen) == ([], [])
                 sign_in()

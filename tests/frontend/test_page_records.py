@@ -96,6 +96,22 @@ def test_a_namesake_is_chosen_and_an_edited_name_is_shown_before_it_is_sent(visi
     assert (desk.seen[0].path, desk.sent()) == ("/tickets/12", [{"pessoa": "caio"}])
 
 
+def test_a_click_on_a_namesake_outweighs_a_name_left_in_its_box(visit, desk):
+    page = visit(desk.service)
+    page.type("Atribua o chamado 12 para a Marina")
+    page.fill(pessoa="caio")
+    page.press(next(one.key for one in page.buttons("choice") if "Lima" in one.label))
+    assert page.box("pessoa") == "Marina Lima"
+
+
+def test_a_box_answers_only_the_rows_that_have_its_question(visit, desk):
+    page = visit(desk.service)
+    page.type("Feche os chamados 91, 92 e 93")
+    page.fill(id="9")
+    page.press("send")
+    assert [call["missing"] for call in page.chat.last.calls] == [[], ["id"], ["id"]]
+
+
 def test_a_plan_has_numbered_steps_and_one_confirmation(visit, desk):
     page = visit(desk.service)
     page.type('Abra um chamado com o título "VPN" e atribua para o Caio')

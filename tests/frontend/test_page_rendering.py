@@ -14,11 +14,13 @@ from stdnum.br import cpf
 from despachante.frontend.language import LANGUAGES
 from despachante.frontend.state.spreadsheets import as_csv, as_xlsx
 from despachante.frontend.state.tables import tables
+from despachante.frontend.state.turns import Message, Turn
 from despachante.frontend.views.cases import _expected
 from despachante.frontend.views.disguise import disguised
-from despachante.frontend.views.why import highlight
+from despachante.frontend.views.why import explain, highlight
 from despachante.frontend.widgets import markup
 from despachante.frontend.widgets.series import series
+from despachante.frontend.widgets.spelling import Spelling, records_of
 from despachante.training.evaluation.scoring import same
 
 PT, EN, KO = LANGUAGES.values()
@@ -220,3 +222,48 @@ def test_a_disguise_is_the_same_in_the_command_and_in_the_calls():
     assert (cpf.is_valid(str(number)), cpf.is_valid(note[4:])) == (True, True)
     assert not re.search(r"529\.?982\.?247|111\.444\.777|AB.1234", str(found))
     assert disguised({"command": "salário de mil reais", "expect": []}, [(1000, "mil reais")]) is None
+
+
+def test_namesakes_in_one_box_are_read_back_as_themselves():
+    requirement = {"name": "to", "type": "text", "entity": "pessoa", "many": True, "schema": {}}
+    people = [(1, "Ana", "TI"), (2, "Ana", "RH"), (3, "Ana", "RH"), (4, "Rui", "TI")]
+    records = [{"entity": "pessoa", "value": value, "label": name, "detail": more} for value, name, more in people]
+    call = {"records": {"to": records}, "values": {"to": [1, 2, 3, 4]}}
+    spelling = Spelling(requirement, PT, records_of(requirement, call))
+    lines = [spelling.written(value) for value in (1, 2, 3, 4)]
+    assert (lines, list(map(spelling.read, lines))) == (["Ana (TI)", "Ana (2)", "Ana (3)", "Rui"], [1, 2, 3, 4])
+
+
+def test_an_option_is_shown_in_words():
+    names = {2: "alta", "fluxo_de_caixa": "fluxo de caixa", "despesas": "despesa", "open": ""}
+    requirement = {"type": "enum", "many": False, "schema": {}, "options": [*names], "option_names": [*names.values()]}
+    assert list(map(Spelling(requirement, PT).option, names)) == ["2 (alta)", "fluxo de caixa", "despesas", "open"]
+
+
+def why(status, calls, trace):
+    tool = {"name": "a", "requirements": []}
+    trace = {"command": "x", "attempts": [], "steps": [], "plan": [{"arguments": {}} for _ in calls]} | trace
+    reply = {"status": status, "calls": calls, "results": [], "suggestions": [], "tools": [tool], "trace": trace}
+    return str(explain([Turn(Message.of("x"), datetime(2024, 1, 1), replies=[reply])], ["x"], EN))
+
+
+def test_a_refusal_names_its_causes_and_lists_features_that_the_page_does_not_know():
+    best = {"name": "a", "probability": 0.9, "vector": 0.5, "fit": -2.0, "is a counter-example": 1.0, "<new>": 0.25}
+    part = {"text": "x", "served": 0.1, "candidates": [best, {"name": "b", "probability": 0.0, "vector": 0.1}]}
+    text = why("no_tool", [], {"parts": [part]})
+    for shown in ("is only 9%", "its counter-examples", "To the reader", "(not read)", "&lt;new&gt;"):
+        assert shown in text
+    assert "90%" not in text
+
+
+@pytest.mark.parametrize(
+    ("features", "causes"),
+    [({}, []), ({"which": -0.5, "values": 5, "new": 1}, ["came close"]), ({"which": 0, "values": 0}, ["the values"])],
+)
+def test_low_confidence_names_its_causes(features, causes):
+    call = {"name": "a", "effect": "read", "simulated": False, "confidence": 0.6, "missing": [], "evidence": {}}
+    call |= {"request": None, "doubts": [{"reason": "low"}]}
+    part = {"text": "x", "served": 1.0, "candidates": [{"name": "a", "probability": 1.0}]}
+    text = why("unsure", [call], {"parts": [part], "features": features})
+    assert "The confidence, 60%" in text
+    assert [one for one in ("came close", "the values", "no tool serves") if one in text] == causes
