@@ -114,14 +114,9 @@ class Card:
             return draft.entries.get((at, name), current_value(requirement, call))
 
         def put(value: Any) -> None:
-            """One answer serves every row of a bulk write that has the same question."""
             self.screen.on_edit()
-            for row in next(places for places in _steps(self.turn) if at in places):
-                other = self.turn.calls[row]
-                if row == at or (
-                    name in other["missing"] and other["problems"].get(name) == call["problems"].get(name)
-                ):
-                    draft.put((row, name), value)
+            for row in rows_served(self.turn, at, name):
+                draft.put((row, name), value)
 
         # With the language in the key, a "4.200" typed in one is never read in another.
         key = f"field-{self.key}-{language.locale}-{at}-{name}"
@@ -148,6 +143,13 @@ class Card:
         for name in rivals:
             title = titles[name]
             self.screen.button(title, f"rival-{self.key}-{name}", Message(title, body={"tool": name}))
+
+
+def rows_served(turn: Turn, at: int, name: str) -> list[int]:
+    """One answer serves every row of a bulk write that has the same question."""
+    rows, calls = next(places for places in _steps(turn) if at in places), turn.calls
+    alike = {row for row in rows if calls[row]["problems"].get(name) == calls[at]["problems"].get(name)}
+    return [row for row in rows if row == at or (row in alike and name in calls[row]["missing"])]
 
 
 def _spelling(turn: Turn, call: Json, requirement: Json, language: Language) -> Spelling:

@@ -111,7 +111,7 @@ def test_a_card_that_says_dry_run_sends_nothing_once_the_switch_is_off(card, off
     card.choose("toggle", "dry_run", True)
     card.type("oi")
     card.choose("toggle", "dry_run", False)
-    assert "confirmar não envia nada" in card.text.rpartition("oi")[2]
+    assert card.text.count("confirmar não envia nada") == 1
     card.type("sim") if typed else card.press("confirm")
     assert (card.status, office.seen) == ("needs_confirmation" if typed else "ready", [])
 

@@ -8,6 +8,9 @@ from openpyxl import load_workbook
 
 from despachante.frontend.language import LANGUAGES
 from despachante.frontend.state.spreadsheets import as_xlsx
+from despachante.frontend.state.turns import Message, Turn
+from despachante.frontend.views.cards import rows_served
+from tests.sketches import NOW
 
 TICKETS = [{"id": n, "titulo": f"Impressora {n}", "aberto_em": f"2024-03-{n:02}"} for n in range(1, 26)]
 DESK = """
@@ -104,12 +107,11 @@ def test_a_click_on_a_namesake_outweighs_a_name_left_in_its_box(visit, desk):
     assert page.box("pessoa") == "Marina Lima"
 
 
-def test_a_box_answers_only_the_rows_that_have_its_question(visit, desk):
-    page = visit(desk.service)
-    page.type("Feche os chamados 91, 92 e 93")
-    page.fill(id="9")
-    page.press("send")
-    assert [call["missing"] for call in page.chat.last.calls] == [[], ["id"], ["id"]]
+def test_a_box_answers_only_the_rows_that_have_its_question():
+    problems = [{"id": "Não encontrei 91."}, {"id": "Não encontrei 92."}, {"id": "Não encontrei 91."}]
+    calls = [{"name": "atribuir", "missing": ["id", "pessoa"], "problems": one} for one in problems]
+    turn = Turn(Message(""), NOW, replies=[{"calls": calls}])
+    assert [rows_served(turn, 0, name) for name in ("id", "pessoa", "nota")] == [[0, 2], [0, 1, 2], [0]]
 
 
 def test_a_plan_has_numbered_steps_and_one_confirmation(visit, desk):
