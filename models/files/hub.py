@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -128,6 +128,9 @@ def _download(model: Source, pinned: dict[str, str]) -> None:
     commit = model.revision or str(hub.model_info(model.name).sha)
     checksums = pinned or _listed(hub, model.name, commit)
     with staging() as staged:
+        with suppress(ModelError):  # another process may have fetched it while this one waited for the lock
+            if not damaged(locate(model), checksums):
+                return
         for file in checksums:  # unless forced, the client would copy a damaged file from the cache
             hub.hf_hub_download(model.name, file, revision=commit, local_dir=staged, force_download=True)
         if wrong := damaged(staged, checksums):

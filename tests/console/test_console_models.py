@@ -18,7 +18,7 @@ from huggingface_hub import constants, scan_cache_dir
 from despachante.console.exits import Exit
 from despachante.models.files.checksums import PINNED, REVISIONS
 from despachante.models.files.exported import export_folder
-from despachante.models.files.hub import locate, source
+from despachante.models.files.hub import locate, pull, source, staging
 from despachante.models.files.packed import FILES as EXPORTED
 from despachante.models.files.packed import is_whole
 
@@ -120,6 +120,17 @@ def test_a_pull_fetches_what_a_model_needs_once(hub, console):
     assert not scan_cache_dir(constants.HF_HUB_CACHE).warnings
     hub.fetched.clear()
     assert (console("models", "pull").code, hub.fetched) == (Exit.OK, [])
+
+
+def test_a_pull_that_waited_for_another_fetches_nothing_again(hub, monkeypatch):
+    def after_another():
+        monkeypatch.setattr("despachante.models.files.hub.staging", staging)
+        pull(source("tiny/pinned"))
+        return staging()
+
+    monkeypatch.setattr("despachante.models.files.hub.staging", after_another)
+    assert contents(pull(source("tiny/pinned"))) == FILES
+    assert sorted(hub.fetched) == sorted(FILES)
 
 
 def test_a_pull_mends_a_damaged_file(hub, console):
