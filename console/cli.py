@@ -1,5 +1,6 @@
 """Reads the command line, runs what it names, and turns expected errors into a message and an exit code."""
 
+import atexit
 import gc
 import os
 import sys
@@ -15,6 +16,7 @@ from despachante.console.exits import Exit
 from despachante.console.output.terminal import prepare_streams, tell
 
 NAME, COMPLETE = "despachante", "_DESPACHANTE_COMPLETE"
+YOUNG_OBJECTS = 20_000  # between collections; a catalog makes many more than Python's 700, and next to no garbage
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -60,7 +62,9 @@ def _uncollected() -> Iterator[None]:
         yield
     finally:
         gc.freeze()
+        gc.set_threshold(YOUNG_OBJECTS)
         gc.enable()
+        atexit.register(gc.freeze)
 
 
 def _run(overrides: dict[str, Any], handler: str, arguments: dict[str, Any]) -> Exit:

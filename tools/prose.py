@@ -3,16 +3,15 @@
 import html
 import re
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import regex
-from markdown_it import MarkdownIt
 
 from despachante.languages import LANGUAGES, in_any
 from despachante.values import fold
 from despachante.values.cues import ANY
 
-_MARKDOWN = MarkdownIt("commonmark").enable("table")
 _NOT_PROSE = re.compile(r"<(pre|table|script|style)\b.*?</\1>", re.DOTALL)
 _HEADING = re.compile(r"<h[1-6]>.*?</h[1-6]>", re.DOTALL)
 _BREAK = re.compile(r"</?(?:p|li|br|div|ul|ol|h[1-6])\b[^>]*>")
@@ -22,11 +21,18 @@ COUNT = re.compile(ANY.count)
 _SCRIPT = in_any(LANGUAGES, lambda language: language.script)
 
 
+@cache
+def _markdown() -> Any:
+    from markdown_it import MarkdownIt  # slow to import, and most catalogs have no use for it
+
+    return MarkdownIt("commonmark").enable("table")
+
+
 def paragraphs(text: Any) -> list[str]:
     """Markdown or HTML as plain paragraphs. Headings count only where there is nothing else."""
     if not isinstance(text, str):
         return []
-    page = _NOT_PROSE.sub("", _MARKDOWN.render(text[:4000].strip()))
+    page = _NOT_PROSE.sub("", _markdown().render(text[:4000].strip()))
     for source in (_HEADING.sub("", page), page):
         blocks = (" ".join(html.unescape(re.sub(r"<[^>]*>", "", block)).split()) for block in _BREAK.split(source))
         if found := [block for block in blocks if block]:

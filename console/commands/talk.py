@@ -10,13 +10,13 @@ from rich.progress import Progress
 from despachante.agents.command import CommandError, check_command
 from despachante.agents.conversation import Caller, Message, Reply, State
 from despachante.agents.dialogue.agent import Agent
-from despachante.agents.loading import load_agent
+from despachante.agents.interpreting.interpreter import Interpreter
+from despachante.agents.loading import agent_with, load_ahead
 from despachante.console.commands.records import console_store
 from despachante.console.exits import Exit
 from despachante.console.output.display import Display
 from despachante.console.output.terminal import at_terminal, print_json, read_line, tell
 from despachante.languages import PHRASEBOOKS, each
-from despachante.service.access.gate import BadCredential, Gate, ProviderDown
 from despachante.service.catalog import open_catalog
 from despachante.settings import Settings, SettingsError
 from despachante.store.keys import Keys
@@ -32,12 +32,13 @@ def run(
     command = check_command(" ".join(words)) if words else None
     language = locale or detect_language(command or "") or settings.locale
     labels = PHRASEBOOKS[language[:2].lower()].labels
+    models = load_ahead(settings)
     with open_catalog(settings) as catalog, console_store(settings) as store:
         caller = _caller(settings, store.keys)
         store.sweep()
         if not settings.catalog:
             tell(labels["demo"], "dim")
-        agent = replace(start_agent(settings, catalog, language), audit=store.audit)
+        agent = replace(start_agent(settings, catalog, language, models), audit=store.audit)
         show = _show_json if as_json else Display(Console(), catalog).show
         dialogue = Dialogue(agent, show, locale, dry_run, caller, look_up)
         if command is not None:
@@ -47,18 +48,25 @@ def run(
         return dialogue.converse()
 
 
-def start_agent(settings: Settings, catalog: Sequence[Tool], language: str) -> Agent:
+def start_agent(
+    settings: Settings, catalog: Sequence[Tool], language: str, models: Callable[[], Interpreter] | None = None
+) -> Agent:
     """Shows how far a large catalog's indexing has got."""
     remarks = Console(stderr=True)
     with Progress(console=remarks, transient=True, disable=not remarks.is_terminal) as bar:
         task = bar.add_task(PHRASEBOOKS[language[:2].lower()].labels["loading"], total=None)
-        return load_agent(settings, catalog, lambda done, total: bar.update(task, completed=done, total=total))
+        interpreter = (models or load_ahead(settings))()
+        return agent_with(
+            interpreter, settings, catalog, lambda done, total: bar.update(task, completed=done, total=total)
+        )
 
 
 def _caller(settings: Settings, keys: Keys) -> Caller:
     """Without a credential, the operator: whoever can read the catalog has the systems' secrets anyway."""
     if settings.credential is None:
         return Caller()
+    from despachante.service.access.gate import BadCredential, Gate, ProviderDown  # slow to import
+
     try:
         return Gate(settings, keys).admit(settings.credential.get_secret_value())
     except (BadCredential, ProviderDown) as error:

@@ -66,7 +66,7 @@ def _checksums(folder: Path) -> bytes:
     for name in FILES:
         with (folder / name).open("rb") as file:
             checksum = 0
-            while block := file.read(1 << 18):
+            while block := file.read(1 << 23):  # large, as a loading thread waits for Python's lock after each
                 checksum = zlib.crc32(block, checksum)
         lines.append(f"{checksum:08x} {name}\n")
     return "".join(lines).encode()

@@ -5,22 +5,19 @@ from pathlib import Path
 
 import regex
 from sentencepiece import SentencePieceProcessor
-from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 
 FILE = "sentencepiece.bpe.model"
 START, PAD, END, UNKNOWN = 0, 1, 2, 3
 WORDS = regex.compile(r"▁[^▁]+")
 WORDS_AND_MARKS = regex.compile(r"▁?(?:\w+|[^\w▁])")  # pieces such as "2023." or "/20" would hide a value's edges
+# `normalizer_spec {add_dummy_prefix: false remove_extra_whitespaces: false}`. Protobuf lets later fields override.
+SPACES_AS_THEY_ARE = b"\x1a\x04\x18\x00\x20\x00"
 
 
 class Tokenizer:
     def __init__(self, model: bytes) -> None:
-        proto = ModelProto.FromString(model)
         # The text is cut up here, and a piece that follows a mark doesn't start a word.
-        proto.normalizer_spec.add_dummy_prefix = proto.normalizer_spec.remove_extra_whitespaces = False
-        changed = proto.SerializeToString()
-        del proto  # the processor then reuses its memory
-        self._pieces = SentencePieceProcessor(model_proto=changed)
+        self._pieces = SentencePieceProcessor(model_proto=model + SPACES_AS_THEY_ARE)
 
     def encode(self, text: str, cuts: regex.Pattern[str] = WORDS) -> tuple[list[int], list[tuple[int, int]]]:
         """The ids, and where each lies in the text. A typed "</s>" is text."""
@@ -40,7 +37,9 @@ class Tokenizer:
 
     def sentence(self, text: str, longest: int) -> list[int]:
         """The ids that an embedder takes."""
-        return [START, *self.encode(text[: 32 * longest])[0][:longest], END]
+        words = WORDS.findall(f"▁{self._pieces.Normalize(text[: 32 * longest])}")
+        ids = [number + 1 if number else UNKNOWN for word in words for number in self._pieces.encode(word)]
+        return [START, *ids[:longest], END]
 
 
 def load_tokenizer(folder: Path) -> Tokenizer:

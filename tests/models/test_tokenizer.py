@@ -38,6 +38,12 @@ def test_any_text_gives_tokens_that_lie_in_it_in_order(ours, text):
     assert offsets == sorted(offsets)
 
 
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(TEXTS | st.text(max_size=30))
+def test_a_sentence_has_the_ids_of_its_tokens(ours, text):
+    assert ours.sentence(text, 64) == [START, *ours.encode(text)[0][:64], END]
+
+
 def test_a_mark_is_a_token_of_its_own(ours):
     assert ours.encode("2023.", WORDS_AND_MARKS)[1][-1] == (4, 5)
 

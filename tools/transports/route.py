@@ -8,8 +8,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import httpx
-from cryptography.hazmat.primitives import serialization
-from cryptography.hazmat.primitives.serialization import Encoding, PrivateFormat, pkcs12
 
 _PEM = b"-----BEGIN"
 
@@ -74,6 +72,9 @@ def _context(ca: bytes | None, certificate: bytes | None, key: bytes | None, pas
 
 def _unpack(archive: bytes, password: str) -> tuple[bytes, str]:
     """PKCS #12 as PEM, with the key under a new password: `ssl` reads only PEM, and only from a file."""
+    from cryptography.hazmat.primitives import serialization  # slow to import
+    from cryptography.hazmat.primitives.serialization import Encoding, PrivateFormat, pkcs12
+
     key, certificate, chain = pkcs12.load_key_and_certificates(archive, password.encode() or None)
     if key is None or certificate is None:
         raise ValueError("no key")
