@@ -6,7 +6,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 from despachante.languages.grammar.text import fold
@@ -18,6 +18,7 @@ from despachante.tools.returns import Returns
 Location = Literal["path", "query", "header", "body", "whole_body"]
 
 
+@lru_cache(2048)
 def words(identifier: str) -> str:
     """`getUser_byID` as `get user by id`."""
     spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", identifier)

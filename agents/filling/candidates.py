@@ -45,7 +45,8 @@ def span_candidates(requirement: Requirement, spans: list[Span], command: Comman
     found = _typed(requirement, spans, command) if requirement.type in KINDS else _texts(spans, command.text)
     if requirement.type == "object":
         found = chain(_typed_out(spans, command.text), found)
-    if requirement.type == "text" and not requirement.options:
+    asks_for_a_form = TWO_PARTS.search(requirement.question) or A_CODE.search(requirement.question)
+    if requirement.type == "text" and not requirement.options and asks_for_a_form:
         found = (replace(one, doubtful=_wants_another_form(requirement, one.value)) for one in found)
     if requirement.secret and requirement.type == "text":
         found = (_whole_secret(one, command.text) for one in found)
@@ -62,7 +63,7 @@ def checked(requirement: Requirement, candidate: Candidate, text: str) -> Candid
     )
     try:
         value = json.loads(candidate.value) if requirement.type == "object" else candidate.value
-        return replace(candidate, value=spell(single, value))
+        return candidate if (spelled := spell(single, value)) is candidate.value else replace(candidate, value=spelled)
     except Invalid as refusal:
         problem = Problem(refusal.reason, text[candidate.start : candidate.end], refusal.limit)
     except (ValueError, RecursionError):
@@ -125,7 +126,8 @@ def _typed(requirement: Requirement, spans: list[Span], command: Command) -> Ite
     unread = []
     starts, ends = np.array([[match.start, match.end] for match in matches], int).reshape(-1, 2).T
     edges = np.array([[span.start, span.end] for span in spans], int).reshape(-1, 2)
-    shared = np.pad(np.minimum(edges[:, 1:], ends) - np.maximum(edges[:, :1], starts), ((0, 0), (0, 1)))
+    shared = np.zeros((len(spans), len(matches) + 1), int)
+    shared[:, :-1] = np.minimum(edges[:, 1:], ends) - np.maximum(edges[:, :1], starts)
     for span, most, nearest in zip(spans, shared.max(1).tolist(), shared.argmax(1).tolist(), strict=True):
         if most > 0:
             # A span speaks for the value that it covers most, and the less the more else it holds.

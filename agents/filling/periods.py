@@ -1,6 +1,7 @@
 """One expression that serves two requirements: "last month" is a start and an end, or a month and a year."""
 
 import re
+from functools import lru_cache
 
 from despachante.languages import HINTS
 from despachante.tools.tool import Requirement, Tool, words
@@ -10,7 +11,12 @@ END, START = re.compile(HINTS.end), re.compile(HINTS.start)
 
 
 def is_end(requirement: Requirement) -> bool:
-    name, question = fold(words(requirement.name)), fold(requirement.question)
+    return _is_end(requirement.name, requirement.question)
+
+
+@lru_cache(1024)  # it is asked for each candidate
+def _is_end(name: str, question: str) -> bool:
+    name, question = fold(words(name)), fold(question)
     return bool(END.search(name) or (END.search(question) and not START.search(f"{name} {question}")))
 
 

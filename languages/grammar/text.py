@@ -78,6 +78,10 @@ class Text:
 
     @classmethod
     def of(cls, source: str) -> "Text":
+        # The usual case, and a quick one: no combining or invisible marks, and no spaces but single plain ones.
+        is_simple = source.isprintable() and max(source, default="") < "\u0300"
+        if is_simple and "  " not in (plain := "".join(map(_fold_char, source))):
+            return cls(source, plain, list(range(len(source))), list(range(1, len(source) + 1)))
         chars: list[str] = []
         starts: list[int] = []
         ends: list[int] = []

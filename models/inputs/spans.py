@@ -19,14 +19,14 @@ def best_spans(command: str, offsets: Sequence[tuple[int, int]], table: NDArray[
     # The best of all could all be variants of one value, so the best from each first token is kept too.
     by_start = np.arange(len(table)) * len(table) + scores.reshape(table.shape).argmax(1)
     best = [np.argsort(-scores)[:KEPT], by_start[np.argsort(-scores[by_start])[:KEPT]]]
-    places = np.unique(np.concatenate([*best, np.arange(len(table)) * (len(table) + 1)]))
+    places = sorted({*np.concatenate([*best, np.arange(len(table)) * (len(table) + 1)]).tolist()})
     found: dict[tuple[int, int], float] = {}
-    for place, score in zip(places.tolist(), scores[places].tolist(), strict=True):
+    for place, score in zip(places, scores[places].tolist(), strict=True):
         first, last = divmod(place, len(table))
-        start, end = edges = trim(command, offsets[first][0], offsets[last][1])
-        if start < end and first <= last:
+        start, end = edges = trim(command, offsets[first][0], offsets[last][1]) if first <= last else (0, 0)
+        if start < end:
             found[edges] = float(np.logaddexp(found[edges], score)) if edges in found else score
-    return merged(Span(start, end, score) for (start, end), score in found.items())
+    return [Span(*edges, found[edges]) for edges in sorted(sorted(found), key=found.__getitem__, reverse=True)]
 
 
 def merged(spans: Iterable[Span]) -> list[Span]:
@@ -43,6 +43,8 @@ def trim(command: str, start: int, end: int) -> tuple[int, int]:
         end += 1
     while start < end:
         first, last, inside = command[start], command[end - 1], command[start + 1 : end - 1]
+        if first.isalnum() and last.isalnum():
+            break
         if last.isspace() or last in ",.;:?!":
             end -= 1
         elif first.isspace() or first in ",;:?!":

@@ -80,7 +80,7 @@ class OnnxEncoder:
         with ThreadPoolExecutor(self._threads) as pool:  # which starts no thread until it is used
             while left := passes[len(vectors) :]:
                 give_way()
-                is_shared = self._threads > 1 and len(left) > self._threads and is_alone()
+                is_shared = self._threads > 1 and len(left) > 1 and is_alone()
                 vectors += pool.map(self._embed, left[: 4 * self._threads]) if is_shared else [self._embed(left[0])]
         return np.concatenate(vectors)[order.argsort()]
 

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 
 import faiss
 import numpy as np
@@ -73,10 +74,11 @@ class Router:
         return sorted(hits, key=lambda hit: -hit.score)[:count]
 
     def _hit(self, index: int, said: Vectors, keyword: float) -> Hit:
-        own = self._vectors.reconstruct_n(int(self._starts[index]), int(self._sizes[index].sum()))
-        views, examples, counter_examples = np.split(own, self._sizes[index, :2].cumsum())
+        first, second, end = accumulate(self._sizes[index].tolist())
+        own = self._vectors.reconstruct_n(int(self._starts[index]), end)
+        views, examples, counter_examples = own[:first], own[first:second], own[second:]
         centre = DESCRIPTION_WEIGHT * views[0] + examples.sum(0)
-        vector = (np.vstack([centre / np.linalg.norm(centre), views[1:]]) @ said.T).max()
+        vector = (np.concatenate([[centre / np.linalg.norm(centre)], views[1:]]) @ said.T).max()
         nearest = (float((some @ said.T).max()) if len(some) else None for some in (examples, counter_examples))
         return Hit(index, float(vector), keyword, *nearest)
 

@@ -26,6 +26,7 @@ _REASONS: dict[str, Reason] = {
     "maxItems": "items",
     "uniqueItems": "items",
 }
+_PLAIN = {str: ("string",), int: ("integer", "number"), float: ("number",), bool: ("boolean",)}
 
 
 def _pattern(validator: Any, pattern: str, value: Any, schema: Schema) -> Iterator[ValidationError]:
@@ -80,8 +81,16 @@ def reason_for(error: ValidationError) -> Reason:
     return _REASONS.get(str(error.validator), "type")
 
 
+def _has_the_one_rule(schema: Schema, value: Any) -> bool:
+    """Most fields ask only for a type, and a validator takes long to make for each of a command's candidates."""
+    rules = schema.keys() & _Validator.VALIDATORS.keys() if isinstance(schema, dict) else None
+    return rules == {"type"} and schema["type"] in _PLAIN.get(type(value), ())
+
+
 def validate(schema: Schema, value: Any, requirement: str = "") -> None:
     """Raise `Invalid` unless the value fits."""
+    if _has_the_one_rule(schema, value):
+        return
     error = next(errors(schema, value), None)
     while error is not None and error.context:  # of alternatives, blame the one that had the right type
         error = min(error.context, key=lambda cause: cause.validator == "type")

@@ -17,7 +17,7 @@ A language's patterns name their groups after what they hold:
 import re
 from dataclasses import dataclass, field, replace
 from datetime import date
-from functools import cache
+from functools import cache, lru_cache
 from itertools import permutations
 from typing import Any
 
@@ -84,13 +84,12 @@ def parts(reading: Reading, context: Context) -> list[Phrase]:
     """What each pattern found, in order and with no overlap."""
     text, words = reading.in_digits, reading.language.dates
     found = []
-    for expression in (*_NUMERIC, *_any_order(tuple(words.months)), *words.patterns):
-        for match in pattern(expression).finditer(text.plain):
-            born = bool(text.before(words.born[0], match.start()) or text.after(words.born[1], match.end()))
-            try:
-                found.append(_phrase(match, words, replace(context, prefer="past") if born else context))
-            except (ValueError, OverflowError):  # a clock set at the calendar's very end
-                continue
+    for match in _matches(text.plain, (*_NUMERIC, *_any_order(tuple(words.months)), *words.patterns)):
+        born = bool(text.before(words.born[0], match.start()) or text.after(words.born[1], match.end()))
+        try:
+            found.append(_phrase(match, words, replace(context, prefer="past") if born else context))
+        except (ValueError, OverflowError):  # a clock set at the calendar's very end
+            continue
     ends = {phrase.end for phrase in found if not phrase.loose}
     stepped = [
         Phrase(step.start, step.end, offset=step)
@@ -99,6 +98,11 @@ def parts(reading: Reading, context: Context) -> list[Phrase]:
     ]
     counted = [Phrase(d.start, d.end, offset=d, doubtful=d.doubtful) for d in durations(reading) if not d.on_clock]
     return longest([*stepped, *found, *counted], lambda p: (p.loose, p.start - p.end))
+
+
+@lru_cache(maxsize=8)  # dates, months and years are each looked for, and in each tense
+def _matches(plain: str, expressions: tuple[str, ...]) -> list[re.Match[str]]:
+    return [match for expression in expressions for match in pattern(expression).finditer(plain)]
 
 
 @cache
