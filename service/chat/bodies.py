@@ -10,6 +10,7 @@ from despachante.agents.conversation import ShownCall
 from despachante.service.native.bodies import JsonBody
 
 MODEL, AGENT_MODEL = "despachante", "despachante-agent"
+OUTPUT_TOOL = "final_result"  # through which pydantic-ai asks for structured output
 
 
 class Part(BaseModel):
@@ -149,6 +150,18 @@ class ChatRequest(JsonBody):
     @property
     def one_at_a_time(self) -> bool:
         return bool(self.functions) or self.parallel_tool_calls is False
+
+    def without_output_tool(self) -> Self | None:
+        """The same request with that tool's schema as its `response_format`, if it must end in that tool."""
+        for tool in (self.tools or ()) if self.choice in ("required", Named(name=OUTPUT_TOOL)) else ():
+            function = tool.get("function", tool) if isinstance(tool, dict) else None
+            named = isinstance(function, dict) and function.get("name") == OUTPUT_TOOL
+            if function and named and isinstance(rules := function.get("parameters"), dict):
+                schema = JsonSchema(name=str(rules.get("title", "")).strip() or OUTPUT_TOOL, schema=rules)
+                others = [one for one in self.tools or () if one is not tool and self.choice == "required"]
+                wanted = ResponseFormat(type="json_schema", json_schema=schema)
+                return self.model_copy(update={"tools": others, "tool_choice": None, "response_format": wanted})
+        return None
 
 
 @dataclass(frozen=True)

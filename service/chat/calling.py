@@ -10,6 +10,7 @@ from despachante.service.chat.bodies import Answer, ChatRequest, Named
 from despachante.service.chat.history import Exchange
 from despachante.service.chat.replay import Replay
 from despachante.service.chat.results import final_message
+from despachante.service.chat.support import asking_for, guessed_numbers, scored
 from despachante.service.web.refusals import BadRequest
 from despachante.tools.tool import Tool
 
@@ -23,7 +24,11 @@ def respond(agent: Agent, tools: Sequence[Tool], request: ChatRequest, history: 
     if not made and not may_call:
         return Answer("no_tool", agent.interpret(Message(check_command(command)), []).message)
     if not made:
-        answer = _decide(replay.reply(history), request)
+        answer = _decide(reply := replay.reply(history), request)
+        # Some libraries extract data by naming a tool, and their text may be about anything.
+        alone = len(answer.calls) == 1 and not any(one.command for one in history[:-1])
+        if named and alone and (guessed := guessed_numbers(answer.calls[0].evidence, scored(agent, named, command))):
+            return asking_for(guessed, named, reply.language)
         return replace(answer, calls=answer.calls[:1]) if request.one_at_a_time else answer
     if may_call and request.one_at_a_time and command.strip():
         answer = _decide(replay.reply(history), request)

@@ -1,9 +1,9 @@
 """A list of messages as exchanges: what the user said, and what came of it."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any
 
@@ -15,6 +15,7 @@ from despachante.service.web.refusals import BadRequest
 
 MOST_BRACKETS = 200  # bounds the nesting of arguments that are remembered
 MOST_IN_A_ROW = 20
+HANDOFF = "transfer_to_"  # how agent libraries name the tool that passes a command to another agent
 STOCK_PHRASE = 200  # characters; a longer message is more than a yes or a thanks
 
 
@@ -60,6 +61,15 @@ def exchanges(messages: Sequence[ChatMessage]) -> list[Exchange]:
     for call in (call for call in found[-1].calls if call.result is None):
         raise BadRequest("messages", f"The call {call.key!r} has no result. Send its result after it, with that id.")
     return found
+
+
+def past_handoffs(history: Sequence[Exchange], offered: Collection[str]) -> list[Exchange]:
+    """An agent that was handed a command has yet to serve it. One that still offers the handoff has made it."""
+
+    def counts(call: MadeCall) -> bool:
+        return call.name in offered or not call.name.startswith(HANDOFF)
+
+    return [replace(one, calls=list(filter(counts, one.calls))) for one in history]
 
 
 def _joined(messages: Sequence[ChatMessage]) -> Iterator[ChatMessage]:

@@ -27,7 +27,7 @@ def _told(call: MadeCall, tool: Tool | None) -> str:
     given = ", ".join(f"{name}: {_inline(value)}" for name, value in arguments.items() if value is not None)
     secrets = secrets_among(tool, by_name(tool, call.arguments)) if tool else []  # which the result may quote
     secrets += [" ".join(secret.split()) for secret in secrets]  # as a line's spaces are collapsed
-    result = conceal(_worded(_parsed((call.result or "").strip())), secrets)
+    result = conceal(_worded(parsed(call.result or "", numbers=str)), secrets)
     return "\n".join(filter(None, [f"{call.name} ({given})" if given else call.name, result]))
 
 
@@ -38,9 +38,11 @@ def _worded(data: Any) -> str:
     return "\n".join(lines if len(lines) <= MOST_LINES else [*lines[:MOST_LINES], CUT])
 
 
-def _parsed(text: str) -> Any:
+def parsed(result: str, numbers: type[str] | None = None) -> Any:
+    """As data, if it is any. With `numbers` as `str`, 12.50 stays as it was written."""
+    text = result.strip()
     with suppress(ValueError, RecursionError):
-        return json.loads(text, parse_float=str, parse_int=str)  # 12.50 stays as it was written
+        return json.loads(text, parse_float=numbers, parse_int=numbers)
     if text.startswith(("{", "[")) and len(text) <= LONGEST_LITERAL:  # many programs send `str(result)`
         with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
             return json.loads(json.dumps(ast.literal_eval(text)))

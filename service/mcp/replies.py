@@ -26,8 +26,10 @@ def of_tool(tool: Tool) -> dict[str, Any]:
 
 
 def of_reply(reply: Reply) -> dict[str, Any]:
-    """Without `pending`, which confirms."""
-    fields: dict[str, Any] = to_jsonable_python(reply, exclude={"trace", "pending", "remarks"}, inf_nan_mode="null")
+    """Without `pending`, which confirms, and the parts that `message` already holds."""
+    repeats: Any = {"__all__": {"message": True, "answer": {"tables"}}}
+    left_out = dict.fromkeys(("trace", "pending", "remarks", "card"), True) | {"results": repeats}
+    fields: dict[str, Any] = to_jsonable_python(reply, exclude=left_out, inf_nan_mode="null")
     for one in fields["results"]:
         text = one["data"] if isinstance(one["data"], str) else json.dumps(one["data"], ensure_ascii=False)
         if len(text) > LONGEST_DATA:

@@ -1,10 +1,15 @@
 """`/llm_api`'s reply. The article's page takes one object, and draws its texts and its lists of records."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
+from despachante.agents.answering.vocabulary import ANSWERS
 from despachante.agents.conversation import Result
 from despachante.agents.views import Answer
+
+# This route has no second turn, in which to ask for the next rows.
+_OFFERS_MORE = re.compile("|".join(re.escape(words.say_more) for words in ANSWERS.values()))
 
 
 def drawable(results: Sequence[Result]) -> dict[str, Any]:
@@ -19,7 +24,7 @@ def _one(result: Result) -> dict[str, Any]:
     # After a question or a filter, and where it is only some of the rows, `data` is not the answer.
     if answer and (answer.kind not in ("list", "record") or _differs(data, answer)):
         tables = [[dict(zip(one.columns, row, strict=True)) for row in one.rows] for one in answer.tables]
-        text = " ".join(filter(None, [answer.heading, answer.note])) or result.message
+        text = " ".join(filter(None, [answer.heading, _OFFERS_MORE.sub("", answer.note).strip()])) or result.message
         return {"text": text} | {f"rows{n or ''}": rows for n, rows in enumerate(tables)}
     if isinstance(data, list) and data:
         rows = [one if isinstance(one, dict) else {"value": one} for one in data]

@@ -133,6 +133,7 @@ async def test_finding_interpreting_and_reading(connect, shop):
         assert await refusal(rui, command="81", conversation=asked["conversation"])
         answered = await call(ana, command="81", conversation=asked["conversation"])
         assert answered["results"][0]["data"] == {"id": 81, "state": "paid"}
+        assert ("81" in answered["message"], "tables" in answered["results"][0]["answer"]) == (True, False)
 
         assert "command is empty" in await refusal(ana, command=" ")
         assert "Send `command`" in await refusal(ana)

@@ -113,7 +113,8 @@ def test_statuses_and_a_changed_list(start, load):
 def test_a_write_that_crashes_may_have_taken_place(start, load):
     remote = start()
     tools = load({"remote": remote.entry}, KEY=KEY)
-    assert [run(tools["pay"], {"refuse": one}, PATIENT).outcome for one in (True, False)] == ["failed", "unknown"]
+    refused, crashed = (run(tools["pay"], {"refuse": one}, PATIENT) for one in (True, False))
+    assert (refused.outcome, refused.detail, crashed.outcome) == ("failed", "No such order.", "unknown")
 
     async def dies_while_it_answers(scope, receive, send):
         for listening in remote.running.servers:

@@ -24,6 +24,10 @@ def result(data, answer=None):
             [result(12), result([]), result({"linhas": ROWS})],
             {"1. text": "Feito.", "2. text": "Feito.", "3. linhas": ROWS},
         ),
+        (
+            [result(ROWS, Answer("list", "Pedidos.", note="Para ver os próximos, diga “mais”.", more=True))],
+            {"text": "Pedidos."},
+        ),
         ([result(ROWS, Answer("count", "Contei 2.", value=2))], {"text": "Contei 2."}),
         (
             [result(ROWS, Answer("list", "1 registro.", [Table(["Nome"], [["Rui"]])], total=1))],

@@ -25,7 +25,7 @@ AGE = {"type": "object", "properties": {"age": {"type": "integer"}}, "required":
 EVENT = TypeAdapter(ResponseStreamEvent)
 LIBRARIES = """
 import asyncio
-import pydantic_ai
+import pydantic, pydantic_ai
 
 async def streamed():
     run = Runner.run_streamed(agent, "What's the weather in Paris?")
@@ -43,6 +43,13 @@ async def streamed():
     print((await other.run("What's the weather in Lisbon?")).output)
     async with other.run_stream("What's the weather in London?") as stream:
         print(await stream.get_output())
+
+    class Person(pydantic.BaseModel):
+        name: str
+        age: int
+
+    found = await pydantic_ai.Agent("openai:gpt-5", output_type=Person).run("John Smith is 34 years old.")
+    assert found.output == Person(name="John Smith", age=34)
 
 asyncio.get_event_loop().run_until_complete(streamed())  # the loop that the SDK left its connection on
 """
@@ -87,6 +94,14 @@ def test_a_conversation_by_previous_response_id(send):
     )
     assert arguments(send("e de maio?", previous_response_id=final.id)) == [{"mes": 5, "ano": 2023}]
     assert arguments(send("2021", previous_response_id=asked.id)) == [{"mes": 4, "ano": 2021}]
+
+
+def test_an_agent_serves_the_command_that_it_was_handed(send):
+    handed = {"type": "function_call", "name": "transfer_to_finance", "call_id": "1", "arguments": "{}"}
+    items = [user(APRIL), handed, {"type": "function_call_output", "call_id": "1", "output": "finance"}]
+    assert arguments(send(items, tool_choice=NAMED)) == BOTH[:1]
+    offering = [*TOOLS, {"type": "function", "name": "transfer_to_finance"}]
+    assert send(items, tools=offering).output_text == "transfer_to_finance\nfinance"
 
 
 def test_one_call_at_a_time(send):
@@ -195,3 +210,4 @@ def test_the_agent_libraries_with_their_defaults(client, tmp_path):
     )
     cities = ("Seoul", "Paris", "Lisbon", "London")
     assert ran.stdout == "".join(f"get_weather (city: {one})\nIt is sunny in {one}.\n" for one in cities), ran.stderr
+    assert ran.returncode == 0, ran.stderr

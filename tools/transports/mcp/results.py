@@ -19,6 +19,7 @@ from despachante.tools.transports.send import tls_refusal
 LONGEST_ERROR = 2000  # characters that are searched for a crash
 # The SDK gives INVALID_REQUEST for replies that it can't read, so that code doesn't say that nothing took place.
 _REFUSALS = (types.INVALID_PARAMS, types.METHOD_NOT_FOUND, types.MISSING_REQUIRED_CLIENT_CAPABILITY)
+_PREFIX = re.compile(r"^Error (executing|calling) tool [^\s:]+: ")  # the reply already names the tool
 # `isError` stands for a crash as well as for a refusal. This is how the SDKs and their runtimes write a crash.
 _CRASH = re.compile(
     r"^(Error (executing|calling) tool [^\s:]+(: |$))+($|Error (reading|creating) resource)|^$|Output validation error"
@@ -38,7 +39,7 @@ def read_result(result: types.CallToolResult, most_bytes: int, secrets: tuple[st
         detail = read.detail or one_line(redact(" ".join(texts), secrets))
         said = "\n".join(texts).strip()[:LONGEST_ERROR] or detail
         problem: Problem = "crashed" if _CRASH.search(said) else "rejected"
-        return ToolResult(None, None if isinstance(data, str) else read.data, problem, detail)
+        return ToolResult(None, None if isinstance(data, str) else read.data, problem, _PREFIX.sub("", detail))
     if len(body) > most_bytes:
         return ToolResult(problem="too_large")
     return replace(read_reply(200, body, None, secrets), status=None, text=None)
