@@ -26,10 +26,10 @@ from despachante.training.fitting.logistic import fit
 from despachante.values import KINDS, detect_language
 
 NEARNESS = ("vector", "keyword", "examples", *EXAMPLES)
-READING = ("fit", "fit with examples", "missing", "unused", "unaccounted")
-WHICH = (*NEARNESS, *READING)
-WHETHER = ("bias", *NEARNESS, *READING, "lead", "bare", "nearest fit")
-FIRM = 4.0  # how closely a fit on few cases keeps to the one on all
+READING = ("fit", "missing", "unaccounted")
+WHICH = (*NEARNESS, *READING, "shaky", "unused")
+WHETHER = ("bias", *NEARNESS, *READING, "fit with examples", "lead", "bare", "nearest fit")
+READY = 0.85  # above it, about one in forty of the held-out Portuguese calls is wrong
 PRIOR = Calibration()
 REACH = 2.5  # beyond it, a further reading changed one held-out reply in a thousand
 
@@ -95,19 +95,18 @@ def fit_routing(outcomes: Sequence[Outcome]) -> tuple[Features, Features]:
 def calibrate(embedder: Embedder, reader: Reader, cases: Sequence[Case]) -> Calibration:
     """Each fit builds on the one before."""
 
-    def outcomes(calibration: Calibration) -> list[Outcome]:
+    def outcomes(calibration: Calibration, some: Sequence[Case]) -> list[Outcome]:
         agent = Agent(Interpreter(embedder, reader, calibration), [])
-        return [attempt(agent, case) for case in cases]
+        return [attempt(agent, case) for case in some]
 
     values = fit_values(Interpreter(embedder, reader, Calibration()), cases)
     further = fit_further(Interpreter(embedder, reader, Calibration(**values, ready=0.0, reach=PRIOR.reach)), cases)
     calibration = Calibration(**values, **further, ready=0.0, reach=PRIOR.reach)
-    which, whether = fit_routing(outcomes(calibration))
+    which, whether = fit_routing(outcomes(calibration, cases))
     calibration = replace(calibration, which=which, whether=whether, reach=REACH)
-    found = outcomes(calibration)
-    # The marked cases accept one spelling of a value, so those that resemble real use have the last word.
-    real = [one for one in found if not one.case.kind.startswith(MARKED)]
-    return replace(fit_confidence(real, fit_confidence(found, calibration, 1), FIRM), ready=PRIOR.ready)
+    # The marked cases accept one spelling of a value, so they would make every call look doubtful.
+    real = outcomes(calibration, [case for case in cases if not case.kind.startswith(MARKED)])
+    return replace(fit_confidence(real, calibration, 1), ready=READY)
 
 
 class Remembering:

@@ -15,7 +15,7 @@ from despachante.agents.command import Command
 from despachante.agents.filling.candidate import Candidate
 from despachante.agents.filling.periods import END, is_end
 from despachante.agents.filling.scales import scaled
-from despachante.languages import HINTS
+from despachante.languages import HINTS, PHRASEBOOKS
 from despachante.models.inputs.reading import Span
 from despachante.models.inputs.spans import PAIRS
 from despachante.tools.errors import Invalid
@@ -48,6 +48,8 @@ def span_candidates(requirement: Requirement, spans: list[Span], command: Comman
     asks_for_a_form = TWO_PARTS.search(requirement.question) or A_CODE.search(requirement.question)
     if requirement.type == "text" and not requirement.options and asks_for_a_form:
         found = (replace(one, doubtful=_wants_another_form(requirement, one.value)) for one in found)
+    if requirement.type == "text" and not requirement.entity:
+        found = (one for one in found if not _is_the_speaker(one, command))
     if requirement.secret and requirement.type == "text":
         found = (_whole_secret(one, command.text) for one in found)
     best = sorted(found, key=lambda candidate: -candidate.score)[: 8 * KEPT if requirement.many else 2 * KEPT]
@@ -69,6 +71,13 @@ def checked(requirement: Requirement, candidate: Candidate, text: str) -> Candid
     except (ValueError, RecursionError):
         problem = Problem("type", text[candidate.start : candidate.end])
     return replace(candidate, problem=problem, score=candidate.score - INVALID_COST)
+
+
+def _is_the_speaker(candidate: Candidate, command: Command) -> bool:
+    """No system knows anyone called "mim". In quotes or capitals, it may be a word or a code."""
+    said, before = candidate.value, command.text[candidate.start - 1 : candidate.start]
+    is_plain = before not in PAIRS and (not said.isupper() or command.text.isupper())
+    return is_plain and bool(re.fullmatch(PHRASEBOOKS[command.language].oneself, said.lower()))
 
 
 def _wants_another_form(requirement: Requirement, said: str) -> bool:

@@ -68,6 +68,7 @@ def _features(candidate: Candidate, slot: Slot, elsewhere: Sequence[Candidate], 
         "and between": float(bool(AND.search(between))),
         # A further call seldom changes one value alone, unless the two are listed together.
         "others too": math.log1p(math.exp(min(max(seconds, default=-9.0), 4.0))),
+        "unlike": float(bool(re.search(r"\d", str(first.value))) != bool(re.search(r"\d", str(candidate.value)))),
         "third": float(len(slot.taken) > 1),
     }
 

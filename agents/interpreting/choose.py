@@ -120,6 +120,7 @@ def _features(resolution: Resolution) -> Features:
         "fit": fit,
         "fit with examples": fit * bool(resolution.tool.examples),
         "missing": sum(not slot.taken for slot in required) / max(len(required), 1),
+        "shaky": sum(sigmoid(-slot.mass(one)) for slot in required for one in slot.taken[:1]),
         "unused": math.log1p(min(len(set(leftovers(resolution))), MOST_UNUSED)),
         "unaccounted": max((sigmoid(one.score) for one in unaccounted(resolution)), default=0.0),
         "bare": float(not resolution.slots),

@@ -13,6 +13,7 @@ from despachante.agents.interpreting.leftovers import leftovers, unaccounted
 CLOSE_SECOND = 0.25
 ROUTER_DISAGREES, READER_DISAGREES = 0.05, 2.0  # by which another tool leads: in the router's score, and in log-odds
 STATED = 1.5  # log-odds from which words that no value covers are quoted
+NO_BREAK = -8.0  # log-odds that a further request starts; anything lower says no more
 LONG = 700  # characters; the confidence was fitted on shorter commands
 
 
@@ -33,6 +34,7 @@ def judge(routes: Sequence[Route], calls: Sequence[Call], unserved: list[str], c
     if any(len(route.resolution.command.text) > LONG for route in routes):
         doubts.append(Doubt("long"))
     calls[0].doubts += [doubt for doubt in dict.fromkeys(doubts) if doubt not in calls[0].doubts]
+    features["doubted"] = float(any(call.doubts for call in calls))
     confidence = chance_right(features, calibration)
     for call in calls:
         call.confidence = round(confidence, 3)
@@ -49,13 +51,14 @@ def chance_right(features: Features, calibration: Calibration) -> float:
 
 def _features(routes: Sequence[Route], calls: Sequence[Call]) -> Features:
     slots = [slot for route in routes for slot in route.resolution.slots]
-    taken = [one for slot in slots for one in slot.taken]
+    breaks = [logit for logit in routes[0].breaks.values() if len(routes) == 1]
     features = {
         "values": _logit(math.prod(slot.certainty for slot in slots)),
-        "taken": math.log1p(len(taken)),
-        "guessed": math.log1p(sum(_is_guess(one.features) for one in taken)),
+        "items": math.log1p(sum(len(slot.taken) for slot in slots if slot.requirement.many)),
+        "break": max([NO_BREAK, *breaks]),
         "length": math.log(min(sum(len(route.resolution.command.text) for route in routes), LONG) / 40),
         "fit": min(route.resolution.reading.fit or 0.0 for route in routes),
+        f"in {routes[0].resolution.command.language}": 1.0,  # the reader is not as good in every language
         "several": float(len(calls) > 1),
         "bare": float(not slots),
         "missing": float(any(call.missing for call in calls)),
@@ -66,7 +69,6 @@ def _features(routes: Sequence[Route], calls: Sequence[Call]) -> Features:
             "which": sum(math.log(one.probability) for one in chosen),
             "whether": min(_logit(route.served) for route in routes),
             "lead": min(one.features["lead"] for one in chosen),
-            "examples": float(all(one.tool.examples for one in chosen)),
         }
     return features
 
@@ -81,11 +83,6 @@ def _rivals(route: Route) -> list[str]:
         or (one.features["lead"] > ROUTER_DISAGREES and not chosen.features.get("is an example"))
         or (one.resolution and one.fit > max(chosen.fit, 0.0) + READER_DISAGREES and not chosen.tool.examples)
     ]
-
-
-def _is_guess(features: Features) -> bool:
-    """A choice that the command doesn't spell out."""
-    return "choice" in features and not features.get("named") and not features.get("with its name")
 
 
 def _logit(probability: float) -> float:

@@ -24,9 +24,16 @@ from despachante.agents.modifiers.ends import complete_by_duration, complete_per
 from despachante.agents.modifiers.exclusions import apply_exclusions
 from despachante.agents.modifiers.items import folded_up, unfolded
 from despachante.agents.modifiers.labels import drop_numberings, follow_labels
-from despachante.agents.modifiers.parallels import deal_numbers, drop_asides, grouped, take_all_options, take_echoes
-from despachante.agents.modifiers.ranges import drop_old_values, fill_ranges, take_other_ends
-from despachante.agents.modifiers.strays import offer_strays
+from despachante.agents.modifiers.parallels import (
+    deal_numbers,
+    drop_asides,
+    drop_needless_all,
+    grouped,
+    take_all_options,
+    take_echoes,
+)
+from despachante.agents.modifiers.ranges import bind_ranges, drop_old_values, fill_ranges, take_other_ends
+from despachante.agents.modifiers.strays import offer_named_options, offer_strays
 from despachante.models.inputs.reading import Reading
 from despachante.models.work import give_way
 from despachante.tools.tool import Tool
@@ -85,17 +92,20 @@ def _filled(answers: Answers, calibration: Calibration, leanings: Mapping[str, f
     take_echoes(slots, command)
     drop_asides(slots, command)
     take_all_options(slots, command)
+    drop_needless_all(slots, command)
     unplaced = place_passages(cleared, tool, command)
 
     compute_composites(tool, slots, command)
     add_up_measures(slots, command)
     drop_old_values(slots, command)
     doubt_relative_amounts(tool, slots, command)
+    bind_ranges(slots, command)
     respect_bounds(slots, command)
     complete_periods(tool, slots, command)
     complete_by_duration(tool, slots, command)
     share_years(slots, command)
     offer_strays(slots)
+    offer_named_options(slots)
     take_other_ends(slots, command)
     return slots, unplaced + apply_exclusions(slots, command)
 

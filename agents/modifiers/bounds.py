@@ -22,11 +22,11 @@ LEAST, MOST = re.compile(HINTS.least), re.compile(HINTS.most)
 
 def respect_bounds(slots: Sequence[Slot], command: Command) -> None:
     bounded = [slot for slot in slots if slot.requirement.type in (*MOMENTS, *CALENDAR, *NUMBERS)]
-    said = [(slot, slot.taken[0]) for slot in bounded if len(slot.taken) == 1 and slot.taken[0].match]
+    said = [(slot, one) for slot in bounded if len(slot.taken) <= 2 for one in slot.taken if one.match]
     stated = [(slot, one, cue) for slot, one in said if (cue := _cue(one, command))]
     misplaced = [(slot, one, side) for slot, one, (side, _) in stated if side_of(slot.requirement) not in (None, side)]
-    for slot, _, _ in misplaced:
-        slot.taken = []
+    for slot, one, _ in misplaced:
+        slot.taken.remove(one)
     for slot, one, side in misplaced:
         _move(slot, one, side, bounded)
     for slot in (slot for slot in bounded if not slot.taken and side_of(slot.requirement)):

@@ -9,6 +9,7 @@ from despachante.agents.command import Command
 from despachante.agents.filling.assignment import CHOICES, Slot
 from despachante.agents.filling.candidate import Candidate
 from despachante.agents.filling.candidates import checked
+from despachante.agents.filling.weighing import AN_IDENTIFIER, stems
 from despachante.languages import HINTS
 from despachante.models.inputs.reading import Span
 
@@ -26,7 +27,7 @@ def mend_edges(slots: Sequence[Slot], command: Command) -> None:
         spanned = (other for other in slots if other is not slot and other.requirement.type not in CHOICES)
         used, mended = [one for other in spanned for one in other.taken], list[Candidate]()
         for one in slot.taken:
-            start, end = _whole(one, tokens, command)
+            start, end = _code_alone(one, slot, command) or _whole(one, tokens, command)
             # "acme/site" may be an owner and a repository, and "10-12" two values.
             shared = any(other.overlaps(Span(start, end, 0)) for other in used)
             if (start, end) != (one.start, one.end) and not (
@@ -38,6 +39,15 @@ def mend_edges(slots: Sequence[Slot], command: Command) -> None:
             mended += [] if any(map(one.overlaps, mended)) else [one]
         slot.taken = mended
     _part_places(slots, command)
+
+
+def _code_alone(one: Candidate, slot: Slot, command: Command) -> tuple[int, int] | None:
+    """An identifier's span that begins with talk and the requirement's own name: "qual é o protocolo 2291-B"."""
+    *talk, code = re.split(r"\s", command.text[one.start : one.end])
+    is_labelled = len(talk) > 1 and stems(talk[-1]) & stems(slot.requirement.wording)
+    numbered = [word for word in (*talk, code) if re.search(r"\d", word)]
+    is_code = AN_IDENTIFIER.search(slot.requirement.wording) and numbered == [code]
+    return (one.end - len(code), one.end) if is_labelled and is_code else None
 
 
 def _has_two(slot: Slot, start: int, end: int, command: Command) -> bool:

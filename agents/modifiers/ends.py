@@ -53,20 +53,20 @@ def _end(kind: str, start: str, length: timedelta) -> str | None:
 
 
 def share_years(slots: Sequence[Slot], command: Command) -> None:
-    """ "Ida em 3 de maio de 2023, volta em 9 de maio" comes back in 2023."""
+    """ "Ida em 3 de maio de 2023, volta em 9 de maio" comes back in 2023. So does the year pass from end to start."""
     dates = [(slot, one) for slot in slots if slot.requirement.type == "date" for one in slot.taken]
-    for slot, one in ((slot, one) for slot, one in dates if slot.partner and is_end(slot.requirement) and one.match):
-        starts = [own.match for other, own in dates if other.requirement.name == slot.partner and own.start < one.start]
-        if not (one.match and starts and (first := starts[-1])) or first.problem or one.problem:
+    for slot, one in ((slot, one) for slot, one in dates if slot.partner and one.match):
+        closes = is_end(slot.requirement)
+        others = [own for other, own in dates if other.requirement.name == slot.partner]
+        others = [own for own in others if (own.start < one.start if closes else own.start > one.start)]
+        dated = others[-1 if closes else 0].match if others else None
+        if not (one.match and dated) or dated.problem or one.problem or dated.value[:4] not in dated.text:
             continue
-        then = replace(command, now=datetime.fromisoformat(first.value).replace(tzinfo=command.now.tzinfo), zones=())
-        for again in (again for again in then.find("date", "future") if again.start == one.start and not again.problem):
-            if (
-                again.value[4:] == one.match.value[4:]
-                and again.value != one.match.value
-                and first.value[:4] in first.text
-            ):
-                moved = replace(one, value=again.last or again.value, match=again)
+        then = replace(command, now=datetime.fromisoformat(dated.value).replace(tzinfo=command.now.tzinfo), zones=())
+        for again in then.find("date", "future" if closes else "past"):
+            same_day = again.start == one.start and not again.problem and again.value[4:] == one.match.value[4:]
+            if same_day and again.value != one.match.value:
+                moved = replace(one, value=(closes and again.last) or again.value, match=again)
                 slot.taken[slot.taken.index(one)] = checked(slot.requirement, moved, command.text)
 
 

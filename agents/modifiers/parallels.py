@@ -19,9 +19,10 @@ from despachante.agents.modifiers.edges import TOKEN
 from despachante.languages import CUES, HINTS
 from despachante.models.work import give_way
 from despachante.tools.tool import words
-from despachante.values import CALENDAR, NUMBERS
+from despachante.values import CALENDAR, NUMBERS, fold
 
 MOST = 31  # values of one requirement, or calls
+ALL = "|".join(cues.every for cues in CUES.values())  # an option may be in any language
 KEY = re.compile(r". ?[:=]")  # after a quote that names a value, and is none
 LISTED = re.compile(rf"[\"'”’]?(?:,|;|,? {HINTS.last_item}|{HINTS.joining_particle}) (?:[^\W\d]{{1,3}} )?[\"'“‘]?")
 
@@ -56,7 +57,8 @@ def take_echoes(slots: Sequence[Slot], command: Command) -> None:
             if any(map(one.overlaps, slot.taken)) or len(slot.taken) >= MOST or not _same_kind(one, near, command):
                 continue
             echoes = _label(one, command) & _label(near, command) or _same_measure(one, near)
-            if LISTED.fullmatch(between) and (not one.match or one.run is not None) and slot.requirement.type != "enum":
+            listable = slot.requirement.many or slot.requirement.type != "enum"
+            if LISTED.fullmatch(between) and (not one.match or one.run is not None) and listable:
                 sure = not one.match or slot.requirement.many
             elif (AND.search(between) or "," in between) and (echoes or not one.match) and lacks:
                 sure = True
@@ -142,6 +144,15 @@ def take_all_options(slots: Sequence[Slot], command: Command) -> None:
             if stems(said[1]) & stems(f"{words(slot.requirement.name)} {slot.requirement.label}"):
                 each = (Candidate(one.value, *said.span(), 0.0) for one in slot.requirement.options)
                 slot.taken = [checked(slot.requirement, one, command.text) for one in each]
+
+
+def drop_needless_all(slots: Sequence[Slot], command: Command) -> None:
+    """In "todos os abertos", the option that means all says how many, and the other says which."""
+    for slot in (slot for slot in slots if slot.requirement.type == "enum" and len(slot.taken) > 1):
+        which = [one for one in slot.taken if not re.fullmatch(ALL, fold(words(str(one.value))))]
+        gaps = (command.text[a.end : b.start] for a, b in pairwise(slot.taken) if (a in which) != (b in which))
+        if which and not any(AND.search(gap) or "," in gap for gap in gaps):
+            slot.taken = which
 
 
 def grouped(slots: Sequence[Slot], command: Command) -> list[dict[str, list[Candidate]]]:

@@ -12,7 +12,8 @@ from despachante.agents.command import Command
 from despachante.agents.filling.assignment import Slot
 from despachante.agents.filling.candidate import Candidate
 from despachante.agents.filling.candidates import checked
-from despachante.agents.filling.periods import partner
+from despachante.agents.filling.periods import is_end, partner
+from despachante.agents.filling.weighing import AN_IDENTIFIER
 from despachante.languages import CUES
 from despachante.tools.tool import Requirement, Tool
 from despachante.values import CALENDAR, NUMBERS
@@ -21,9 +22,21 @@ MOST_STEPS = 31
 Taken = dict[str, list[Candidate]]
 
 
+def bind_ranges(slots: Sequence[Slot], command: Command) -> None:
+    """A range that opens with a period's start closes with that period's end, whichever end the reader preferred."""
+    by_name = {slot.requirement.name: slot for slot in slots}
+    for start in (slot for slot in slots if slot.partner and slot.taken and not is_end(slot.requirement)):
+        end, first = by_name[start.partner or ""], start.taken[0]
+        ends = (one for one in end.candidates if one.match and _gap(start.requirement, first, one, command) is not None)
+        if not end.taken and (last := next(ends, None)):
+            for other in (slot for slot in slots if slot.requirement.type == end.requirement.type):
+                other.taken = [one for one in other.taken if not one.overlaps(last)]
+            end.taken, end.certainty = [last], start.certainty
+
+
 def take_other_ends(slots: Sequence[Slot], command: Command) -> None:
-    """Where the reader gave a requirement one end of a range of dates, and the other end to nothing."""
-    for slot in (slot for slot in slots if slot.requirement.type in CALENDAR and len(slot.taken) == 1):
+    """Where the reader gave a requirement one end of a range of dates or ids, and the other end to nothing."""
+    for slot in (slot for slot in slots if _is_countable(slot.requirement) and len(slot.taken) == 1):
         used = [one for other in slots if other.requirement.type == slot.requirement.type for one in other.taken]
         for other in (one for one in slot.candidates if one.match and not any(map(one.overlaps, used))):
             first, last = sorted((slot.taken[0], other), key=lambda one: one.start)
@@ -31,6 +44,11 @@ def take_other_ends(slots: Sequence[Slot], command: Command) -> None:
             if gap is not None and not re.fullmatch(CUES[command.language].becomes, gap):
                 slot.taken = [first, last]
                 break
+
+
+def _is_countable(requirement: Requirement) -> bool:
+    is_id = requirement.type == "integer" and bool(AN_IDENTIFIER.search(requirement.wording))
+    return is_id or requirement.type in CALENDAR
 
 
 def drop_old_values(slots: Sequence[Slot], command: Command) -> None:

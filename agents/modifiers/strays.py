@@ -20,3 +20,12 @@ def offer_strays(slots: Sequence[Slot]) -> None:
             fits = len(free) == 1 or own[0].requirement.many
             free.sort(key=lambda one: one.start)
             own[0].taken = [replace(one, doubtful=True) for one in free] if fits else []
+
+
+def offer_named_options(slots: Sequence[Slot]) -> None:
+    """An option that is named in so many words is a better question than "which one?"."""
+    for slot in (slot for slot in slots if slot.requirement.required and not slot.taken):
+        used = [one for other in slots for one in other.taken]
+        named = [one for one in slot.candidates if one.features.get("named") and not any(map(one.overlaps, used))]
+        if len(named) == 1 or slot.requirement.many:
+            slot.taken = [replace(one, doubtful=True) for one in sorted(named, key=lambda one: one.start)]

@@ -72,6 +72,8 @@ FIELDS = FieldWords(
     use=r"[Uu]se",
     stands_for=r"for",
     etc=r"etc",
+    only_these=r"\b(?:one of(?: the following)?|(?:valid|allowed|supported|possible|accepted|available) "
+    r"(?:values|options|types|choices)(?: are)?|(?:options|choices) are)",
     some_of=r"\b(?:e\.g|examples?|such as|like|including|among others|and so on)\b",
     not_label=r"(?:min|max)(?:im\w+)?|default|limit|step|e\.g",
     abbreviation=r"e\.g|i\.e",

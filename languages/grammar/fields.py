@@ -74,6 +74,7 @@ class FieldWords:
     stands_for: str = NEVER
     etc: str = NEVER
     some_of: str = NEVER  # the legend is incomplete
+    only_these: str = NEVER  # before a list of every value
     not_label: str = NEVER  # "(min=1, max=100)"
     abbreviation: str = NEVER  # its full stop ends no sentence
     filler: str = NEVER  # opens a description and says nothing

@@ -32,5 +32,6 @@ FIELDS = FieldWords(
     uppercase=r"대문자",
     example=r"예",
     etc=r"등",
+    only_these=r"(?:가능한|허용되는|허용|지원하는) 값은?",
     some_of=r"(?<![가-힣])(?:예|예시|예를|등)(?![가-힣])(?![,)]|$)",
 )  # fmt: skip

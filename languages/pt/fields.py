@@ -77,6 +77,8 @@ FIELDS = FieldWords(
     use=r"[Uu]se",
     stands_for=r"para",
     etc=r"etc",
+    only_these=r"\b(?:(?:valores|op[cç][oõ]es|tipos) (?:v[aá]lid[oa]s|permitid[oa]s|suportad[oa]s|poss[ií]veis"
+    r"|aceit[oa]s|dispon[ií]veis)(?: s[aã]o)?|op[cç][oõ]es s[aã]o|uma? d[oa]s seguintes(?: valores| op[cç][oõ]es)?)",
     some_of=r"\b(?:como|ex|exemplos?|incluindo|etc|entre outros)\b(?! (?:segue|abaixo))",
     not_label=r"(?:mín|máx)(?:im\w+)?|padrão|limite|ex",
     abbreviation=r"[Ee]x|Sra|[DS]r",

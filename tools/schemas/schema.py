@@ -9,6 +9,7 @@ from typing import Any
 from despachante.tools.errors import CatalogError
 from despachante.tools.schemas.legends import with_legend
 from despachante.tools.schemas.normalize import Schema, demands, json_type, normalize
+from despachante.tools.schemas.option_lists import with_listed_options
 from despachante.tools.schemas.rules import further_rules
 from despachante.tools.schemas.secrecy import is_secret
 from despachante.tools.schemas.types import infer_type, with_unit
@@ -51,7 +52,7 @@ def _requirements(schema: Schema, parents: tuple[str, ...], needed: bool, contex
         name = ".".join(path)
         question = field.get("description", "").strip() or field.get("title", "").strip() or words(name) or name
         many = json_type(field) == "array"
-        item = with_legend(annotated_item(field), whole_text(field))
+        item = with_listed_options(with_legend(annotated_item(field), whole_text(field)), whole_text(field))
         if "enum" in item and "enum" not in item_schema(field):
             field = field | ({"items": item} if many else item)
         kind, unit = with_unit(infer_type(key, question, item, context, many=many), key, whole_text(field), item)

@@ -7,8 +7,8 @@ from despachante.agents.calibration import Calibration, Features
 from despachante.training.evaluation.scoring import Outcome
 from despachante.training.fitting.logistic import fit
 
-TOOLS = ("bias", "which", "whether", "lead", "fit", "bare", "examples", "several")
-VALUES = ("bias", "values", "taken", "guessed", "length", "fit", "bare", "missing", "unused", "unaccounted")
+TOOLS = ("bias", "which", "whether", "lead", "several", "break", "doubted")
+VALUES = ("bias", "values", "items", "length", "fit", "bare", "missing", "unused", "unaccounted", "in en")
 
 
 def fit_confidence(outcomes: Sequence[Outcome], prior: Calibration, firmness: float) -> Calibration:

@@ -15,8 +15,6 @@ CASES = read_cases(FOLDER / "cases.jsonl", load_openai(json.loads((FOLDER / "too
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case.line}-{case.kind}")
-def test_pitfall(interpreter, case, request):
-    if case.line == 3:
-        request.applymarker(pytest.mark.xfail(reason="the included reader refuses it"))
+def test_pitfall(interpreter, case):
     outcome = attempt(Agent(interpreter, []), case)
     assert outcome.exact, outcome.reply.calls

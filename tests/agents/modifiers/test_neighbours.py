@@ -134,3 +134,48 @@ def test_a_list_of_kinds_of_place_is_no_format(question, doubted):
 )
 def test_a_month_follows_any_word_but_rio(read_values, text, month):
     assert read_values("pt", "month", text) == month
+
+
+def period(*names):
+    sides = (("inicial", "Data inicial"), ("final", "Data final"))
+    dates = {f"{name}_{side}_": ask(f"{label} de {name}", format="date") for name in names for side, label in sides}
+    return tool("listar", "Lista títulos", **dates)
+
+
+@pytest.mark.parametrize("marked", [{}, {"baixa_final": "20/02/2026"}, {"emissao_inicial": "02/02/2026|20/02/2026"}])
+def test_a_range_ends_in_the_period_that_it_began_in(marked):
+    marked = {"emissao_inicial": "02/02/2026"} | marked
+    [call] = calls(period("emissao", "baixa"), "emitidos de 02/02/2026 a 20/02/2026", **marked)
+    assert call.values == {"emissao_inicial": "2026-02-02", "emissao_final": "2026-02-20"}
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "wanted"),
+    [
+        ("3 de maio", "9 de maio de 2023", ["2023-05-03", "2023-05-09"]),
+        ("3 de maio de 2023", "9 de maio", ["2023-05-03", "2023-05-09"]),
+        ("28 de dezembro", "4 de janeiro de 2024", ["2023-12-28", "2024-01-04"]),
+    ],
+)
+def test_a_year_that_is_said_once_holds_for_both_ends(start, end, wanted):
+    assert values(period("viagem"), f"ida em {start}, volta em {end}", viagem_inicial=start, viagem_final=end) == [
+        wanted
+    ]
+
+
+def test_an_identifier_loses_the_talk_before_it():
+    form = tool("ver", "Mostra um processo", protocolo=ask("Qual o número do protocolo?"))
+    assert values(form, "veja em que pé está o protocolo 2291-B", protocolo="está o protocolo 2291-B") == [["2291-B"]]
+
+
+@pytest.mark.parametrize(("text", "said", "wanted"), [("guarda pra mim", "mim", []), ("guarda pra ME", "ME", ["ME"])])
+def test_a_pronoun_for_the_speaker_is_no_name(text, said, wanted):
+    assert values(tool("guardar", "Guarda", quem_=TEXT), text, quem=said) == [wanted]
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"), [("toda segunda e quarta", ["segunda", "quarta"]), ("todas as quartas", ["quarta"])]
+)
+def test_the_option_for_all_yields_to_the_options_that_are_named(text, wanted):
+    days = ask("Quais dias?", "array", items={"type": "string", "enum": ["segunda", "quarta", "todas"]})
+    assert values(tool("avisar", "Cria um aviso", dias=days), text) == [[wanted]]
