@@ -52,7 +52,7 @@ def _requirements(schema: Schema, parents: tuple[str, ...], needed: bool, contex
         name = ".".join(path)
         question = field.get("description", "").strip() or field.get("title", "").strip() or words(name) or name
         many = json_type(field) == "array"
-        item = with_listed_options(with_legend(annotated_item(field), whole_text(field)), whole_text(field))
+        item = with_described_options(field)
         if "enum" in item and "enum" not in item_schema(field):
             field = field | ({"items": item} if many else item)
         kind, unit = with_unit(infer_type(key, question, item, context, many=many), key, whole_text(field), item)
@@ -91,6 +91,11 @@ def item_schema(schema: Schema) -> Schema:
 def annotated_item(schema: Schema) -> Schema:
     """The schema of one value, with what a list says of all its items."""
     return {key: schema[key] for key in ("x-unit", "writeOnly") if key in schema} | item_schema(schema)
+
+
+def with_described_options(schema: Schema) -> Schema:
+    """The same, with the options that its words give."""
+    return with_listed_options(with_legend(annotated_item(schema), whole_text(schema)), whole_text(schema))
 
 
 def whole_text(schema: Schema) -> str:

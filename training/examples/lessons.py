@@ -15,6 +15,7 @@ from despachante.training.markup import Domain, Example, Form, Part, Slot
 
 MOST_OPTIONS = 8
 WITH_EXAMPLES, MOST_EXAMPLES = 0.25, 5  # share of the sheets that show some
+WITH_QUESTIONS = 0.9  # without them, any tool stands for one that asks nothing
 # Schemas from elsewhere often give only the JSON type.
 COARSE = {"money": "number", "month": "integer", "year": "integer", "integer": "number", "number": "integer"}
 COARSE |= {"boolean": "boolean", "enum": "enum"}
@@ -53,6 +54,7 @@ class Teacher:
         self._served: dict[Form, list[Part]] = defaultdict(list)
         for example in (one for domain in domains for one in domain.examples if one.served and len(one.parts) == 1):
             self._served[example.parts[0].form] += example.parts
+        self._forms = [form for domain in domains for form in domain.forms]
         self._drawn: Example | None = None
         for name in self._shares:
             for form in (form for domain in sources[name] for form in domain.forms):
@@ -87,15 +89,15 @@ class Teacher:
         if example.served is False:
             # No tool of its catalog serves it: "don't book" is not a request to cancel either.
             others = [other for other in domain.forms if other is not form] or [form]
-            refusing = [(form, True), (form, False), (self._random.choice(others), chance() < 0.5)]
-            refusing += [(self._rival(example, domain, source) or form, chance() < 0.5)]
-            return [self._lesson(example, tool, False, asks) for tool, asks in refusing]
+            refusing = [form, self._rival(example, domain, source) or self._random.choice(others)]
+            return [self._lesson(example, tool, False, chance() < WITH_QUESTIONS) for tool in refusing]
         lessons = [self._lesson(example, form, example.served, True, written_together)]
         if example.served and example.parts_known:
-            if chance() < 0.45:
+            if chance() > WITH_QUESTIONS:
                 lessons.append(self._lesson(example, form, True, False))
-            if chance() < 0.75 and (rival := self._rival(example, domain, source)):
-                lessons.append(self._lesson(example, rival, False, chance() < 0.45))
+            rival = self._stranger(example, domain) if chance() < 0.2 else self._rival(example, domain, source)
+            if rival and chance() < 0.9:
+                lessons.append(self._lesson(example, rival, False, chance() < WITH_QUESTIONS))
         return lessons
 
     def _rival(self, example: Example, domain: Domain, source: str) -> Form | None:
@@ -111,6 +113,16 @@ class Teacher:
         wanted = _stems(f"{example.text} {' '.join(map(words, right))}")
         weights = [(0.5 + len(wanted & _stems(f"{words(r.name)} {r.descriptions[0]}"))) ** 2 for r in rivals]
         return self._random.choices(rivals, weights)[0] if rivals else None
+
+    def _stranger(self, example: Example, domain: Domain) -> Form | None:
+        """A tool of another trade that the command's values would fill: having a date doesn't make it that tool's."""
+        said = {part.form.slots[name].type for part in example.parts for one in part.pieces for name, _ in one.answers}
+        own = _stems(" ".join([example.text, *(text for part in example.parts for text in part.form.descriptions)]))
+        for form in self._random.sample(self._forms, min(len(self._forms), 30)):
+            needs = {slot.type for slot in form.slots.values() if slot.required}
+            if needs and needs <= said and form not in domain.forms and not own & _stems(" ".join(form.descriptions)):
+                return form
+        return None
 
     def _cousin(self, example: Example, source: str) -> Form | None:
         """Another catalog's tool that does the same to something else, where the command names the thing."""

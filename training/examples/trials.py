@@ -15,7 +15,7 @@ from despachante.training.evaluation.held_out import domain_cases
 from despachante.training.examples.mix import CORPUS, VOICES, read_corpus
 from despachante.training.examples.public_cases import api_cases, people_cases
 
-NEAR_MISSES, ALONE, WITH_EXAMPLES = 0.08, 0.1, 0.6  # shares of the cases
+NEAR_MISSES, ALONE, WITH_EXAMPLES, OFF_TOPIC = 0.08, 0.1, 0.6, 0.25  # shares of the cases
 MOST_EXAMPLES = 5
 MARKED = "marked"  # the kind of the cases whose one right answer is the marked words
 
@@ -30,7 +30,7 @@ def written_cases() -> list[list[Case]]:
 
 def held_out_cases(public: Path | None = None) -> list[Case]:
     """The written cases, some commands of the held-out domains, and the held-out people's sets in `public`;
-    some also with examples, without their tool, or against one tool alone.
+    some also with examples, without their tool, against one tool alone, or against another catalog.
     """
     random = Random(0)
     written = written_cases() + (people_cases(public) if public else [])
@@ -43,7 +43,15 @@ def held_out_cases(public: Path | None = None) -> list[Case]:
             plain += [replace(case, kind=MARKED) for case in own[::2]]
     cases = [case for own in written for case in own] + plain + (api_cases(public) if public else [])
     shown = [case for own in written for case in with_examples(own, random) if random.random() < WITH_EXAMPLES]
-    return [one for case in cases + shown for one in (case, *_harder(case, random))]
+    return [one for case in cases + shown for one in (case, *_harder(case, random))] + [*_off_topic(written, random)]
+
+
+def _off_topic(catalogs: Sequence[Sequence[Case]], random: Random) -> Iterator[Case]:
+    """Commands with values, put to a catalog that has no tool by a name like that of theirs."""
+    for case in (case for own in catalogs for case in own if len(case.expect) == 1 and case.expect[0].arguments):
+        tools, name = random.choice(catalogs)[0].tools, {*words(case.expect[0].name).split()[-2:]}
+        if random.random() < OFF_TOPIC and not any(name & {*words(one.name).split()[-1:]} for one in tools):
+            yield replace(case, tools=tools, expect=[], kind=f"{case.kind}, off topic")
 
 
 def with_examples(cases: Sequence[Case], random: Random) -> Iterator[Case]:

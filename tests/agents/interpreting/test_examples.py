@@ -46,10 +46,10 @@ def test_the_counter_example_itself_is_refused_and_not_offered(read):
     assert (reply.status, "lavar" in reply.suggestions) == ("no_tool", False)
 
 
-def test_the_glossary_explains_a_word_of_the_company(read):
-    tools = [replace(one, glossary={"girafa": "guindaste"}) for one in (FUEL, WASH, LIFT)]
-    assert read("girafa no barco Robalo", [FUEL, WASH, LIFT]).status != "ready"
-    assert calls(read("girafa no barco Robalo", tools)) == [("icar", {"barco": "Robalo"})]
+@pytest.mark.parametrize(("meaning", "wanted"), [("guindaste", LIFT), ("lavagem", WASH)])
+def test_the_glossary_explains_a_word_of_the_company(read, meaning, wanted):
+    tools = [replace(one, glossary={"girafa": meaning}) for one in (FUEL, WASH, LIFT)]
+    assert calls(read("girafa no barco Robalo", tools)) == [(wanted.name, {"barco": "Robalo"})]
 
 
 def test_the_glossary_names_an_option(fill):

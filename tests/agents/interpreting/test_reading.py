@@ -2,6 +2,8 @@
 
 import pytest
 
+from despachante.service.catalog import DEMO_CATALOG
+from despachante.tools.catalogs.catalog import load_catalog
 from tests.sketches import ask, calls, tool
 
 WEATHER = tool(
@@ -188,3 +190,18 @@ def test_a_long_command_is_read_whole(read, before):
 @pytest.mark.parametrize("command", ["?", "</s> <mask>", "\ufffd", "💥" * 300, "1 " * 2000, "a" * 8000])
 def test_odd_text_is_never_ready(read, command):
     assert read(command, MARINA).status != "ready"
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("relatório de abril", [("relatorio_financeiro", {"month": 4})]),
+        ("relatório de dezembro", [("relatorio_financeiro", {"month": 12})]),
+        ("relatório de estoque", []),
+        ("relatório de frota", []),
+        ("cadastre Rui Melo, RG 1234567", [("cadastrar_funcionario", {"name": "Rui Melo", "rg": "1234567"})]),
+        ("admita Ana Luz, RG 98765432", [("cadastrar_funcionario", {"name": "Ana Luz", "rg": "98765432"})]),
+    ],
+)
+def test_fragments_for_the_demo(read, command, expected):
+    assert calls(read(command, load_catalog([DEMO_CATALOG], {"DEMO_URL": "http://127.0.0.1:9"}))) == expected

@@ -11,9 +11,14 @@ from despachante.tools.formats.parsing import as_parsed
 from despachante.tools.formats.yaml.models import SENT_AS, Requirement
 from despachante.tools.formats.yaml.requirements import BOUNDS, COUNTS, LENGTHS, PLAIN_FORMATS, load_requirement
 from despachante.tools.prose import first_sentence, paragraphs, shorten
-from despachante.tools.schemas.legends import with_legend
 from despachante.tools.schemas.normalize import Schema, json_type
-from despachante.tools.schemas.schema import annotated_item, item_schema, named_values, whole_text
+from despachante.tools.schemas.schema import (
+    annotated_item,
+    item_schema,
+    named_values,
+    whole_text,
+    with_described_options,
+)
 from despachante.tools.schemas.secrecy import is_secret
 from despachante.tools.schemas.types import infer_type, with_unit
 from despachante.tools.schemas.units import NO_UNIT, infer_unit
@@ -79,7 +84,7 @@ def _fields(path: tuple[str, ...], schema: Schema, context: str, *, needed: bool
 
 
 def _value(path: tuple[str, ...], schema: Schema, context: str) -> Node:
-    many, item = json_type(schema) == "array", with_legend(annotated_item(schema), whole_text(schema))
+    many, item = json_type(schema) == "array", with_described_options(schema)
     question, prose = _question(path, item | schema), " ".join(paragraphs(schema.get("description")))
     wire = json_type(item)
     options = _options(item) if wire in SENT_AS.values() else {}
