@@ -4,6 +4,7 @@ import json
 
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers.utils import logging
 
 from despachante.models.files.hub import pull, source
 from despachante.training.evaluation.cases import Case
@@ -13,6 +14,7 @@ MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 class Writer:
     def __init__(self) -> None:
+        logging.disable_progress_bar()
         folder = pull(source(MODEL))
         self._tokenizer = AutoTokenizer.from_pretrained(folder)
         self._model = AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32)

@@ -23,5 +23,10 @@ class Toolbox(tuple[Tool, ...]):
         return {term: meaning for tool in self for term, meaning in tool.glossary.items()}
 
     @cached_property
+    def returning(self) -> list[Tool]:
+        """Those whose reply the catalog describes."""
+        return [tool for tool in self if tool.returns]
+
+    @cached_property
     def fingerprint(self) -> str:
         return hashlib.sha256("".join(tool.fingerprint for tool in self).encode()).hexdigest()

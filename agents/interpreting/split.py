@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import islice, pairwise
+from threading import Lock
+
+from cachetools import LRUCache, cached
 
 from despachante.agents.command import Command
 from despachante.agents.interpreting.choose import FAINT_BREAK, Route
@@ -11,6 +13,7 @@ from despachante.agents.interpreting.fill import Resolution
 from despachante.agents.interpreting.leftovers import other_words
 from despachante.languages import CUES
 from despachante.tools.tool import Tool, words
+from despachante.tools.toolbox import Toolbox
 from despachante.values import fold
 
 MOST_PARTS, SHORTEST_PART, SHORTEST_CLAUSE = 8, 12, 6
@@ -61,12 +64,21 @@ def _with_its_verb(clause: Command, tools: Sequence[Tool]) -> list[Tool]:
     cues = CUES[clause.language]
     said = [word for word in re.findall(r"\w+", clause.folded) if not re.fullmatch(cues.then, word)]
     said = said[-2:] if cues.verb_last else said[:1]
+    toolbox = Toolbox.of(tools)
+    places = _by_verb(toolbox, cues.verb_last)
+    found = {at for word in said for size in (2, 3, 4) for at in places.get(word[:size], ())}
+    return [toolbox[at] for at in sorted(found)]
 
-    def has_it(tool: Tool) -> bool:
-        verbs = (_verb(text, cues.verb_last) for text in (words(tool.name), tool.description, *tool.examples))
-        return any(len(verb) > 1 and word.startswith(verb) for verb in verbs for word in said)
 
-    return list(filter(has_it, tools))
+@cached(LRUCache(32), key=lambda tools, last: (tools.fingerprint, last), lock=Lock())
+def _by_verb(tools: Toolbox, last: bool) -> dict[str, list[int]]:
+    """The places of the tools with each verb. A large catalog can't be gone through for each command."""
+    places: dict[str, list[int]] = {}
+    for at, tool in enumerate(tools):
+        for verb in {_verb(text, last) for text in (words(tool.name), tool.description, *tool.examples)}:
+            if len(verb) > 1:
+                places.setdefault(verb, []).append(at)
+    return places
 
 
 def says_no_more(side: Resolution) -> bool:
@@ -78,7 +90,6 @@ def says_no_more(side: Resolution) -> bool:
     return sum(not re.fullmatch(then, word[0]) for word in other_words(side.command, taken, "")) <= 1
 
 
-@lru_cache(8192)
 def _verb(text: str, last: bool) -> str:
     """Its stem, which "fecha", "feche" and "fechar" share."""
     said = re.findall(r"\w+", fold(text)) or [""]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 K1, B = 1.5, 0.75
+LARGE, COMMON = 5000, 0.2  # documents, and the share of them, from which adding a term's whole row is quicker
 
 
 class KeywordIndex:
@@ -30,11 +31,20 @@ class KeywordIndex:
         self._documents = np.repeat(np.arange(self._size, dtype=np.int32), list(map(len, held)))[order]
         self._weights = np.concatenate(weights)[order]
         self._starts = np.concatenate([[0], frequencies.cumsum()])
+        common = np.flatnonzero(frequencies > COMMON * self._size).tolist() if self._size >= LARGE else []
+        self._rows = {number: self._add(number, np.zeros(self._size, np.float32)) for number in common}
 
     def scores(self, terms: Iterable[str]) -> NDArray[np.float32]:
         """One for each document."""
         scores = np.zeros(self._size, np.float32)
         for number in (self._numbers[term] for term in terms if term in self._numbers):
-            own = slice(*self._starts[number : number + 2])
-            np.add.at(scores, self._documents[own], self._weights[own])
+            if number in self._rows:
+                scores += self._rows[number]
+            else:
+                self._add(number, scores)
+        return scores
+
+    def _add(self, number: int, scores: NDArray[np.float32]) -> NDArray[np.float32]:
+        own = slice(*self._starts[number : number + 2])
+        np.add.at(scores, self._documents[own], self._weights[own])
         return scores

@@ -21,7 +21,7 @@ def gives_one(tool: Tool) -> bool:
 
 def plainer(command: Command, found: Interpretation, tools: Toolbox) -> tuple[Command, Sequence[Tool]] | None:
     """The question as an order to list or show, which is what tools describe, and the tools that may serve it."""
-    if found.status == "ready" or len(found.calls) > 1 or not any(one.returns for one in tools):
+    if found.status == "ready" or len(found.calls) > 1 or not tools.returning:
         return None
     sentence, language = parse(command.text, command.language, command.now), command.language
     cues = sentence.of_kind(*OPERATIONS, *QUESTION_WORDS)
