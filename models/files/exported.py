@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
-import huggingface_hub as hf
+from huggingface_hub import constants
 
 from despachante.models import ModelError
 from despachante.models.files.checksums import EMBEDDER, sha256
@@ -31,7 +31,7 @@ def export_name(part: Part, model: str) -> str | None:
 
 
 def export_folder(name: str) -> Path:
-    return Path(hf.constants.HF_ASSETS_CACHE, "despachante", name)
+    return Path(constants.HF_ASSETS_CACHE, "despachante", name)
 
 
 def exported(part: Part, model: str) -> Path | None:

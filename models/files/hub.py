@@ -9,6 +9,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 import huggingface_hub as hf  # which loads its parts on first use: the included models need none
+from huggingface_hub import constants
 from safetensors import SafetensorError, safe_open
 
 from despachante.models import ModelError
@@ -105,12 +106,12 @@ def scratch(folder: Path, lock: str) -> Iterator[Path]:
 
 def staging() -> AbstractContextManager[Path]:
     """Where files wait to be verified: on the cache's own disk, under the one name that the hub's tools pass over."""
-    return scratch(Path(hf.constants.HF_HUB_CACHE, ".locks", "despachante-staging"), "despachante.lock")
+    return scratch(Path(constants.HF_HUB_CACHE, ".locks", "despachante-staging"), "despachante.lock")
 
 
 def publish(staged: Path, files: Iterable[str], name: str, commit: str, as_main: bool) -> None:
     """Moves verified files into place. The weights come last, so that their presence means a whole model."""
-    home = Path(hf.constants.HF_HUB_CACHE, f"models--{name.replace('/', '--')}")
+    home = Path(constants.HF_HUB_CACHE, f"models--{name.replace('/', '--')}")
     for file in sorted(files, key=lambda file: file in MODEL_WEIGHTS):
         _move(staged / file, home / "snapshots" / commit / file)
     if as_main:
