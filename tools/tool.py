@@ -2,27 +2,21 @@
 
 import hashlib
 import json
-import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, Literal
 
 from despachante.languages.grammar.text import fold
 from despachante.tools.entities import Entity
+from despachante.tools.identifiers import words as words
 from despachante.tools.labels import label_from, title_from
 from despachante.tools.results import Limits, ToolResult
 from despachante.tools.returns import Returns
 
+FurtherRead = Callable[[str, Callable[[], ToolResult]], ToolResult]  # takes a request's line, and what sends it
 Location = Literal["path", "query", "header", "body", "whole_body"]
-
-
-@lru_cache(2048)
-def words(identifier: str) -> str:
-    """`getUser_byID` as `get user by id`."""
-    spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", identifier)
-    return " ".join(re.split(r"[\s_.]+", spaced)).strip().lower()
 
 
 def merged(under: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
@@ -110,6 +104,7 @@ class Delivery:
     limits: Limits
     idempotency_key: str  # the audit record's id
     secrets: tuple[str, ...]  # the transport's and the call's, to mask in errors
+    further_read: FurtherRead  # any other request that the call leads to goes through this, to be audited
 
 
 class Transport(ABC):

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
+from urllib.parse import unquote
 from uuid import uuid4
 
 from despachante.agents.calls import Call
@@ -50,6 +52,12 @@ def record(call: Call, tool: Tool, caller: Caller, state: State) -> Record:
     arguments = masked_with_defaults(tool, nest(tool, values))
     request = request_line(Call(call.name, values), tool)
     return Record(str(uuid4()), caller.name, messages, tool.name, tool.effect, tool.simulated, arguments, request)
+
+
+def further(entry: Record, request: str, state: State) -> Record:
+    """Of a read that the entry's call led to. The system chose its address, which may hold a sensitive value."""
+    line = _without(state.private, unquote(request))
+    return replace(entry, id=str(uuid4()), effect="read", arguments={}, request=line)
 
 
 def _without(words: Sequence[str], text: str) -> str:

@@ -1,11 +1,13 @@
 """Sends a call, repairs it when the system refuses a value, and says how it went."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import partial
 from typing import Any
 
-from despachante.agents.acting.auditing import record
+from despachante.agents.acting.auditing import further, record
 from despachante.agents.acting.identity import on_behalf
 from despachante.agents.acting.repair import mend, respellings
 from despachante.agents.answering.answer import Answerer
@@ -19,7 +21,7 @@ from despachante.agents.filling.building import settle
 from despachante.agents.replies.showing import request_line
 from despachante.languages import FIRST
 from despachante.languages.grammar.phrasebook import Phrasebook
-from despachante.store.audit import Audit
+from despachante.store.audit import Audit, Record
 from despachante.store.database import StoreError
 from despachante.tools.errors import Invalid
 from despachante.tools.results import Limits, ToolResult
@@ -135,15 +137,9 @@ class Executor:
         arguments = nest(tool, call.values)
         preview(tool, arguments)  # what can't be sent gets no record
         entry = record(call, tool, self.caller, self.state)
-        if self.audit:
-            self.audit.begin(entry)
         # One id in the audit and in the system's own records, for whoever has to settle an unknown outcome.
-        reply = run(on_behalf(tool, self.caller), arguments, self.limits, idempotency_key=entry.id)
-        try:
-            if self.audit:
-                self.audit.complete(entry.id, reply.outcome, reply.problem, reply.status)
-        except StoreError as error:  # the user must still learn what happened
-            logger.error("Audit record %s stays unknown; its outcome was %s. %s", entry.id, reply.outcome, error)
+        own, further_read = on_behalf(tool, self.caller), partial(self._further_read, entry)
+        reply = self._audited(entry, lambda: run(own, arguments, self.limits, entry.id, further_read))
         shown = masked(tool, arguments)  # as the reply quotes them
         fault = blame(tool, reply, {name: value for name, value in by_name(tool, shown).items() if name in call.values})
         sending: dict[str, Any] = {"tool": tool.name, "request": request_line(call, tool), "arguments": shown}
@@ -154,6 +150,25 @@ class Executor:
         if fault:
             self.attempts[-1] |= {"blamed": fault.requirement.name, "reason": fault.reason}
         return reply, fault
+
+    def _audited(self, entry: Record, send: Callable[[], ToolResult]) -> ToolResult:
+        """Raises `StoreError`, with nothing sent, if the record can't be stored."""
+        if not self.audit:
+            return send()
+        self.audit.begin(entry)
+        reply = send()
+        try:
+            self.audit.complete(entry.id, reply.outcome, reply.problem, reply.status)
+        except StoreError as error:  # the user must still learn what happened
+            logger.error("Audit record %s stays unknown; its outcome was %s. %s", entry.id, reply.outcome, error)
+        return reply
+
+    def _further_read(self, entry: Record, request: str, send: Callable[[], ToolResult]) -> ToolResult:
+        try:
+            return self._audited(further(entry, request, self.state), send)
+        except StoreError as error:  # the write that led to it is done all the same
+            logger.error("The read after %s was not sent, as the audit can't be stored. %s", entry.tool, error)
+            return ToolResult(sent=False)
 
     def _outcome(self, call: Call, tool: Tool, reply: ToolResult) -> str:
         phrases = self.phrases

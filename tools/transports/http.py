@@ -51,21 +51,21 @@ class Endpoint(Transport):
         attempt = partial(self._send, request, delivery.limits)
         result = deliver(attempt, delivery.limits, repeatable=reads, renews=self.oauth is not None)
         if (result.status, result.problem) == (201, None) and not result.data and result.headers.get("location"):
-            return replace(result, data=self._created(request, result.headers["location"], delivery.limits))
+            return replace(result, data=self._created(request, result.headers["location"], delivery))
         return result
 
     def _send(self, request: Request, limits: Limits) -> ToolResult:
         return send_authorized(self.oauth, request, limits) if self.oauth else send(request, limits)
 
-    def _created(self, request: Request, location: str, limits: Limits) -> Any:
+    def _created(self, request: Request, location: str, delivery: Delivery) -> Any:
         """The new record of a 201 that only says where it is. The write is done, whatever becomes of this read."""
         if url := on_same_system(httpx.URL(request.target), location):
             keys = [(name, value) for name, value in self.query if value in self.secrets and name not in url.params]
             headers = {name: value for name, value in request.headers.items() if name not in _OF_A_WRITE}
             target = str(url.copy_merge_params(httpx.QueryParams(tuple(keys))) if keys else url)
-            found = self._send(
-                replace(request, method="GET", target=target, body=None, headers=headers, encoding="json"), limits
-            )
+            read = replace(request, method="GET", target=target, body=None, headers=headers, encoding="json")
+            line = redact(f"GET {url.copy_with(userinfo=b'', query=None, fragment=None)}", request.secrets)
+            found = delivery.further_read(line, partial(self._send, read, delivery.limits))
             if not found.problem and isinstance(found.data, dict) and found.data:
                 return found.data
         address = re.split("[?#]", location)[0]  # its query may hold a key

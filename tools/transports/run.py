@@ -10,19 +10,26 @@ from despachante.tools.results import Limits, ToolResult
 from despachante.tools.schemas.faults import check_rules
 from despachante.tools.schemas.schema import with_defaults
 from despachante.tools.sentence import fill
-from despachante.tools.tool import Delivery, Tool
+from despachante.tools.tool import Delivery, FurtherRead, Tool
 from despachante.tools.transports.masking import by_name, masked, secrets_among
 from despachante.tools.transports.reply import of_a_write
 
 _SHORTEST_KEY = 8  # masking a shorter value in a good reply would garble its data
 
 
-def run(tool: Tool, arguments: Mapping[str, Any], limits: Limits, idempotency_key: str | None = None) -> ToolResult:
+def run(
+    tool: Tool,
+    arguments: Mapping[str, Any],
+    limits: Limits,
+    idempotency_key: str | None = None,
+    further_read: FurtherRead = lambda _, send: send(),
+) -> ToolResult:
     """Raises `Invalid`, with nothing sent, for a value that the request can't carry. All else is in the result."""
     complete = with_defaults(tool.schema, arguments)
     given = secrets_among(tool, by_name(tool, complete))  # a system may quote them back
     secrets = tool.transport.real.secrets
-    delivery = Delivery(tool, tool.as_sent(complete), limits, idempotency_key or str(uuid4()), (*secrets, *given))
+    key = idempotency_key or str(uuid4())
+    delivery = Delivery(tool, tool.as_sent(complete), limits, key, (*secrets, *given), further_read)
     result = tool.transport.send(delivery)
     if not tool.transport.runs:  # with no reply, a sentence would claim something that never happened
         return result

@@ -10,8 +10,10 @@ from stdnum.br import cpf
 
 from despachante.agents.command import CommandError
 from despachante.agents.conversation import Caller
+from despachante.settings import load_settings
 from despachante.store.audit import Audit
 from despachante.store.database import open_database
+from despachante.store.opening import open_store
 from despachante.tools.errors import CatalogError
 from despachante.tools.redaction import mask_cpfs
 
@@ -179,3 +181,12 @@ def test_a_cpf_is_masked_however_it_is_written(base, layout, before, after):
 )
 def test_a_mistyped_cpf_is_masked_and_another_number_is_not(text, masked):
     assert mask_cpfs(text) == (masked or text)
+
+
+def test_the_read_of_a_new_record_is_audited_too(talk, stand_in, data_dir):
+    system = stand_in((201, b"", {"Location": "/people/52998224725?key=k1"}), (200, {"id": 7}))
+    with open_store(load_settings()) as store:
+        chat = talk(system, [{"name": "criar", "description": "Cria", "request": "POST /people"}], audit=store.audit)
+        assert chat.say(confirm=chat.say("crie", tool="criar").pending).results[0].data == {"id": 7}
+        audited = [(one["effect"], one["request"], one["http_status"]) for one in store.audit.export()]
+    assert audited == [("write", f"POST {system.url}/people", 201), ("read", f"GET {system.url}/people/***", 200)]
