@@ -57,13 +57,13 @@ tools:
         options:
           resumo: [resumido, sintético]
           receitas: [receita, faturamento]
-          despesas: [despesa, gastos, custos]
+          despesas: [despesas, despesa, gastos, custos]
           dre: [demonstração do resultado, demonstrativo de resultado]
           fluxo_de_caixa: [fluxo de caixa, caixa]
       month: {question: "Para qual mês?", type: month, required: true}
       year: {question: "Para qual ano?", type: year, required: true, minimum: 2020}
-      forecast: {question: "Com previsão?", type: boolean, default: false}
-      forecast_months: {question: "Previsão para quantos meses?", type: integer, minimum: 1, maximum: 36}
+      forecast: {question: "Com previsão?", label: Previsão, type: boolean, default: false}
+      forecast_months: {question: "Previsão para quantos meses?", label: Meses de previsão, type: integer, minimum: 1, maximum: 36}
 
   - name: relatorio_tcu
     title: Relatório ao TCU
@@ -97,7 +97,7 @@ tools:
     system: empresa
     request: GET /best-sellers
     requirements:
-      limit: {question: "Quantos produtos?", type: integer, minimum: 1, maximum: 100}
+      limit: {question: "Quantos produtos?", label: Quantidade, type: integer, minimum: 1, maximum: 100}
       month: {question: "De qual mês?", type: month}
       year: {question: "De qual ano?", type: year, minimum: 2020}
 
@@ -124,17 +124,17 @@ tools:
       district: {question: "Qual o bairro?"}
       state: {question: "Qual o estado?", type: uf}
       salary: {question: "Qual o salário?", type: money, required: true, minimum: 1, maximum: 1000000}
-      weekly_hours: {question: "Quantas horas por semana?", type: number, minimum: 1, maximum: 44}
-      daily_hours: {question: "Quantas horas por dia?", type: number, minimum: 1, maximum: 12}
+      weekly_hours: {question: "Quantas horas por semana?", label: Horas por semana, type: number, minimum: 1, maximum: 44}
+      daily_hours: {question: "Quantas horas por dia?", label: Horas por dia, type: number, minimum: 1, maximum: 12}
       contract_regime:
         question: Qual o regime de contratação?
         type: enum
         options:
           CLT: [celetista, carteira assinada]
           PJ: [pessoa jurídica]
-          estatutario: [estatutária, concursado, concursada]
+          estatutario: [estatutário, estatutária, concursado, concursada]
           estagio: [estagiário, estagiária]
-          temporario: [temporária]
+          temporario: [temporário, temporária]
 
   - name: listar_pedidos
     title: Pedidos
@@ -152,9 +152,9 @@ tools:
         label: Situação
         type: enum
         options:
-          aberto: [em aberto, pendente]
-          entregue: [concluído]
-          cancelado: [anulado]
+          aberto: [aberto, em aberto, pendente]
+          entregue: [entregue, concluído]
+          cancelado: [cancelado, anulado]
     returns:
       entity: pedido
       rows: items

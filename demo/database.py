@@ -61,7 +61,11 @@ def prepare(path: Path, last_year: int) -> None:
 
 
 def _database(request: Request) -> Path:
-    return Path(request.app.state.database)
+    state = request.app.state
+    if state.year != (year := today().year):  # the demo may run into a new year
+        prepare(state.database, year)
+        state.year = year
+    return Path(state.database)
 
 
 Database = Annotated[Path, Depends(_database)]

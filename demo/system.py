@@ -9,7 +9,7 @@ from despachante.demo.database import prepare, today
 
 
 def create_app(database: Path) -> FastAPI:
-    prepare(database, today().year)
+    prepare(database, year := today().year)
     app = FastAPI(
         title="Sistema da Companhia Exemplo",
         description="Finanças, vendas, pessoal e pedidos de uma empresa fictícia.",
@@ -17,7 +17,7 @@ def create_app(database: Path) -> FastAPI:
         docs_url=None,  # both pages load scripts from the internet
         redoc_url=None,
     )
-    app.state.database = database
+    app.state.database, app.state.year = database, year
     for part in (finance, sales, employees, orders):
         app.include_router(part.router)
     return app

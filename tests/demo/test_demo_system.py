@@ -179,3 +179,10 @@ def test_a_file_from_before_the_orders_gains_them_and_keeps_its_employees(tmp_pa
     with connect(database) as connection:
         counts = [connection.execute(f"SELECT COUNT(*) FROM {one}").fetchone()[0] for one in ("orders", "employees")]
     assert counts == [48, 11]
+
+
+def test_a_demo_that_runs_into_a_new_year_has_its_sales(tmp_path, monkeypatch):
+    later = datetime(today().year + 1, 2, 1)
+    with running_demo(tmp_path / "demo.db") as url:
+        monkeypatch.setattr("despachante.demo.database.datetime", SimpleNamespace(now=lambda: later))
+        assert all(caller(url)("produtos_mais_vendidos").data.values())
