@@ -74,6 +74,7 @@ _SPELLING = Spelling(
     parts=_PARTS,
     ordinal_mark=r" ?(?:st|nd|rd|th)\b",
     link=r" and | ?- ?| |(?<=[ndh]), (?=\w+ (?:hundred|thousand|million))",
+    last_item="and|or",
     idioms=r"(?<=no )one\b|(?<=per )second",
     literal=frozenset(),
     article=rf"an?(?= (?:{_COUNTABLE}|couple)\b)|the(?= (?:day|week) (?:after|before)\b(?! next| last))",
@@ -324,7 +325,7 @@ _COMMON = (
     "you i it on at by an get find show list create send cancel book calculate give tell want need yes not today "
     "tomorrow yesterday next last week month year day days name order report weather hello hi thanks many much "
     "about all one two three hundred thousand dollars for after before between except until through than under below "
-    "above twice double half times buy pay every"
+    "above twice double half times buy pay every has have had were"
 )
 LANGUAGE = Language(
     names=NAMES,

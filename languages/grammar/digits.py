@@ -17,7 +17,7 @@ _LONGEST = 100  # digits; more is not a quantity
 _LARGEST = Fraction(10) ** 200
 
 
-def literals(text: Text, decimal: str) -> Iterator[Numeral]:
+def literals(text: Text, decimal: str, last_item: str) -> Iterator[Numeral]:
     """Every number in digits. `decimal` settles only what could be read both ways, like 1.234."""
     listed = _listed(text, decimal)
     done = 0
@@ -28,7 +28,7 @@ def literals(text: Text, decimal: str) -> Iterator[Numeral]:
         end = _spaced_end(text, run)
         written = text.plain[start:end].replace(" ", "")
         value = None if start in listed and "," in written else _read(written, decimal)
-        if value is None:
+        if value is None or (decimal == "." and _is_in_a_list(text, run, last_item)):
             yield from _items(run)
             continue
         # "3,4" in English is a decimal written the other way, or a list
@@ -75,6 +75,14 @@ def _listed(text: Text, decimal: str) -> set[int]:
         if not aside and ", " not in body and ";" not in body and "$" not in body:
             inside.update(range(*brackets.span()))
     return inside
+
+
+def _is_in_a_list(text: Text, run: re.Match[str], last_item: str) -> bool:
+    """Where a comma is no decimal mark, "5,10 and 15" lacks a space. In "2,5 and 3,5" both are written that way."""
+    if not pattern(r"\d+,[1-9](?:\d?|\d{3,})").fullmatch(run[0]):
+        return False
+    gap = rf"(?:,? (?:{last_item}) |, )"
+    return bool(text.after(rf"{gap}\d+(?![.,]?\d)", run.end()) or text.before(rf"(?<![\d.,])\d+{gap}", run.start()))
 
 
 def _items(run: re.Match[str]) -> Iterator[Numeral]:

@@ -28,6 +28,7 @@ class Spelling:
     link: str  # the gap between two words of one number
     idioms: str  # start with a number word and are no number
     literal: frozenset[str]  # see Numeral.literal
+    last_item: str = NEVER  # the "and" of a list, in a language whose comma is no decimal mark
     article: str = NEVER  # counts as one: the "a" of "a dozen"
     mixed_ordinals: bool = False  # "twenty-first", as against "vigésimo primeiro"
 
@@ -36,7 +37,7 @@ class Spelling:
         return frozenset({*self.cardinals, *self.scales, *self.groups, *self.ordinals, *self.parts, *_GLYPHS})
 
     def numerals(self, text: Text) -> list[Numeral]:
-        digits = {numeral.start: numeral for numeral in literals(text, self.decimal)}
+        digits = {numeral.start: numeral for numeral in literals(text, self.decimal, self.last_item)}
         words = {word.start(): word[0] for word in _START.finditer(text.plain) if word[0][-1] > "9"}
         found: list[Numeral] = []
         for start in sorted({*digits, *words}):

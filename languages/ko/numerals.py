@@ -43,7 +43,7 @@ _LOOK_ALIKES = (
 
 
 def numerals(text: Text) -> list[Numeral]:
-    digits = {numeral.start: numeral for numeral in literals(text, ".")}
+    digits = {numeral.start: numeral for numeral in literals(text, ".", "및|그리고")}
     starts = {word.start() for word in _START.finditer(text.plain)}
     found: list[Numeral] = []
     for start in sorted({*digits, *starts}):
