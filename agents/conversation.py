@@ -122,6 +122,7 @@ class ShownCall:
     records: dict[str, list[ShownRecord]] = field(default_factory=dict)  # that the values stand for
     not_looked_up: list[str] = field(default_factory=list)  # these values are names as they were said
     from_call: dict[str, int] = field(default_factory=dict)  # values that an earlier call's result will give
+    fixed: dict[str, str] = field(default_factory=dict)  # what a write always sets, by label, for people
 
 
 @dataclass

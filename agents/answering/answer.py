@@ -15,8 +15,9 @@ from despachante.agents.answering.rows.columns import Column, Row, columns_of
 from despachante.agents.answering.rows.pages import MOST_ROWS, Pages
 from despachante.agents.answering.rows.sheet import Refusal, Sheet
 from despachante.agents.answering.scope import declared_filters, refuse_rivals, scope
-from despachante.agents.answering.vocabulary import Vocabulary, state_of
+from despachante.agents.answering.vocabulary import Vocabulary
 from despachante.agents.calls import Call
+from despachante.agents.replies.meanings import state_of
 from despachante.agents.views import Answer, Query, Table
 from despachante.tools.sentence import MOST_LINES
 from despachante.tools.tool import Tool

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
+from despachante.agents.answering.questions.certainty import is_spelled_out
 from despachante.agents.answering.questions.checking import Span, is_misread, own_words, span_of
 from despachante.agents.answering.questions.rewording import gives_one, is_better, plainer
 from despachante.agents.answering.questions.taking import Knows, release, take
 from despachante.agents.answering.questions.tokens import FIGURES, OPERATIONS, QUESTION_WORDS, Sentence, Token, parse
-from despachante.agents.answering.vocabulary import Vocabulary, contains, meaning_of
+from despachante.agents.answering.vocabulary import Vocabulary, contains
 from despachante.agents.calls import Call, Evidence, Interpretation
 from despachante.agents.command import Command
 from despachante.agents.views import Query
@@ -31,11 +32,13 @@ def read_question(command: Command, tools: Sequence[Tool], read: Read, knows: Kn
     for call in found.calls:
         tool = named[call.name]
         if tool.effect == "read" and tool.transport.runs and not has_secret(tool):
-            _ask(call, tool, command, found.calls, knows)
+            sentence = _ask(call, tool, command, found.calls, knows)
+            if len(found.calls) == 1 and is_spelled_out(call, named, sentence, knows):
+                call.doubts = [one for one in call.doubts if one.reason != "low"]
     return found
 
 
-def _ask(call: Call, tool: Tool, command: Command, calls: Sequence[Call], knows: Knows) -> None:
+def _ask(call: Call, tool: Tool, command: Command, calls: Sequence[Call], knows: Knows) -> Sentence:
     lists = bool(tool.returns) and not gives_one(tool)
 
     def read(taken: Sequence[Span] = ()) -> Sentence:
@@ -62,14 +65,16 @@ def _ask(call: Call, tool: Tool, command: Command, calls: Sequence[Call], knows:
     sentence = read(taken)
     stated = [one for one in sentence.tokens if one.kind != "taken"]
     if not lists:  # nothing says that the reply has rows, so only what can mean nothing else is left to them
-        theirs = [one for one in stated if one.kind in ("date", "number") and not (one.bound or cues)]
+        hours = [one for m in command.find("time") if not m.doubtful for one in sentence.within(m.start, m.end)]
+        values = (one for one in stated if one.kind in ("date", "number") and not cues)
+        theirs = [one for one in values if not one.bound or one in hours]  # "by 3 pm" is no bound on rows
         taken += [(one.start, one.end) for one in theirs]
         stated = [one for one in stated if one.kind in ("date", "number", *OPERATIONS) and one not in theirs]
     owed = [one for one in call.doubts if one.reason == "unused" and _is_among(one.text, stated, taken, command, lists)]
     owed += [one for one in call.doubts if one.reason == "part" and lists and _goes_on(one.text, command)]
-    sure = lists and len(calls) == 1 and _is_spelled_out(call, tool, sentence)
-    call.doubts = [one for one in call.doubts if one not in owed and not (sure and one.reason == "low")]
+    call.doubts = [one for one in call.doubts if one not in owed]
     call.query = Query(command.text, tuple(taken), tuple(one.text for one in owed))
+    return sentence
 
 
 def _is_the_tools_own(cue: Token, sentence: Sentence, call: Call, tool: Tool, command: Command) -> bool:
@@ -90,25 +95,6 @@ def _is_the_tools_own(cue: Token, sentence: Sentence, call: Call, tool: Tool, co
     limited = any(is_size(one) and one.name in call.evidence for one in tool.requirements)
     latest = cue.extreme is not None and (cue.extreme.operation, cue.extreme.meaning) == ("most", "created")
     return not tool.returns and (any(a < cue.end and cue.start < b for a, b in spans) or (limited and latest))
-
-
-def _is_spelled_out(call: Call, tool: Tool, sentence: Sentence) -> bool:
-    """The command names the rows, and each other word is a record, an option or a question about them.
-
-    The reader's low confidence then tells only that it has not met such words, and the answer says what it read.
-    """
-    vocabulary = Vocabulary.of(tool, sentence.language)
-    given = [one for one in tool.requirements if one.name in call.evidence]
-    words = sentence.of_kind("word", "verb", "number")
-    nouns = [one for one in words if vocabulary.is_subject(one.plain) and not one.marks - {"of", "having"}]
-    fields = [
-        one
-        for one in words
-        if one.kind == "word" and one.marks & {"negation", "having", "by"} and meaning_of(one.plain, sentence.language)
-    ]
-    rest = [one for one in words if one not in (*nouns, *fields) and not (one.kind == "number" and one.bound)]
-    asks = bool(sentence.of_kind(*OPERATIONS, "overdue") or fields)
-    return asks and bool(nouns) and not rest and all(one.entity or one.options for one in given)
 
 
 def _of_others(call: Call, calls: Sequence[Call], command: Command) -> list[Span]:

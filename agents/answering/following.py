@@ -11,17 +11,10 @@ from despachante.agents.answering.asking import LONGEST
 from despachante.agents.answering.questions.checking import span_of
 from despachante.agents.answering.questions.taking import Knows, option_for_all, release, take
 from despachante.agents.answering.questions.tokens import OPERATIONS, QUESTION_WORDS, Sentence, Token, parse
-from despachante.agents.answering.vocabulary import (
-    QUESTIONS,
-    Vocabulary,
-    contains,
-    meaning_of,
-    split,
-    state_of,
-    tools_about,
-)
+from despachante.agents.answering.vocabulary import Vocabulary, contains, tools_about
 from despachante.agents.calls import Call
 from despachante.agents.command import Command
+from despachante.agents.replies.meanings import QUESTIONS, meaning_of, split, state_of
 from despachante.agents.views import Query
 from despachante.languages import PHRASEBOOKS
 from despachante.tools.tool import Tool

@@ -8,8 +8,8 @@ from typing import Any
 
 from despachante.agents.answering.rows.cells import items, one_line
 from despachante.agents.answering.rows.sheet import Refusal, Sheet
-from despachante.agents.answering.vocabulary import QUESTIONS, split, state_of
 from despachante.agents.calls import Call
+from despachante.agents.replies.meanings import QUESTIONS, split, state_of
 from despachante.agents.replies.wording import show
 from despachante.agents.views import Condition
 from despachante.languages import PHRASEBOOKS

@@ -1,40 +1,14 @@
-"""What a word may stand for: a field, a state, or the rows themselves."""
+"""A tool's own words, and whether a command's word is one of them, inflected."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 
 import regex
 
-from despachante.languages import each, in_any
-from despachante.languages.grammar.answers import Answers, Questions
+from despachante.agents.replies.meanings import QUESTIONS, forms, split, state_of
 from despachante.tools.tool import Tool, words
 from despachante.values import fold, written_in
-
-QUESTIONS: dict[str, Questions] = each("answers", "QUESTIONS")
-ANSWERS: dict[str, Answers] = each("answers", "ANSWERS")
-
-
-def _gathered(table: str) -> dict[str, re.Pattern[str]]:
-    """In any language, as a system's keys and values seldom are in the user's."""
-    tables = {code: getattr(one, table) for code, one in QUESTIONS.items()}
-    names = dict.fromkeys(name for one in tables.values() for name in one)
-    return {name: re.compile(in_any({code: one.get(name, "") for code, one in tables.items()}, str)) for name in names}
-
-
-_MEANINGS, _STATES = _gathered("meanings"), _gathered("states")
-
-
-def split(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", fold(text))
-
-
-@lru_cache(4096)
-def forms(word: str, language: str) -> frozenset[str]:
-    """A folded word, with and without its ending. Two words that share a form are one word, inflected."""
-    ending = re.compile(QUESTIONS[language].ending)
-    return frozenset([word, *(word[:at] for at in range(1, len(word)) if ending.fullmatch(word, at))])
 
 
 def all_forms(text: str, language: str) -> frozenset[str]:
@@ -44,20 +18,6 @@ def all_forms(text: str, language: str) -> frozenset[str]:
 def contains(text: str, said: str, language: str) -> bool:
     known = all_forms(text, language)
     return all(forms(word, language) & known for word in split(said))
-
-
-def meaning_of(text: str, language: str) -> str:
-    return _named(_MEANINGS, text, language)
-
-
-def state_of(text: str, language: str) -> str:
-    return _named(_STATES, text, language)
-
-
-def _named(table: dict[str, re.Pattern[str]], text: str, language: str) -> str:
-    plain = " ".join(split(text[:80]))
-    ways = sorted(forms(plain, language), key=len, reverse=True) if QUESTIONS[language].postposed else [plain]
-    return next((name for way in ways for name, pattern in table.items() if pattern.fullmatch(way)), "")
 
 
 def is_same(said: str, value: str, language: str) -> bool:

@@ -14,7 +14,9 @@ from despachante.agents.replies.wording import LISTED
 
 
 def accept(turn: Turn) -> Reply:
-    """A yes takes the first suggestion."""
+    """A yes takes the first suggestion, unless a script wrote it for some other question."""
+    if turn.message.scripted and turn.text:
+        return reject(turn)
     return read_again(turn, turn.state.suggestions[_chosen(turn, turn.state.suggestions)])
 
 

@@ -16,7 +16,7 @@ from despachante.agents.dialogue.replying import describe, repeat, say, waiting
 from despachante.agents.dialogue.running import advance
 from despachante.agents.dialogue.turn import Turn
 from despachante.agents.dialogue.turning import carried_over, goes_on, starts_afresh, takes_back
-from despachante.agents.dialogue.understanding import amend, is_plain, is_whole, narrow, only_mentions, read
+from despachante.agents.dialogue.understanding import amend, is_plain, narrow, only_mentions, read
 from despachante.agents.filling.passages import is_prose
 from despachante.agents.linking.linker import reworded
 from despachante.agents.linking.matching import picked
@@ -60,23 +60,36 @@ def answer(turn: Turn) -> Reply:
     one_request = len({(one.name, one.said) for one in calls}) == 1 and (len(calls) == 1 or bool(call.records))
     plain = plain_word(text) is not None or is_plain(turn, call, reply) or only_mentions(turn, call, reply)
     amended = _reworded(call, asked, reply) or (amend(turn, call, reply) if asked or one_request else None)
+    # A comment or a title may say anything, and often sounds like an order. It is never run as one.
+    if asked and amended and is_prose(asked) and asked.name in amended.evidence:
+        return _take_text(turn, at, amended, asked, plain)
     if not plain and (amended is None or len(text.split()) > SHORT - 2):
         language, turn.language = turn.language, turn.choose_language(waiting=False)
         fresh = read(turn, text)
-        # A comment or a title may say anything, and often sounds like an order.
-        is_text = asked and is_prose(asked) and not is_whole(turn, fresh, reply)
-        if not is_text and starts_afresh(fresh, call, tool, reply, state.command):
+        if starts_afresh(fresh, call, turn.tools, reply, state.command):
             if not goes_on(fresh, calls, turn.tools):
                 return _start(turn, text, fresh).after(turn.phrases.dropped)
             _note_reply(turn, None)
             return advance(turn, [*calls, *fresh.calls])
         turn.language = language
-        if amended and not is_text:
+        if amended:
             amended.doubts += carried_over(fresh, amended)
     if amended is None:
         return repeat(turn, turn.phrases.not_understood)
     _note_reply(turn, asked)
     return advance(turn, _with_siblings(turn, at, amended, asked))
+
+
+def _take_text(turn: Turn, at: int, amended: Call, asked: Requirement, plain: bool) -> Reply:
+    """Where the text is a whole command too, it is a doubt. Said again, to the card, it is that command."""
+    reply, said = turn.command(turn.text), amended.evidence[asked.name].text
+    remarks = []
+    bare = not plain and said == turn.text.strip()  # with no quotes or label to settle it
+    if bare and starts_afresh(read(turn, turn.text), amended, turn.tools, reply, turn.state.command):
+        amended.doubts.append(Doubt("value", said))
+        remarks.append(turn.phrases.taken_as_text)
+    _note_reply(turn, asked)
+    return advance(turn, _with_siblings(turn, at, amended, asked)).after(*remarks)
 
 
 def settle_choice(turn: Turn, left: Sequence[Record]) -> Reply:
@@ -138,7 +151,7 @@ def follow(turn: Turn) -> Reply:
     plain = (cued or rehearsed or len(text.split()) <= 2) and is_plain(turn, calls[0], reply, not state.wrote)
     plain = plain or (cued and only_mentions(turn, calls[0], reply))
     fresh = Interpretation([]) if plain else read(turn, text)
-    if not plain and (not (cued or rehearsed) or starts_afresh(fresh, calls[0], tool, core, state.command)):
+    if not plain and (not (cued or rehearsed) or starts_afresh(fresh, calls[0], turn.tools, core, state.command)):
         return _start(turn, text, fresh)
     amended = [one for call in calls if (one := amend(turn, call, reply))]
     guessed = any(doubt.reason != "again" for one in amended for doubt in one.doubts)

@@ -20,6 +20,7 @@ from despachante.agents.replies.showing import digest
 def advance(turn: Turn, calls: list[Call]) -> Reply:
     """Asks for what is missing, then for a yes if one is needed; else runs."""
     state, dry_run = turn.state, turn.message.dry_run
+    state.suggestions = []
     if refusal := _without_identity(turn, calls):
         return refusal
     turn.listen_for_secrets(calls)

@@ -44,7 +44,7 @@ TABLE: dict[str, tuple[Move, Move, Move, Move, Move]] = {
     "small_talk":   (greet,    chat,      chat,         greet,      greet),
     "tool":         (begin,    begin,     begin,        begin,      begin),
     "choice":       (nothing,  choose,    ask_again,    accept,     nothing),
-    "more":         (nothing,  ask_again, ask_again,    nothing,    more),
+    "more":         (nothing,  ask_again, ask_again,    more,       more),
     "arguments":    (nothing,  edit,      edit,         nothing,    edit),
     "confirm":      (stale,    stale,     confirm,      stale,      stale),
     "confirm_used": (retell,   retell,    retell,       retell,     retell),

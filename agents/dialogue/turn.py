@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from despachante.agents.acting.auditing import may_hide_anywhere
 from despachante.agents.acting.execute import Executor, vet
 from despachante.agents.acting.identity import bind
+from despachante.agents.answering.rows.cells import Locale
 from despachante.agents.calls import Call
 from despachante.agents.clock import clock
 from despachante.agents.command import Command
@@ -46,7 +47,8 @@ class Turn:
         self.trace: dict[str, Any] = {"parts": [], "attempts": [], "steps": []}
         self.audited = State()  # a look-up's record has the user's words only once it is known which are private
         looks_up = message.look_up or (acts and not message.dry_run)
-        self.directory = Directory(self.toolbox, caller, agent.recent, self._looker if looks_up else None)
+        locale = Locale(self.language, self._clock()[0])
+        self.directory = Directory(self.toolbox, caller, locale, agent.recent, self._looker if looks_up else None)
 
     @property
     def phrases(self) -> Phrasebook:

@@ -8,6 +8,7 @@ from despachante.agents.command import Command
 from despachante.agents.dialogue.fragments import without_cue
 from despachante.agents.linking.memory import creates, subject
 from despachante.agents.linking.references import Reference, parse
+from despachante.agents.linking.verbs import opens_with_a_verb
 from despachante.agents.linking.words import content
 from despachante.languages import PHRASEBOOKS, in_any
 from despachante.tools.tool import Tool, words
@@ -18,11 +19,19 @@ STEM = 3  # letters: "gere" and "gera"
 ORDER = in_any(PHRASEBOOKS, lambda book: book.order)
 
 
-def starts_afresh(fresh: Interpretation, call: Call, tool: Tool, message: Command, earlier: str | None) -> bool:
+def starts_afresh(
+    fresh: Interpretation, call: Call, tools: Mapping[str, Tool], message: Command, earlier: str | None
+) -> bool:
     """`fresh` is the message read as a command of its own."""
-    if not is_served(fresh) or _only_a_value(fresh, message):
+    core = without_cue(message)[0]
+    has_a_verb = opens_with_a_verb(core, [tools[one.name] for one in fresh.calls])
+    # However unsure the router is, another tool's verb and its values are no answer.
+    others = [tools[one.name] for one in fresh.calls if one.evidence] + [tools[name] for name in fresh.suggestions]
+    if opens_with_a_verb(core, others) and not opens_with_a_verb(core, [tools[call.name]]):
+        return True
+    if not is_served(fresh) or (not has_a_verb and _only_a_value(fresh, message)):
         return False
-    return any(other.name != call.name for other in fresh.calls) or _gives_an_order(message, tool, earlier)
+    return any(other.name != call.name for other in fresh.calls) or _gives_an_order(message, tools[call.name], earlier)
 
 
 def goes_on(fresh: Interpretation, waiting: Sequence[Call], tools: Mapping[str, Tool]) -> bool:
@@ -35,7 +44,7 @@ def goes_on(fresh: Interpretation, waiting: Sequence[Call], tools: Mapping[str, 
             return False
         return main.entity is not None and parse(mention, main.entity, fresh.trace["language"]) == Reference()
 
-    return all(map(points_at_it, fresh.calls))
+    return bool(fresh.calls) and all(map(points_at_it, fresh.calls))
 
 
 def carried_over(fresh: Interpretation, amended: Call) -> list[Doubt]:

@@ -6,10 +6,11 @@ from functools import partial
 
 from despachante.agents.answering.asking import read_question
 from despachante.agents.answering.following import follow_up
-from despachante.agents.calls import Call, Doubt, Interpretation
+from despachante.agents.calls import Call, Interpretation
 from despachante.agents.command import Command, CommandError
 from despachante.agents.dialogue import amend as amending
 from despachante.agents.dialogue.fragments import plain_values, without_cue
+from despachante.agents.dialogue.rereading import Rereader
 from despachante.agents.dialogue.turn import Turn
 from despachante.agents.linking import linker
 from despachante.agents.linking.directory import Listing, LookUpFailed, Unavailable
@@ -19,12 +20,12 @@ from despachante.agents.linking.mentions import Marker, note_mentions
 from despachante.agents.linking.names import Names
 from despachante.agents.linking.reading import as_read, as_said, index
 from despachante.agents.linking.references import parse
-from despachante.agents.linking.routing import explains, other_than_values, worth_trying
+from despachante.agents.linking.routing import other_than_values
+from despachante.agents.linking.verbs import opens_with_a_verb
 from despachante.agents.linking.words import POINTING, compiled, content
 from despachante.agents.modifiers.revising import surely_revises
 from despachante.tools.entities import Entity
-from despachante.tools.tool import Requirement, Tool
-from despachante.tools.toolbox import Toolbox
+from despachante.tools.tool import Requirement
 
 
 def read(turn: Turn, text: str, chosen: str | None = None) -> Interpretation:
@@ -32,7 +33,8 @@ def read(turn: Turn, text: str, chosen: str | None = None) -> Interpretation:
     if chosen is not None and chosen not in turn.tools:
         raise CommandError(f"There is no tool named {chosen!r}.")
     command, tools = turn.command(text), turn.toolbox if chosen is None else [turn.tools[chosen]]
-    interpret = partial(_interpret, turn, chosen=chosen is not None)
+    reader = Rereader(turn, partial(knows, turn))
+    interpret = reader.routed if chosen is None else reader.chosen
     with turn.step("read"):
         # Only a turn that acts has a reply, to which a question's further words could be applied.
         found = (
@@ -66,17 +68,8 @@ def only_mentions(turn: Turn, call: Call, reply: Command) -> bool:
     """Whether the reply holds nothing but records that the call could take: "o da impressora", "pra Marina"."""
     said, core = Call(call.name), without_cue(reply)[0]
     _marker(turn).mark_reply(turn.tools[call.name], said, core, call.missing)
-    return bool(said.evidence) and not other_than_values(core, said.evidence.values())
-
-
-def is_whole(turn: Turn, fresh: Interpretation, reply: Command) -> bool:
-    """Whether the reply is a command that lacks nothing and has no word to spare."""
-    names = Names(turn.directory, turn.language)
-    whole = (call.mentions.keys() >= {*call.missing} and "" not in call.mentions.values() for call in fresh.calls)
-    plain = (explains(call, turn.tools[call.name], reply, names) for call in fresh.calls[:1])
-    # A list is ready whatever words are left over, as those are yet to be tried on its rows.
-    lists = any(call.query and turn.tools[call.name].returns for call in fresh.calls)
-    return all(whole) and ((fresh.status == "ready" and not lists) or all(plain))
+    is_an_order = opens_with_a_verb(core, turn.toolbox)
+    return bool(said.evidence) and not (is_an_order or other_than_values(core, said.evidence.values()))
 
 
 def narrow(turn: Turn, call: Call, message: Command) -> list[Call] | None:
@@ -109,22 +102,6 @@ def knows(turn: Turn, call: Call, requirement: Requirement, words: str) -> bool:
         return False
 
 
-def _interpret(turn: Turn, command: Command, tools: Sequence[Tool], chosen: bool) -> Interpretation:
-    views = index(turn.toolbox).as_read
-    offered = views if tools is turn.toolbox else Toolbox.of(views.named[tool.name] for tool in tools)
-    found = turn.agent.interpreter.interpret(command, views if chosen else offered, offered[0] if chosen else None)
-    names = Names(turn.directory, turn.language)
-    _marker(turn).mark(found.calls, turn.tools, command)
-    for tool in () if chosen else worth_trying(found, command, names, turn.memory):
-        again = _interpret(turn, command, [tool], chosen=True)
-        if again.calls and all(explains(call, tool, command, names) for call in again.calls):
-            for call in again.calls:
-                call.doubts = list(dict.fromkeys([*call.doubts, Doubt("low")]))
-                call.confidence = min(call.confidence, found.trace["parts"][0]["served"])
-            return replace(again, trace=found.trace)
-    return found
-
-
 def _group(turn: Turn, text: str, entity: Entity) -> Listing | None:
     """Reads a description of records as a request to list them. None unless every word of it counts."""
     # "All the tickets" are those that a list shows, and no request for those in every state.
@@ -134,7 +111,7 @@ def _group(turn: Turn, text: str, entity: Entity) -> Listing | None:
     )
     finder = replace(_finder(turn), group=lambda *_: None)
     for tool in (turn.tools[name] for name in index(turn.toolbox).listers.get(entity.name, ())):
-        found = read_question(command, [tool], partial(_interpret, turn, chosen=True), partial(knows, turn))
+        found = read_question(command, [tool], Rereader(turn, partial(knows, turn)).chosen, partial(knows, turn))
         for call in found.calls:
             note_mentions(call, tool)
         calls = linker.link(found.calls, finder)

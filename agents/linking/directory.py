@@ -11,14 +11,16 @@ from cachetools import TTLCache
 
 from despachante.agents.acting.execute import Executor
 from despachante.agents.acting.identity import bind, claim, lacking
+from despachante.agents.answering.rows.cells import Locale, items
 from despachante.agents.calls import Call, Record
 from despachante.agents.conversation import Caller, Result
 from despachante.agents.filling.building import settle
 from despachante.agents.linking.reading import domain, index
+from despachante.agents.replies.meanings import meaning_of
 from despachante.tools.entities import Entity, field_of
 from despachante.tools.errors import Invalid
 from despachante.tools.schemas.arguments import spell
-from despachante.tools.tool import Tool
+from despachante.tools.tool import Tool, words
 from despachante.tools.toolbox import Toolbox
 
 SMALL, LARGEST = 300, 1000  # rows of a list that is read whole: where there is a search, and where there is none
@@ -74,6 +76,7 @@ class Directory:
 
     tools: Toolbox
     caller: Caller
+    locale: Locale
     recent: Recent
     executor: Callable[[], Executor] | None  # None: nothing may be sent
     _read: dict[str, Listing | LookUpFailed] = field(default_factory=dict)  # in this turn
@@ -86,9 +89,8 @@ class Directory:
         wanted = index(self.tools).fields.get(entity.name, ())
         fields = {name: own for name in wanted if _is_plain(own := field_of(row, name))}
         fields |= {name: [] for name in wanted if "." in name and row.get(name.partition(".")[0], 0) is None}
-        told = [*entity.key_of(row)[1:], *entity.details_of(row).values()]
-        flat = (one for own in told for one in (own if isinstance(own, list) else [own]) if type(one) in (str, int))
-        detail = " · ".join(dict.fromkeys(" ".join(str(one).split()) for one in flat))
+        told = dict(zip(entity.key[1:], entity.key_of(row)[1:], strict=True)) | entity.details_of(row)
+        detail = " · ".join(dict.fromkeys(text for name, own in told.items() for text in self._texts(name, own)))
         key = repr(entity.key_of(row))
         return Record(
             entity.name, value, entity.label_of(row), detail, entity.names_of(row), key, fields, {**(scope or {})}
@@ -129,7 +131,12 @@ class Directory:
         found = executor.rows(call, tool, most)
         if found.failure:
             raise LookUpFailed(found.failure)
-        return Listing(tuple(filter(None, (self.record(entity, row, scope) for row in found.rows))), found.complete)
+        records = tuple(filter(None, (self.record(entity, row, scope) for row in found.rows)))
+        if found.rows and not records and call.name != (entity.get and entity.get.name):
+            # "Not found" would hide the slip in the catalog.
+            problem = f"No row of {tool.name} has {entity.value!r}. Check `value` and `rows` of entities.{entity.name}."
+            raise LookUpFailed(Result(tool.name, "failed", problem, outcome="failed", title=tool.title))
+        return Listing(records, found.complete)
 
     def may_use(self, read: Tool | None) -> bool:
         return read is not None and self.caller.may_use(read.roles) and not lacking(read, self.caller)
@@ -138,6 +145,14 @@ class Directory:
         """Has later look-ups ask the system again. False if all that was used so far came from there."""
         was_stale, self._stale, self._afresh = self._stale, False, True
         return was_stale
+
+    def _texts(self, field: str, value: Any) -> list[str]:
+        """A detail as an answer would show it."""
+        meaning = meaning_of(words(field), self.locale.language)
+        plain = (one for one in items(value) if type(one) in (str, int, float))
+        if meaning == "amount":
+            return [self.locale.text(one, "number", "money") for one in plain]
+        return [self.locale.text(one, "date" if isinstance(one, str) else "text", meaning) for one in plain]
 
     def _across(
         self, entity: Entity, read: Tool | None, given: Mapping[str, Any], own: dict[str, Any], most: int
@@ -165,7 +180,8 @@ class Directory:
         if self.executor is None:
             raise Unavailable
         who = self.caller.name, self.caller.claims, self.caller.token, self.tools.fingerprint
-        key = hashlib.sha256(ascii((who, entity.name, read.fingerprint, scope, own)).encode()).hexdigest()
+        written = self.locale.language, self.locale.now.utcoffset()
+        key = hashlib.sha256(ascii((who, written, entity.name, read.fingerprint, scope, own)).encode()).hexdigest()
         if key not in self._read and not self._afresh and (kept := self.recent.get(key)):
             self._stale = True
             return kept

@@ -12,7 +12,7 @@ from despachante.agents.conversation import Memory
 from despachante.agents.linking.directory import Directory, Listing, NotAllowed, bare
 from despachante.agents.linking.matching import PLURAL, Fit, best, fit, nearest
 from despachante.agents.linking.memory import is_person, is_small
-from despachante.agents.linking.references import Reference, name_in, parse
+from despachante.agents.linking.references import Reference, is_ranked, name_in, parse
 from despachante.agents.linking.words import POINTING, Word, compiled, split, without_particle
 from despachante.languages.grammar.text import fold
 from despachante.tools.entities import Entity
@@ -197,7 +197,8 @@ class Finder:
             return replace(found, doubt="value") if fits[0].is_guess else found
         if " " not in name and not (entity.list and pool.complete) and (got := self._by_code(name, wanted)):
             return self._sole(got, wanted)
-        if not is_small(entity) and (whole := self.group(text, entity)) and whole.records:  # "Caio's", "the oldest"
+        describes = not is_small(entity) or is_ranked(text, language)  # "Caio's", "the oldest"
+        if describes and (whole := self.group(text, entity)) and whole.records:
             return self._sole(whole.records, wanted, whole.complete)
         if fits and not fits[0].unmatched:
             return self._sole([one.record for one in fits], wanted, pool.complete)

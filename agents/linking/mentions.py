@@ -12,7 +12,7 @@ from despachante.agents.conversation import Memory
 from despachante.agents.linking.memory import is_person, is_small, subject
 from despachante.agents.linking.names import Names
 from despachante.agents.linking.reading import dependants, domain, names_records
-from despachante.agents.linking.references import Reference, parse
+from despachante.agents.linking.references import Reference, is_ranked, parse
 from despachante.agents.linking.request import Request, Span, overlap
 from despachante.agents.linking.spans import complete, set_aside, withdraw
 from despachante.agents.linking.words import compiled, content
@@ -28,8 +28,8 @@ class Marker:
     names: Names
     memory: Memory
 
-    def mark(self, calls: Sequence[Call], tools: Mapping[str, Tool], command: Command) -> None:
-        """Sets the `mentions` of calls that were just read."""
+    def mark(self, calls: Sequence[Call], tools: Mapping[str, Tool], command: Command) -> list[Call]:
+        """Sets the `mentions` of calls that were just read. Those that then name the same records are one."""
         for call in calls:
             if any(map(names_records, (tool := tools[call.name]).requirements)):
                 request = Request(
@@ -38,6 +38,12 @@ class Marker:
                 alone = sum((one.name, one.said) == (call.name, call.said) for one in calls) == 1
                 _Marking(call, tool, request, self.memory, alone).mark(None)
                 note_mentions(call, tool)
+        kept: dict[object, Call] = {}
+        for call in calls:
+            same = repr((call.name, call.said, sorted(call.values.items()))) if call.mentions else id(call)
+            first = kept.setdefault(same, call)
+            first.doubts = list(dict.fromkeys([*first.doubts, *call.doubts]))
+        return list(kept.values())
 
     def mark_reply(self, tool: Tool, said: Call, reply: Command, asked: Collection[str]) -> None:
         """The same for an answer or a correction, which need not name the record that the call is about."""
@@ -116,7 +122,8 @@ class _Marking:
             is_idle = reference.words and not has_noun and (of_another or not request.telling(span, main.entity))
             if reference != Reference() and not is_idle:
                 found[span] = reference
-        if is_small(main.entity) and not any(one.several for one in found.values()) and request.named(main.entity):
+        says_more = (one.several or one.numbers or is_ranked(request[at], self.language) for at, one in found.items())
+        if is_small(main.entity) and not any(says_more) and request.named(main.entity):
             return []
         return self._chosen(list(found), main, lambda span: found[span].several and not found[span].numbers)
 

@@ -3,7 +3,10 @@
 import re
 from dataclasses import dataclass
 
+import regex
+
 from despachante.agents.linking.words import POINTING, Word, compiled, content, without_particle
+from despachante.agents.replies.meanings import QUESTIONS
 from despachante.languages import CUES
 from despachante.languages.grammar.text import fold
 from despachante.tools.entities import Entity
@@ -48,6 +51,11 @@ def name_in(text: str, entity: Entity, language: str) -> str:
         return text
     name = text[words[0].start : words[-1].end]
     return number if (number := without_particle(name, language)).isdecimal() else name
+
+
+def is_ranked(text: str, language: str) -> bool:
+    """ "The oldest of Ana's" takes a list to tell."""
+    return any(regex.search(rf"\b(?:{one.pattern})\b", fold(text)) for one in QUESTIONS[language].extremes)
 
 
 def _count(word: Word, language: str) -> int:

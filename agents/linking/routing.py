@@ -11,8 +11,10 @@ from despachante.agents.linking.matching import RELATED, likeness
 from despachante.agents.linking.memory import subject
 from despachante.agents.linking.names import Names
 from despachante.agents.linking.reading import index
-from despachante.agents.linking.references import parse
+from despachante.agents.linking.references import is_ranked, parse
+from despachante.agents.linking.verbs import has_verb
 from despachante.agents.linking.words import POINTING, content, split
+from despachante.agents.replies.meanings import QUESTIONS
 from despachante.languages import CUES, PHRASEBOOKS
 from despachante.tools.entities import Entity
 from despachante.tools.tool import Tool
@@ -27,11 +29,16 @@ def worth_trying(found: Interpretation, command: Command, names: Names, memory: 
         return []
     nearest = [tools.named[one["name"]] for one in parts[0]["candidates"]]
     nearest = [tool for tool in nearest if any(one.entity for one in tool.requirements)]
+    words = other_than_values(command, ())
+    by_verb = [one for one in nearest if words and has_verb(one, words[0], language)]
+    if by_verb and all(one.effect == "write" for one in by_verb):  # "close tickets 3 and 4" lists no closed tickets
+        if not found.calls or tools.named[found.calls[0].name].effect == "read":
+            return sorted(by_verb, key=lambda one: len(_unexplained(words, one, language)))[:MOST_TRIED]
+        nearest = [one for one in nearest if one.effect == "write"]
     # A mention alone, "the second" or "12", asks to see the record.
     getters = [tools.named[name] for own in index(tools).getters.values() for name in own]
     getters.sort(key=lambda tool: memory.topic not in tool.entities)
     if not found.calls:
-        words = other_than_values(command, ())
         # The first word is most often the verb, and the others may be free text.
         ranked = sorted(
             nearest, key=lambda tool: [len(_unexplained(own, tool, language)) for own in (words[:1], words)]
@@ -85,7 +92,8 @@ def _spoken(call: Call, tool: Tool, names: Names) -> list[Evidence]:
 
 def _is_a_stranger(text: str, entity: Entity, names: Names) -> bool:
     said = parse(text, entity, names.language)
-    return bool(said.words) and not (said.positions or said.several) and names.knows(text, entity) is False
+    describes = said.positions or said.several or is_ranked(text, names.language)
+    return bool(said.words) and not describes and names.knows(text, entity) is False
 
 
 def _is_a_group(mention: object, tool: Tool, language: str) -> bool:
@@ -105,6 +113,7 @@ def _unexplained(words: Sequence[str], tool: Tool, language: str) -> list[str]:
     options = [name for one in tool.requirements for option in one.options for name in option.synonyms]
     text = " ".join([tool.title, tool.own_words, *tool.examples, *columns, *nouns, *options])
     own = {one.text for one in split(text, language)}
+    own |= {word for word in words if tool.effect == "read" and re.fullmatch(QUESTIONS[language].idle, word)}  # "show"
     return [
         word for word in words if word not in own and not any(likeness(word, one, language) >= RELATED for one in own)
     ]

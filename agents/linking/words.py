@@ -52,20 +52,26 @@ def without_particle(word: str, language: str) -> str:
 
 def noun(entity: Entity | None, language: str) -> str:
     """A pattern for what people call the kind of record."""
-    return f"(?:{either(map(fold, entity.words if entity else ()))}(?:{POINTING[language].plural})?)"
+    return f"(?:{_singular(entity)}(?:{POINTING[language].plural})?)"
+
+
+def _singular(entity: Entity | None) -> str:
+    return either(map(fold, entity.words if entity else ()))
 
 
 def compiled(pattern: str, language: str, entity: Entity | None = None) -> re.Pattern[str]:
     """One of the language's patterns, for whole words."""
-    return _compiled(pattern, language, noun(entity, language))
+    return _compiled(pattern, language, _singular(entity))
 
 
 @lru_cache(512)
-def _compiled(pattern: str, language: str, nouns: str) -> re.Pattern[str]:
+def _compiled(pattern: str, language: str, singular: str) -> re.Pattern[str]:
     pointing = POINTING[language]
     ordinal = rf"(?:{either(pointing.ordinals)}|\d{{1,3}}(?:{pointing.ordinal_mark}))"
     count = rf"(?:{either(pointing.counts)}|\d{{1,2}})"
-    filled = pattern.replace("{noun}", nouns).replace("{ordinal}", ordinal).replace("{count}", count)
+    plural = f"{singular}(?:{pointing.plural})"
+    filled = pattern.replace("{nouns}", f"(?:{plural})").replace("{noun}", f"(?:{plural}?)")
+    filled = filled.replace("{ordinal}", ordinal).replace("{count}", count)
     return re.compile(rf"(?<![\w#])(?:{filled})(?!\w)")
 
 

@@ -117,3 +117,8 @@ def is_open_ended(candidate: Candidate, command: Command) -> bool:
     """ "Until March" says nothing of a start, nor "since March" of an end."""
     deadline = re.search(rf"\b{HINTS.deadline} $", command.folded[: candidate.start])
     return bool(deadline or _cue(candidate, command))
+
+
+def is_strict(candidate: Candidate, command: Command) -> bool:
+    """ "Before Friday" leaves Friday out."""
+    return bool((cue := _cue(candidate, command)) and cue[1])

@@ -1,18 +1,24 @@
 """The half of a period that wasn't said apart: "last month" is a start and an end, and "for an hour" gives an end."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, timedelta
+from typing import get_args
 
 from despachante.agents.command import Command
 from despachante.agents.filling.assignment import Slot
 from despachante.agents.filling.candidate import Candidate
 from despachante.agents.filling.candidates import checked
 from despachante.agents.filling.periods import START, is_end, partner
-from despachante.agents.modifiers.bounds import is_open_ended
-from despachante.tools.tool import Tool
+from despachante.agents.modifiers.bounds import is_open_ended, is_strict
+from despachante.languages import HINTS
+from despachante.languages.grammar.match import Prefer
+from despachante.tools.tool import Requirement, Tool
 from despachante.values import Match, convert, fold
+
+DUE = re.compile(HINTS.due)
 
 
 def complete_by_duration(tool: Tool, slots: Sequence[Slot], command: Command) -> None:
@@ -81,6 +87,24 @@ def complete_periods(tool: Tool, slots: Sequence[Slot], command: Command) -> Non
                     same = [c for pick in giver.taken for c in taker.candidates if c.match and c.overlaps(pick)]
                     taker.taken = [candidate for candidate in same if _completes(candidate, taker, command)]
                     taker.certainty = giver.certainty if taker.taken else taker.certainty
+    for slot in (slot for slot in slots if slot.requirement.type == "datetime"):
+        slot.taken = [_whole_day(one, tool, slot.requirement, command) for one in slot.taken]
+
+
+def _whole_day(said: Candidate, tool: Tool, requirement: Requirement, command: Command) -> Candidate:
+    """A day with no hour is all that a deadline needs, or the period of a read. A meeting still lacks its hour."""
+    if not (match := said.match) or said.problem or command.find("time") or is_strict(said, command):
+        return said
+    ends = is_end(requirement)
+    starts = not ends and bool(START.search(requirement.wording) or partner(tool, requirement))
+    is_due = tool.effect == "write" and not starts and bool(DUE.search(requirement.wording))
+    days = (one for prefer in get_args(Prefer) for one in command.find("date", prefer))
+    day = next((one for one in days if (one.start, one.value) == (match.start, match.value[:10])), None)
+    if not day or not (is_due or (tool.effect == "read" and (starts or ends))):
+        return said
+    value = match.value if starts else match.last or match.value.replace("T00:00:00", "T23:59:59")
+    doubtful = day.doubtful or (is_due and day.last is not None)  # "next week" is no one day to be due on
+    return checked(requirement, replace(said, value=value, doubtful=doubtful), command.text)
 
 
 def _completes(candidate: Candidate, taker: Slot, command: Command) -> bool:

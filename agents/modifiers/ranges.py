@@ -62,6 +62,21 @@ def drop_old_values(slots: Sequence[Slot], command: Command) -> None:
             is_change = new in slot.taken or slot.requirement.type not in NUMBERS
             if is_change and len(slot.taken) <= 2 and re.fullmatch(changes_to, gap):
                 slot.taken = [new if new in slot.taken else replace(new, doubtful=True)]
+    for new in (one for slot in slots if slot.requirement.secret for one in slot.taken):
+        for slot in (slot for slot in slots if slot.requirement.type == "text" and not slot.requirement.secret):
+            slot.taken = [_less_old_secret(slot.requirement, one, new, command) for one in slot.taken]
+
+
+def _less_old_secret(requirement: Requirement, said: Candidate, new: Candidate, command: Command) -> Candidate:
+    """In "the password of joao from Old123 to New456", a name that ran on would show the old password."""
+    cues, gap = CUES[command.language], command.folded[said.end : new.start].strip()
+    old = re.search(rf" (?:{cues.changes_from}) \S*[^a-z\s'-]\S*$", command.folded[said.start : said.end])
+    if not old or not re.fullmatch(f"{cues.changes_to}|{cues.becomes}", gap):
+        return said
+    end = said.start + old.start()
+    return checked(
+        requirement, replace(said, value=command.text[said.start : end], end=end, problem=None), command.text
+    )
 
 
 def fill_ranges(tool: Tool, calls: Sequence[Taken], command: Command) -> list[Taken]:

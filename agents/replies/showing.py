@@ -46,6 +46,7 @@ def shown(call: Call, tools: Mapping[str, Tool], phrases: Phrasebook) -> ShownCa
         records={name: list(map(_record, own)) for name, own in call.records.items() if own and name in call.values},
         not_looked_up=call.unlinked,
         from_call=call.from_call,
+        fixed=wording.fixed(tool, phrases),
     )
 
 

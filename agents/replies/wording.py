@@ -8,10 +8,11 @@ from typing import Any
 
 from despachante.agents.calls import Call, Doubt, Problem, Record
 from despachante.agents.conversation import Choice
+from despachante.agents.replies.meanings import ANSWERS, meaning_of, translated_state
 from despachante.languages.grammar.phrasebook import Phrasebook
 from despachante.tools.entities import field_of
 from despachante.tools.redaction import MASK, conceal
-from despachante.tools.tool import Requirement, Tool
+from despachante.tools.tool import Requirement, Tool, words
 from despachante.tools.transports.masking import is_hidden, secrets_among
 
 LISTED = 8
@@ -88,14 +89,28 @@ def _values(call: Call, tool: Tool, phrases: Phrasebook) -> list[tuple[str, str]
         elif records and not is_hidden(one):
             found.append((one.label, "; ".join(_named(own.label, own.detail) for own in records)))
         else:
-            names = {str(option.value): option.synonyms[0] for option in one.options if option.synonyms}
-            named = (
-                [names.get(str(item), item) for item in value]
-                if isinstance(value, list)
-                else names.get(str(value), value)
-            )
-            found.append((one.label, show(one, named if one.type == "enum" else value, phrases) or "—"))
+            found.append((one.label, _in_words(one, value, phrases) or "—"))
+    return found + list(fixed(tool, phrases).items())
+
+
+def fixed(tool: Tool, phrases: Phrasebook) -> dict[str, str]:
+    """Labels and texts of the fixed values that a write sets. Those in its path or headers only say where it goes."""
+    found: dict[str, str] = {}
+    for one in tool.preset if tool.effect == "write" else ():
+        holder, key = field_of(tool.fixed, ".".join(one.path[:-1])), (one.path or (one.name,))[-1]
+        if isinstance(holder, dict) and key in holder and tool.transport.real.location(one) not in ("path", "header"):
+            meaning, text = meaning_of(words(one.name), phrases.code), _in_words(one, holder[key], phrases)
+            usual = ANSWERS[phrases.code].labels.get(meaning) if one.question == one.name else None
+            text = translated_state(text, phrases.code) if meaning == "status" else text
+            found[usual if usual and usual not in found else one.label] = text or "—"
     return found
+
+
+def _in_words(requirement: Requirement, value: Any, phrases: Phrasebook) -> str:
+    """An option goes by its first synonym."""
+    names = {str(one.value): one.synonyms[0] for one in requirement.options if one.synonyms}
+    named = [names.get(str(one), one) for one in value] if isinstance(value, list) else names.get(str(value), value)
+    return "" if value is None else show(requirement, named if requirement.type == "enum" else value, phrases)
 
 
 def _named(label: str, detail: str) -> str:
@@ -128,7 +143,8 @@ def question(call: Call, tool: Tool, phrases: Phrasebook) -> str:
     else:
         asked = phrases.ask.format(question=requirement.question)
     if requirement.type == "enum" and len(requirement.options) <= 2 * LISTED:
-        asked += " " + phrases.options.format(options=", ".join(str(option.value) for option in requirement.options))
+        options = (_in_words(requirement, one.value, phrases) for one in requirement.options)
+        asked += " " + phrases.options.format(options=", ".join(options))
     may_skip = found and found.reason != "wanted" and not requirement.required
     return f"{asked} {phrases.may_skip}" if may_skip else asked
 

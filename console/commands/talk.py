@@ -93,7 +93,7 @@ class Dialogue:
     def complete(self, command: str) -> Exit:
         """One command, and the answers that it needs for as long as the input has any."""
         code = self._say(command, alone=self.dry_run)
-        while self.state.calls and (line := _next_line()):
+        while (self.state.calls or (self.state.suggestions and at_terminal())) and (line := _next_line()):
             code = self._say(line)
         return code
 

@@ -71,7 +71,8 @@ class Display:
         self._text(wording.marked(heading, tool, phrases), "bold")
         self._text(tool.description)
         asked = [one for one in tool.requirements if not one.unspoken or one.name in call.missing]
-        if rows := [(one.question, _said(one, call, phrases), _value(one, call, phrases)) for one in asked]:
+        rows = [(one.question, _said(one, call, phrases), _value(one, call, phrases)) for one in asked]
+        if rows := rows + [(label, "—", text) for label, text in call.fixed.items()]:
             self._console.print(table([labels["question"], labels["answer"], labels["value"]], rows))
         self._text(call.request or "", "cyan")
 
@@ -79,8 +80,8 @@ class Display:
         """One call for each of several records."""
         self._text(wording.marked(phrases.plan.format(tool=tool.title, count=len(calls)), tool, phrases), "bold")
         given = [one for one in tool.requirements if any(_value(one, call, phrases) != "—" for call in calls)]
-        rows = [[_value(one, call, phrases) for one in given] for call in calls]
-        self._console.print(table([one.label for one in given], rows))
+        rows = [[_value(one, call, phrases) for one in given] + list(call.fixed.values()) for call in calls]
+        self._console.print(table([*(one.label for one in given), *calls[0].fixed], rows))
 
     def _text(self, text: str, style: str = "") -> None:
         if lines := "\n".join(filter(None, text.split("\n"))):

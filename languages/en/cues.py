@@ -9,6 +9,7 @@ CUES = Cues(
     between=r"\bbetween(?: \w+){0,2}",
     also=r"and|or|nor",
     becomes=r"to(?: the)?",
+    changes_from=r"from",
     changes_to=NEVER,
     lower=(
         r"\b(?:after|since|above|over|(?:later|more|greater|higher|newer) than|at least)(?: the)?",
@@ -63,6 +64,7 @@ HINTS = Hints(
     end=r"\b(?:final|end|ending|until|last)\b|^to\b|\bto$",
     least=r"\b(?:min|minim\w+|after|above|earliest|lowest)\b",
     most=r"\b(?:max|maxim\w+|before|below|latest|highest)\b",
+    due=r"\b(?:due|deadline|expir\w+|valid (?:until|through))\b",
     identifier=r"\b(?:number|id)\b",
     catch_all=r"others?|misc\w*",
     generic_name=r"id|code|num|number|key",

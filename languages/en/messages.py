@@ -3,6 +3,7 @@
 from despachante.languages.grammar.phrasebook import Phrasebook
 
 PHRASES = Phrasebook(
+    code="en",
     yes=r"y|yes|yeah|yep|ok|okay|sure|correct|right|confirm(ed)?|go ahead|do it",
     no=r"n|no|nope|wrong",
     cancel=r"cancel( it| that)?|never ?mind|forget it|stop",
@@ -64,6 +65,7 @@ PHRASES = Phrasebook(
     rest_cancelled="Cancelled. Nothing more was sent.",
     too_late="Nothing is waiting for an answer, and I can't undo what was already sent.",
     dropped="I set the earlier request aside.",
+    taken_as_text="I took that as the text I asked for. If it was a new command, say it again.",
     no_tool="I found nothing to do for that command. What I can do:",
     no_tools="No tool is available.",
     did_you_mean="Did you mean “{tool}”? (yes/no)",

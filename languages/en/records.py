@@ -15,6 +15,7 @@ POINTING = Pointing(
         r"the|an?|this|that|these|those|it|its|them|him|his|her|their|ones?|all|every|each|both|of|in|on|at|to|for|from"
         r"|with|about|regarding|and|is|are|s|number|no|same|list|please|which|called|named|titled|mean"
     ),
+    article=r"the|an?|this|that|these|those|my",
     glue=r"already|now|also|can|could|would|you|need|want|like|me|as|has|have|been|do|does",
     ordinals=numbered("first second third fourth fifth sixth seventh eighth ninth tenth") | {"last": -1},
     counts=numbered("two three four five six seven eight nine ten", 2),
@@ -35,12 +36,13 @@ POINTING = Pointing(
     personal=r"him|his|her",
     but=r"except|but",
     every=r"all(?: of)?|every(?:thing)?",
-    several=r"^(?:all|every|everything|both|these|those|them)\b|\b(?:ones|{noun}(?<=s))\b",
+    several=r"^(?:all|every|everything|both|these|those|them)\b|\b(?:ones|{nouns})\b",
     mine=r"my|mine|(?<=assigned )to me|(?<=do )i|i(?= (?:have|opened|created|own)\b)",
     me=r"i|me|myself",
     of=r"(?:of|from|about|for)(?: the)?",
     about=r"(?:about|regarding|mention\w*|titled?|word)(?: the)?",
     besides=r"also|too|as well|add|include",
+    deleting=r"(?:delete|erase|remove|destroy|purge|wipe)s?",
     joins=r",? (?:and|or)(?: (?:also|to|the))*|,",
     into=r"(?:in|on|for|under)(?: the)?(?: {noun})?",
 )

@@ -40,6 +40,7 @@ class Cues:
     numbering: tuple[str, str]  # before and after a number that names a thing, and counts nothing: "na mesa 14"
     respectively: str  # pairs the items of two lists
     every: str  # before the name of a list of options, asks for them all
+    changes_from: str = NEVER  # before an old value
     plurals: tuple[tuple[str, str], ...] = ()  # the endings of a singular and of its plural
     particle: str = NEVER  # attached to the end of a name
     verb_last: bool = False
@@ -54,6 +55,7 @@ class Hints:
     end: str
     least: str
     most: str
+    due: str  # a deadline, which lasts through its day
     identifier: str  # its value has digits
     catch_all: str  # an option for whatever fits no other
     generic_name: str = ""  # says nothing of what it identifies

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True, kw_only=True)
 class Phrasebook:
+    code: str  # of the language
     # Patterns over folded text. Only a message made of nothing else counts.
     yes: str
     no: str
@@ -59,6 +60,7 @@ class Phrasebook:
     rest_cancelled: str
     too_late: str
     dropped: str
+    taken_as_text: str  # an answer that would also do as a command
     no_tool: str
     no_tools: str
     did_you_mean: str

@@ -11,6 +11,7 @@ class Pointing:
 
     # Each of these is a whole word.
     idle: str  # tells no record from another
+    article: str = NEVER
     glue: str  # says nothing of which tool is meant, either
     ordinals: dict[str, int]  # from the end, if negative
     counts: dict[str, int]  # as in "the first two"
@@ -19,7 +20,8 @@ class Pointing:
     inflection: str = NEVER  # any other ending that leaves the word's meaning as it is
     particle: str = NEVER  # attaches to the end of any word
 
-    # A mention, by its form. `{noun}` is a word for the kind of record, and `{ordinal}` and `{count}` are those above.
+    # A mention, by its form. `{noun}` is a word for the kind of record, and `{nouns}` its plural alone.
+    # `{ordinal}` and `{count}` are those above.
     named: str  # has the noun
     unnamed: str  # "the one about the printer", "the second", "12"
     pronoun: str
@@ -32,5 +34,6 @@ class Pointing:
     of: str  # just before a name that describes another record
     about: str  # just before a subject, which is text to search for
     besides: str  # a name is to be added to those that a record has
+    deleting: str  # a verb that does away with a record, as closing or cancelling it doesn't
     joins: str  # between two mentions
     into: str  # brings in the name at the end of a sentence: "… in Support"

@@ -44,6 +44,7 @@ HINTS = Hints(
     end=r"종료|끝|마지막|까지",
     least=r"최소|최저|이상|이후",
     most=r"최대|최고|이하|이전",
+    due=r"마감|기한|만기|만료",
     identifier=r"번호",
     catch_all=r"기타",
     age=r"나이|연령",

@@ -3,6 +3,7 @@
 from despachante.languages.grammar.phrasebook import Phrasebook
 
 PHRASES = Phrasebook(
+    code="ko",
     yes=r"네|넵|예|응|그래요?|맞아요?|맞습니다|좋아요?|확인|진행해 ?(줘|주세요)",
     no=r"아니[요오야]?|아뇨|틀렸어요?",
     cancel=r"취소(해 ?(줘|주세요)?|할게요?)?|그만|됐어요?",
@@ -54,6 +55,7 @@ PHRASES = Phrasebook(
     rest_cancelled="취소했습니다. 더 보낸 것은 없습니다.",
     too_late="답변을 기다리는 요청이 없으며, 이미 보낸 요청은 되돌릴 수 없습니다.",
     dropped="이전 요청은 중단했습니다.",
+    taken_as_text="요청한 내용으로 받았습니다. 새 명령이었다면 다시 말씀해 주세요.",
     no_tool="이 명령으로 할 수 있는 일을 찾지 못했습니다. 할 수 있는 일:",
     no_tools="사용할 수 있는 도구가 없습니다.",
     did_you_mean="“{tool}”을(를) 말씀하신 건가요? (네/아니요)",

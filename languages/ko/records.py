@@ -28,6 +28,7 @@ POINTING = Pointing(
     of=NEVER,
     about=NEVER,
     besides=r"추가\w*|같이|함께",
+    deleting=r"(?:삭제|제거|지워|지우|없애)\w*",
     joins=r"[와과랑]|하고|이랑|,| 및",
     into=NEVER,
 )

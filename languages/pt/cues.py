@@ -9,6 +9,7 @@ CUES = Cues(
     between=r"\bentre(?: \w+){0,2}",
     also=r"e|ou|nem",
     becomes=NEVER,
+    changes_from=r"de",
     changes_to=r"(?:para|pr[ao])(?: [oa])?(?: dia)?",
     lower=(
         r"\b(?:depois d[eoa]s?|apos(?: [oa]s?)?|a partir d[eoa]s?|desde(?: [oa]s?)?|acima d[eoa]s?|mais de"
@@ -71,6 +72,7 @@ HINTS = Hints(
     end=r"\b(?:fim|final|ate|termino|termina|ultim[oa])\b",
     least=r"\b(?:min|minim\w+|acima|depois|apos)\b",
     most=r"\b(?:max|maxim\w+|abaixo|antes)\b",
+    due=r"\b(?:prazo|venc(?:e|imento)|validade|expira\w*|data limite|ate quando)\b",
     identifier=r"\b(?:numero|codigo|matricula|protocolo|placa)\b",
     catch_all=r"outr[oa]s?|divers[oa]s|demais",
     generic_name=r"codigo|cod|numero|chave",

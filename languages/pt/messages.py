@@ -3,6 +3,7 @@
 from despachante.languages.grammar.phrasebook import Phrasebook
 
 PHRASES = Phrasebook(
+    code="pt",
     yes=r"s|sim|isso( mesmo)?|ok|certo|correto|claro|confirm(o|a|e|ar|ado)|pode( ser| mandar| enviar)?|beleza|blz",
     no=r"n|nao|negativo|errado",
     cancel=r"(cancel|(pode )?par)(a|e|ar)( isso| tudo| ai)?|esquece|deixa( pra la)?|desisto|nao quero mais",
@@ -70,6 +71,7 @@ PHRASES = Phrasebook(
     rest_cancelled="Cancelado. Nada mais foi enviado.",
     too_late="Não há nada aguardando resposta, e não posso desfazer o que já foi enviado.",
     dropped="Deixei de lado o pedido anterior.",
+    taken_as_text="Tomei isso como o texto pedido. Se era um novo comando, diga-o de novo.",
     no_tool="Não encontrei nada a fazer com esse comando. O que sei fazer:",
     no_tools="Não há nenhuma ferramenta disponível.",
     did_you_mean="Você quis dizer “{tool}”? (sim/não)",

@@ -10,7 +10,7 @@ _THE = rf"(?:{_ARTICLE}|{_THAT}|meus?|minhas?)"
 _ALL = r"(?:tod[oa]s|amb[oa]s)"
 _ENDS = (
     r"p(?:a?ra|ros?|ras)|como|ate|e|eh|ja|ainda|foi|foram|es?ta|estao|ta|tem|vence|fica|vai|pode|por|pf|pfv|porque|pois"
-    r"|mas|depois|dizendo|agora|tambem|hoje|com|de novo|de volta"
+    r"|mas|depois|dizendo|agora|tambem|hoje|com|de novo|de volta|comigo|(?:no|em) (?:meu )?nome"
 )
 # The words that go on describing a record, up to one that starts something else.
 _REST = rf"(?: (?!(?:{_ENDS})\b)[\w#°]+(?:[-/.][\w]+)*)*"
@@ -24,6 +24,7 @@ POINTING = Pointing(
         rf"{_ARTICLE}|{_THAT}|{_ALL}|tudo|[dn]?el[ea]s?|[dn]?is[st]o|l[oa]s?|de|em|um|uma|para|por|com|sobre|que|e|eh|se"
         r"|numero|num|n|ai|la|ali|aqui|mesm[oa]|lista|tal|fala|trata|favor|pf|pfv|esta|estao|sao"
     ),
+    article=rf"{_THE}|um|uma",
     glue=r"ja|ainda|agora|tambem|entao|pode|poderia|consegue|preciso|queria|gostaria|voce|vc|me|ta|como|tem|ha",
     ordinals={stem + ending: n for stem, n in _STEMS.items() for ending in ("o", "a", "os", "as")},
     counts=numbered("dois|duas tres quatro cinco seis sete oito nove dez", 2),
@@ -46,15 +47,16 @@ POINTING = Pointing(
     personal=r"[dn]?el[ea]",
     but=r"menos|exceto|tirando|fora|salvo",
     every=r"tod[oa]s|tudo",
-    several=rf"^(?:{_ALL}|tudo|n?[oa]s|[dn]?el[ea]s|{_THAT}(?<=s)|meus|minhas|(?:dos|das) {{noun}})\b",
+    several=rf"^(?:{_ALL}|tudo|n?[oa]s|[dn]?el[ea]s|{_THAT}(?<=s)|meus|minhas|(?:dos |das )?{{nouns}})\b",
     mine=(
-        r"meus?|minhas?|comigo|(?<=que )eu|eu(?= (?:tenho|estou|to|abri|criei|cuido)\b)"
+        r"(?:no|em) meu nome|meus?|minhas?|comigo|(?<=que )eu|eu(?= (?:tenho|estou|to|abri|criei|cuido)\b)"
         r"|(?<=[ai]d[oa]s )(?:a|pa?ra|por) mim"
     ),
     me=r"eu|mim|me",
     of=r"d[eoa]s?|sobre(?: [oa]s?)?",
     about=r"(?:sobre|assunto|palavra|titulo|fal\w+ (?:d[eoa]s?|em)|mencion\w+)(?: [oa]s?)?",
     besides=r"tambem|junto|adicion[ae]r?|inclu(?:i|a|ir)|acrescent[ae]r?",
+    deleting=r"apag(?:ar?|ue)|exclu(?:ir?|a)|(?:delet|elimin)(?:ar?|e)|remov(?:er?|a)",
     joins=r",? (?:e|ou)(?: (?:tambem|d?[oa]s?|n[oa]|pr[oa]|para))*|,",
     into=r"(?:n[oa]|em|pr[oa]|para(?: [oa])?|d[oa])(?: {noun})?",
 )

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from despachante.agents.answering.vocabulary import ANSWERS
 from despachante.agents.conversation import Result
+from despachante.agents.replies.meanings import ANSWERS
 from despachante.agents.views import Answer
 
 # This route has no second turn, in which to ask for the next rows.

@@ -102,6 +102,7 @@ class ListedRequirement(BaseModel):
     required: bool
     many: bool = Field(description="The value is a list of `type`.")
     options: list[Any]
+    option_names: list[str] = Field(description="For each option, its first synonym, or nothing.")
     json_schema: dict[str, Any] = Field(serialization_alias="schema")
     sensitive: bool
     secret: bool = Field(description="A password or a token, which a page should not show.")
@@ -113,6 +114,7 @@ class ListedRequirement(BaseModel):
     @classmethod
     def of(cls, one: Requirement) -> Self:
         listed = {"options": [option.value for option in one.options], "json_schema": one.schema}
+        listed |= {"option_names": [next(iter(option.synonyms), "") for option in one.options]}
         listed |= {"items": [cls.of(field) for field in one.items]}
         flags = {"sensitive": one.sensitive, "secret": is_hidden(one), "from_caller": bool(one.from_caller)}
         flags |= {"from_record": bool(one.from_record)}

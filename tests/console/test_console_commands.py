@@ -59,7 +59,7 @@ def test_a_write_needs_a_yes(console, data_dir, lines, code, names):
     assert ran.out.count("Qual o salário?") == 1
 
 
-@pytest.mark.parametrize("command", [f"{HIRE}, sala 12 do 3º andar, ramal 4471", f"{TCU} em 3 vias"])
+@pytest.mark.parametrize("command", [f"{HIRE}, sala 12 do 3º andar, ramal 4471", f"{TCU} até as 15h30"])
 def test_a_piped_yes_settles_no_doubt(console, data_dir, command):
     for ran in (console("--json", command, lines=["sim", "sim"]), console("--json", lines=[command, "sim", "sim"])):
         replies = [json.loads(line) for line in ran.out.splitlines()]
@@ -69,7 +69,7 @@ def test_a_piped_yes_settles_no_doubt(console, data_dir, command):
 
 def test_a_typed_yes_settles_a_doubt(console, monkeypatch):
     monkeypatch.setattr("despachante.console.commands.talk.at_terminal", lambda: True)
-    assert statuses(console("--json", f"{TCU} em 3 vias", lines=["sim"])) == ["unsure", "done"]
+    assert statuses(console("--json", f"{TCU} até as 15h30", lines=["sim"])) == ["unsure", "done"]
 
 
 def test_a_dry_run_sends_nothing(console, data_dir):

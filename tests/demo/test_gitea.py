@@ -1,5 +1,6 @@
 """demo/gitea/catalog.yaml against a real Gitea on loopback."""
 
+from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from despachante.agents.dialogue.agent import Agent
 from despachante.tools.catalogs.catalog import load_catalog
 from tests.agents.conftest import Chat
 from tests.gitea import ADMIN, PASSWORD, needs_gitea, running_gitea
+from tests.sketches import NOW
 
 pytestmark = needs_gitea
 CATALOG = Path(__file__).parents[2] / "demo/gitea/catalog.yaml"
@@ -77,3 +79,10 @@ def test_one_persons_tickets_are_listed_and_closed_across_projects(chat, gitea):
     assert chat.say(confirm=chat.say("fecha os dois").pending).status == "done"
     closed = gitea.get("/repos/issues/search?state=closed").json()
     assert sorted(one["title"] for one in closed) == ["Elevador parado no térreo", "Frete errado para o Nordeste"]
+
+
+def test_a_deadline_lasts_through_its_day(chat, gitea):
+    chat.say("o prazo do chamado do portão é amanhã", now=NOW, tool="definir_prazo")
+    assert chat.say("sim", now=NOW).status == "done"
+    due = datetime.fromisoformat(gitea.get("/repos/vale/obras/issues/2").json()["due_date"])
+    assert due.astimezone(NOW.tzinfo).isoformat() == "2026-03-19T23:59:59-03:00"

@@ -11,7 +11,7 @@ from despachante.agents.answering.questions.leftovers import refuse_the_rest
 from despachante.agents.answering.questions.tokens import FIGURES, QUESTION_WORDS, Sentence, Token
 from despachante.agents.answering.rows.columns import Column
 from despachante.agents.answering.rows.sheet import Refusal, Sheet
-from despachante.agents.answering.vocabulary import QUESTIONS, state_of
+from despachante.agents.replies.meanings import QUESTIONS, state_of
 from despachante.agents.views import Condition, Query
 from despachante.values import fold
 

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from despachante.agents.answering.questions.taking import dates_an_opening, names_option, option_for_all, release
 from despachante.agents.answering.questions.tokens import QUESTION_WORDS, Sentence, Token
 from despachante.agents.answering.rows.cells import items
-from despachante.agents.answering.vocabulary import Vocabulary, meaning_of, split, state_of
+from despachante.agents.answering.vocabulary import Vocabulary
 from despachante.agents.calls import Call, Doubt, Evidence
 from despachante.agents.command import Command
 from despachante.agents.filling.sheets import mentions
+from despachante.agents.replies.meanings import meaning_of, split, state_of
 from despachante.languages import CUES
 from despachante.tools.tool import Requirement, Tool
 from despachante.tools.transports.paging import is_size

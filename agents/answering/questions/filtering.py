@@ -9,7 +9,8 @@ from dateutil.relativedelta import relativedelta
 from despachante.agents.answering.questions.tokens import Sentence, Token
 from despachante.agents.answering.rows.columns import Column
 from despachante.agents.answering.rows.sheet import Refusal, Sheet
-from despachante.agents.answering.vocabulary import QUESTIONS, Vocabulary, contains, state_of
+from despachante.agents.answering.vocabulary import Vocabulary, contains
+from despachante.agents.replies.meanings import QUESTIONS, state_of
 from despachante.agents.views import Condition
 from despachante.languages import CUES
 

@@ -3,7 +3,8 @@
 from despachante.agents.answering.questions.filtering import Words
 from despachante.agents.answering.questions.tokens import QUESTION_WORDS, Token, parse
 from despachante.agents.answering.rows.sheet import Refusal
-from despachante.agents.answering.vocabulary import QUESTIONS, all_forms, forms, state_of
+from despachante.agents.answering.vocabulary import all_forms
+from despachante.agents.replies.meanings import QUESTIONS, forms, state_of
 
 ROOT = 6  # letters that a verb shares with its noun: "comentaram" and "comentários"
 

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from despachante.agents.answering.questions.checking import span_of
 from despachante.agents.answering.questions.tokens import OPERATIONS, QUESTION_WORDS, Token, parse
-from despachante.agents.answering.vocabulary import QUESTIONS, contains, meaning_of, state_of, tools_about
+from despachante.agents.answering.vocabulary import contains, tools_about
 from despachante.agents.calls import Interpretation
 from despachante.agents.command import Command
+from despachante.agents.replies.meanings import QUESTIONS, meaning_of, state_of
 from despachante.tools.tool import Tool
 from despachante.tools.toolbox import Toolbox
 from despachante.values import CLOCKED

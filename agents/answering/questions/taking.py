@@ -8,10 +8,11 @@ import regex
 from despachante.agents.answering.questions.filtering import LONGEST_NAME
 from despachante.agents.answering.questions.tokens import Sentence, Token
 from despachante.agents.answering.rows.cells import items
-from despachante.agents.answering.vocabulary import QUESTIONS, Vocabulary, is_same, meaning_of
+from despachante.agents.answering.vocabulary import Vocabulary, is_same
 from despachante.agents.calls import Call
 from despachante.agents.command import Command
 from despachante.agents.filling.building import settle
+from despachante.agents.replies.meanings import QUESTIONS, meaning_of
 from despachante.languages import in_any
 from despachante.tools.tool import Option, Requirement, Tool, words
 from despachante.values import fold

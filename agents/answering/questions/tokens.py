@@ -8,7 +8,7 @@ from typing import Any
 
 import regex
 
-from despachante.agents.answering.vocabulary import QUESTIONS, split
+from despachante.agents.replies.meanings import QUESTIONS, split
 from despachante.languages import CUES
 from despachante.languages.grammar.answers import Extreme
 from despachante.values import Context, Match, find, fold, tense

@@ -7,7 +7,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
-from despachante.agents.answering.vocabulary import ANSWERS, QUESTIONS, split, state_of
+from despachante.agents.replies.meanings import ANSWERS, translated_state
 from despachante.languages import PHRASEBOOKS
 from despachante.languages.grammar.answers import Answers
 
@@ -88,9 +88,4 @@ class Locale:
         money = kind == "number" and meaning == "money" and _DECIMAL.fullmatch(str(value))
         if money or isinstance(value, float):
             return self.figure(Decimal(str(value)), bool(money))
-        return self._state(str(value)) if meaning == "status" else one_line(str(value))
-
-    def _state(self, value: str) -> str:
-        state = state_of(value, self.language)
-        foreign = state and not re.fullmatch(QUESTIONS[self.language].states[state], " ".join(split(value)))
-        return self.words.states[state] if foreign else one_line(value)
+        return one_line(translated_state(str(value), self.language) if meaning == "status" else str(value))

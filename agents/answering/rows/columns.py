@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any, Literal
 
 from despachante.agents.answering.rows.cells import Locale, items, number, one_line
-from despachante.agents.answering.vocabulary import QUESTIONS, meaning_of, split
+from despachante.agents.replies.meanings import QUESTIONS, meaning_of, split
 from despachante.tools.entities import field_of
 from despachante.tools.returns import Returns
 from despachante.tools.schemas.secrecy import is_secret

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from despachante.agents.answering.rows.columns import Row
-from despachante.agents.answering.vocabulary import meaning_of
+from despachante.agents.replies.meanings import meaning_of
 from despachante.languages import FIRST
 from despachante.tools.entities import field_of
 from despachante.tools.returns import Returns

@@ -7,7 +7,8 @@ from typing import Any
 
 from despachante.agents.answering.rows.cells import Locale
 from despachante.agents.answering.rows.columns import Column, Row
-from despachante.agents.answering.vocabulary import contains, is_same, meaning_of, split, state_of
+from despachante.agents.answering.vocabulary import contains, is_same
+from despachante.agents.replies.meanings import meaning_of, split, state_of
 from despachante.agents.views import Condition
 from despachante.tools.entities import field_of
 from despachante.tools.tool import Tool, words

@@ -2,6 +2,7 @@
 
 import io
 import re
+from dataclasses import replace
 
 import pytest
 from rich.console import Console
@@ -126,3 +127,32 @@ def test_the_console_draws_the_demos_choices_and_plans(interpreter, demo_url):
     assert "#40 Marina Costa" in drawn("Mostra o segundo")
     plan = drawn("Cancela todos os pedidos abertos do Hotel Maré Alta")
     assert plan.count("│ #43 Hotel") == plan.count("│ #37 Hotel") == 1 and chat.reply.status == "needs_confirmation"
+
+
+def test_more_rows_can_be_asked_for_past_a_suggestion(chat):
+    chat.settle("Lista os chamados", now=NOW)
+    chat.state.suggestions = ["ver_chamado"]
+    assert (chat.say(more=True).status, chat.state.phase) == ("done", "finished")
+
+
+@pytest.mark.parametrize(
+    ("said", "twin", "known", "doubted"),
+    [
+        ("quantos pedidos da Marina?", False, {"seller"}, False),
+        ("quantos pedidos da Marina?", False, {"seller", "customer"}, True),
+        ("quantos pedidos da Marina?", True, {"seller"}, True),
+        ("quantos itens da Marina?", False, {"seller"}, True),
+        ("quantos pedidos estranhos da Marina?", False, {"seller"}, True),
+    ],
+)
+def test_a_low_confidence_stays_wherever_another_reading_is_possible(demo_url, said, twin, known, doubted):
+    [tool] = (one for one in load_catalog([DEMO_CATALOG], {"DEMO_URL": demo_url}) if one.name == "listar_pedidos")
+    tools = [tool, *([replace(tool, name="compras", description="Lista os pedidos de compra")] if twin else [])]
+    words, mention = Evidence("Marina", said.index("Marina"), len(said) - 1), {"seller": "Marina"}
+    found = Interpretation([Call(tool.name, dict(mention), {"seller": words}, doubts=[Doubt("low")], mentions=mention)])
+
+    def knows(call, requirement, text):
+        return text == "Marina" and requirement.name in known
+
+    [call] = read_question(Command.of(said, "pt", NOW), tools, lambda *_: found, knows).calls
+    assert (Doubt("low") in call.doubts) == doubted

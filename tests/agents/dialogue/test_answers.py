@@ -2,6 +2,7 @@
 
 import pytest
 
+from despachante.languages import PHRASEBOOKS
 from tests.sketches import arguments, ask, tool
 
 
@@ -38,3 +39,29 @@ def test_an_answer_that_may_hold_its_own_frame_is_a_doubt(talk, stand_in):
     chat.say("rename it", tool="rename", locale="en")
     reply = chat.say("It's Summer!!")
     assert reply.status != "done" or arguments(reply) == [{"name": "It's Summer!!"}]
+
+
+COMMENT = {
+    "name": "comentar",
+    "description": "Comenta em um chamado",
+    "request": "POST /c",
+    "fixed": {"interno": True, "X-Origem": {"in": "header", "value": "chat"}},
+    "requirements": {"texto": {"question": "Qual o comentário?", "required": True}},
+}
+SHOW = {
+    "name": "ver",
+    "description": "Mostra um chamado",
+    "request": "GET /t/{id}",
+    "requirements": {"id": {"question": "Qual o número do chamado?", "type": "integer"}},
+}
+
+
+def test_a_text_that_reads_like_a_command_is_the_text_until_it_is_said_again(talk, stand_in):
+    chat = talk(stand_in((200, {})), [COMMENT, SHOW])
+    chat.say("comente", tool="comentar")
+    reply = chat.say("Mostra o chamado 12")
+    assert (arguments(reply), chat.sent) == ([{"texto": "Mostra o chamado 12"}], [])
+    assert (reply.remarks, reply.calls[0].fixed) == ([PHRASEBOOKS["pt"].taken_as_text], {"Interno": "sim"})
+    assert (chat.settle("Mostra o chamado 12").status, chat.sent) == ("done", ["/t/12"])
+    chat.say("comente", tool="comentar")
+    assert chat.say('"Mostra o chamado 12"').remarks == []

@@ -1,12 +1,16 @@
 """Greetings, help, suggestions and dry runs."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from despachante.agents.calls import Interpretation
 from despachante.agents.conversation import Message, State
+from despachante.agents.dialogue.agent import Agent
 from despachante.agents.dialogue.chatting import small_talk
 from despachante.agents.dialogue.replying import describe
 from despachante.agents.dialogue.turn import Turn
+from despachante.console.commands.talk import Dialogue
 from tests.agents.conftest import STATE
 
 HIRE = {
@@ -106,3 +110,23 @@ def test_a_conversation_that_the_first_release_stored_goes_on(talk, stand_in):
         ' "missing": [], "doubts": [], "confidence": 0.9, "alternatives": {}, "refused": {}}]}'
     )
     assert (chat.settle("e o 82?").status, chat.sent) == ("done", ["/o/82"])
+
+
+@pytest.mark.parametrize("answer", [{"command": "não"}, {"command": "sim", "scripted": True}])
+def test_a_no_or_a_scripts_yes_takes_no_suggestion(talk, stand_in, answer):
+    chat = talk(stand_in(OK), [ORDER])
+    chat.state = State(command="cadê o 81?", suggestions=["pedido"])
+    assert (chat.say(**answer).status, chat.state.phase, chat.sent) == ("no_tool", "idle", [])
+
+
+def test_a_single_command_at_a_terminal_waits_for_the_answer_to_its_suggestion(talk, stand_in, monkeypatch):
+    chat, shown = talk(stand_in(OK), [ORDER]), []
+    real, lines = chat.agent.interpreter, iter(["sim", "sim"])
+
+    def interpret(command, tools, chosen):
+        return real.interpret(command, tools, chosen) if chosen else Interpretation([], {}, ["pedido"])
+
+    monkeypatch.setattr("despachante.console.commands.talk.at_terminal", lambda: True)
+    monkeypatch.setattr("despachante.console.commands.talk.read_line", lambda: next(lines))
+    agent = Agent(SimpleNamespace(interpret=interpret), chat.agent.catalog)
+    assert (Dialogue(agent, shown.append).complete("cadê o pedido 81?"), chat.sent) == (0, ["/o/81"])

@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from despachante.agents.command import CommandError
-from despachante.agents.conversation import Caller, Message
+from despachante.agents.conversation import Caller, Message, State
+from despachante.agents.dialogue.turn import Turn
 from despachante.settings import load_settings
 from despachante.store.opening import open_store
 from tests.agents.conftest import Chat
@@ -174,3 +175,25 @@ def test_a_look_up_that_fails_says_so_and_writes_nothing(chat, desk):
     reply = chat.say("passa o 7 pro Tiago", tool="atribuir")
     assert (reply.status, reply.pending, desk.writes, desk.reads.count("/people")) == ("failed", None, [], 1)
     assert "Não consegui consultar “Tiago”" in reply.message
+
+
+def test_a_card_says_what_a_write_always_sets(chat):
+    reply = chat.say("fecha o 7", tool="fechar")
+    assert (reply.calls[0].fixed, reply.card.splitlines()[-1]) == ({"Situação": "fechado"}, "  Situação: fechado")
+
+
+def test_details_are_written_as_answers_are(chat, desk):
+    turn = Turn(chat.agent, desk.catalog, State(), Message("oi", locale="pt"), Caller())
+    entity = replace(desk.catalog[0].returns.entity, details=("state", "total", "due"))
+    row = desk.tickets[0] | {"total": 1200.5, "due": "2026-03-20"}
+    assert turn.directory.record(entity, row).detail == "suporte · aberto · 1.200,50 · 20/03/2026"
+
+
+def test_rows_that_lack_the_entitys_value_are_a_slip_in_the_catalog(chat, desk):
+    desk.people = [{"ID": 4, "name": "Tiago Nunes"}]
+    reply = chat.say("passa o 7 pro Tiago", tool="atribuir")
+    assert (reply.status, "`value` and `rows` of entities.pessoa" in reply.message) == ("failed", True)
+
+
+def test_the_caller_may_be_named_after_the_record(chat):
+    assert chat.say("coloca o chamado 7 no meu nome", tool="atribuir").calls[0].values["assignees"] == [4]

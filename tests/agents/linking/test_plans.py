@@ -121,3 +121,8 @@ def test_too_many_rows_are_refused(chat, desk):
     desk.tickets += [desk.tickets[0] | {"number": 100 + n} for n in range(MOST_ROWS)]
     reply = chat.say("fecha todos os chamados do Otávio", tool="fechar")
     assert (reply.status, reply.pending, f"mais de {MOST_ROWS}" in reply.message) == ("needs_input", None, True)
+
+
+def test_of_several_numbers_one_that_is_not_found_is_asked_for_and_the_rest_stay(chat):
+    assert tickets(chat.say("feche os chamados 91, 2 e 4", tool="fechar")) == [(None, None)]
+    assert tickets(chat.say("o 7")) == [("loja", 7), ("suporte", 2), ("suporte", 4)]

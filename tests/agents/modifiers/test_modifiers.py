@@ -1,5 +1,7 @@
 """Ranges, bounds and exclusions change what the values beside them mean."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.sketches import arguments, ask, doubts, tool
@@ -162,3 +164,21 @@ def test_a_requirement_that_asks_for_exclusions_gets_them(fill):
 
 def test_at_least_is_no_exclusion(fill):
     assert doubts(fill("apague pelo menos a cozinha", LIGHTS)) == []
+
+
+@pytest.mark.parametrize(
+    ("question", "effect", "said", "value", "doubted"),
+    [
+        ("Qual o prazo?", "write", "o prazo é amanhã", "2026-03-19T23:59:59", False),
+        ("Qual o prazo?", "write", "o prazo é amanhã às 10h", "2026-03-19T10:00:00", False),
+        ("Qual o prazo?", "write", "o prazo é abril", "2026-04-30T23:59:59", True),
+        ("Qual o prazo?", "write", "o prazo é antes de 25/03/2026", "2026-03-25T00:00:00", True),
+        ("Quando é a reunião?", "write", "a reunião é amanhã", "2026-03-19T00:00:00", True),
+        ("Qual o início da reunião?", "write", "a reunião começa amanhã", "2026-03-19T00:00:00", True),
+        ("Desde quando?", "read", "desde ontem", "2026-03-17T00:00:00", False),
+        ("Qual o fim do período?", "read", "até ontem", "2026-03-17T23:59:59", False),
+    ],
+)
+def test_a_day_alone_is_a_doubt_only_where_the_hour_matters(fill, question, effect, said, value, doubted):
+    reply = fill(said, replace(tool("agenda", "Agenda", quando=ask(question, format="date-time")), effect=effect))
+    assert (arguments(reply), bool(doubts(reply))) == ([{"quando": f"{value}-03:00"}], doubted)
