@@ -208,6 +208,8 @@ def _as_value(whole: Requirement, item: Item, command: Command) -> Candidate:
             doubtful = True
         elif field.required:
             problem = problem or Problem("incomplete", command.text[start:end], field.label)
+        elif field.schema.get("nullable") and not field.path:  # a strict schema wants every key
+            put(value, field, None)
     return Candidate(value, start, end, max(one.score for one in marks), problem, doubtful)
 
 

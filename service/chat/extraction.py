@@ -49,6 +49,6 @@ def from_results(made: Sequence[MadeCall], form: Tool) -> Answer | None:
     with suppress(ValueError, RecursionError):
         if len(made) == 1 and isinstance(data := parsed(made[0].result or ""), dict):
             given = {name: data[name] for name in form.schema["properties"] if data.get(name) is not None}
-            if given and not any(errors(form.schema, given)):
-                return Answer("done", json.dumps(with_defaults(form.schema, given), allow_nan=False))
+            if given and not any(errors(form.schema, whole := with_defaults(form.schema, given))):
+                return Answer("done", json.dumps(whole, allow_nan=False))
     return None

@@ -46,6 +46,13 @@ def _format(validator: Any, name: str, value: Any, schema: Schema) -> Iterator[V
         yield ValidationError("format")
 
 
+def _properties(validator: Any, fields: Schema, value: Any, schema: Schema) -> Iterator[ValidationError]:
+    # Normalizing takes null out of a field's types, and leaves `nullable` in its place.
+    for key, rules in fields.items() if isinstance(value, dict) else ():
+        if key in value and not (value[key] is None and isinstance(rules, dict) and rules.get("nullable")):
+            yield from validator.descend(value[key], rules, path=key, schema_path=key)
+
+
 def _pattern_properties(validator: Any, rules: Schema, value: Any, schema: Schema) -> Iterator[ValidationError]:
     for key in value if isinstance(value, dict) else ():
         for pattern in (pattern for pattern in rules if matches(pattern, key)):
@@ -64,6 +71,7 @@ _Validator = validators.extend(  # type: ignore[no-untyped-call]
     Draft202012Validator,
     {
         "pattern": _pattern,
+        "properties": _properties,
         "patternProperties": _pattern_properties,
         "additionalProperties": _additional_properties,
         "multipleOf": _multiple_of,
