@@ -50,21 +50,25 @@ def read(agent, command):
     if reply.status == "unsure":
         _, reply = agent.turn(state, Message(confirm=reply.pending), DEV)
     assert reply.status == "done", reply.message
-    return reply.results[0].data
+    return reply.results[0]
 
 
 @pytest.mark.parametrize(
-    ("command", "zone"), [("Que horas são em Tóquio?", "Asia/Tokyo"), ("What time is it in London?", "Europe/London")]
+    ("command", "zone"),
+    [("Que horas são em Tóquio?", "Asia/Tokyo"), ("What is the current time in Tokyo?", "Asia/Tokyo")],
 )
 def test_the_time(agent, command, zone):
-    assert read(agent, command)["timezone"] == zone
+    result = read(agent, command)
+    assert (result.data["timezone"], result.data["datetime"][11:16] in result.message) == (zone, True)
 
 
 @pytest.mark.parametrize(
     "command", ["Converta 15:00 de São Paulo para Tóquio", "Convert 15:00 from Sao Paulo to Tokyo"]
 )
 def test_a_conversion(agent, command):
-    assert read(agent, command)["target"]["datetime"].endswith("T03:00:00+09:00")
+    result = read(agent, command)
+    assert result.data["target"]["datetime"].endswith("T03:00:00+09:00")
+    assert ("15:00" in result.message, "03:00" in result.message) == (True, True)
 
 
 @pytest.mark.parametrize(
@@ -72,7 +76,7 @@ def test_a_conversion(agent, command):
     [("Mostre os últimos 5 commits", "The first commit"), ("Show the working tree status", "git.yaml")],
 )
 def test_reading_a_repository(agent, command, shown):
-    assert shown in read(agent, command)
+    assert shown in read(agent, command).data
 
 
 @pytest.mark.parametrize(

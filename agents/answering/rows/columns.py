@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, Literal
+from zoneinfo import ZoneInfo
 
 from despachante.agents.answering.rows.cells import Locale, items, number, one_line
 from despachante.agents.replies.meanings import QUESTIONS, meaning_of, split
@@ -31,6 +33,7 @@ _ORDER = (
     "created",
 )
 _DATES = ("due", "created", "updated", "closed")
+_A_ZONE = re.compile(r"\b(time ?zone|tz)\b")
 _MACHINERY = re.compile(r"https?://\S+|[0-9a-f-]{32,}")
 
 
@@ -47,6 +50,8 @@ class Column:
         return items(field_of(row, self.field))
 
     def text(self, row: Row, locale: Locale) -> str:
+        if self.kind == "date" and (zone := _own_zone(row, self.field)):
+            locale = replace(locale, now=locale.now.astimezone(zone))
         return locale.text(field_of(row, self.field), self.kind, "money" if self.money else self.meaning)
 
     @property
@@ -120,6 +125,17 @@ def _column(field: str, rows: Sequence[Row], locale: Locale, label: str = "") ->
     tidy = own and (not key.isascii() or not key.islower() or meaning not in _DATES)
     label = label or (not tidy and locale.words.labels.get(meaning)) or _plain(key)
     return Column(field, label, kind, meaning, money=meaning == "amount" and any("." in str(one) for one in values))
+
+
+def _own_zone(row: Row, field: str) -> ZoneInfo | None:
+    """A time beside "Asia/Tokyo" is the time there, and would mislead on the user's clock."""
+    parent = field.rpartition(".")[0]
+    holder = field_of(row, parent) if parent else row
+    for key, name in holder.items() if isinstance(holder, dict) else ():
+        if isinstance(name, str) and _A_ZONE.search(words(key)):
+            with suppress(KeyError, ValueError, OSError):
+                return ZoneInfo(name)
+    return None
 
 
 def _plain(field: str) -> str:
