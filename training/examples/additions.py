@@ -6,7 +6,7 @@ from dataclasses import replace
 from random import Random
 
 from despachante.languages import PHRASINGS
-from despachante.tools.tool import words
+from despachante.tools.identifiers import words
 from despachante.training.markup import Domain, Example, Part, Piece, Slot
 
 

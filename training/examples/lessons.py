@@ -8,7 +8,7 @@ from functools import lru_cache
 from random import Random
 
 from despachante.models.inputs.reading import Question, Sheet
-from despachante.tools.tool import words
+from despachante.tools.identifiers import words
 from despachante.training.examples.additions import Additions
 from despachante.training.examples.variation import Variation
 from despachante.training.markup import Domain, Example, Form, Part, Slot

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 
 from despachante.models.inputs.tokenizer import UNKNOWN, WORDS_AND_MARKS, Tokenizer
-from despachante.tools.tool import words
+from despachante.tools.identifiers import words
 from despachante.training.examples.variation import REMARKS
 from despachante.training.markup import Domain
 

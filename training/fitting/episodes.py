@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from random import Random
 
-from despachante.tools.tool import words
+from despachante.tools.identifiers import words
 from despachante.training.examples.mix import Sources
 from despachante.training.examples.variation import Variation
 from despachante.training.markup import Domain, Example, Form, Part, Piece

@@ -11,7 +11,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from despachante.models.inputs.layout import Layout
 from despachante.models.readers.network import Scores
-from despachante.tools.tool import words
+from despachante.tools.identifiers import words
 from despachante.training.examples.lessons import Lesson
 
 OPTION_SPAN_WEIGHT, EVIDENCE_WEIGHT = 0.15, 0.4  # the edges of evidence are a matter of taste

@@ -179,3 +179,16 @@ def test_a_pronoun_for_the_speaker_is_no_name(text, said, wanted):
 def test_the_option_for_all_yields_to_the_options_that_are_named(text, wanted):
     days = ask("Quais dias?", "array", items={"type": "string", "enum": ["segunda", "quarta", "todas"]})
     assert values(tool("avisar", "Cria um aviso", dias=days), text) == [[wanted]]
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "marked", "wanted"),
+    [
+        ("muda o quarto da Ana de 204 para 305", "pt", "Ana de 204", "Ana"),
+        ("muda o quarto da Ana de Souza para 305", "pt", "Ana de Souza", "Ana de Souza"),
+        ("move Ann from B-12 to 305", "en", "Ann from B-12", "Ann"),
+    ],
+)
+def test_a_name_does_not_run_into_the_value_that_is_replaced(text, language, marked, wanted):
+    form = tool("mudar", "Muda de quarto", quem=TEXT, quarto=TEXT)
+    assert values(form, text, language, quem=marked, quarto="305") == [[wanted, "305"]]
