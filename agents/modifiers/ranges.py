@@ -62,12 +62,13 @@ def drop_old_values(slots: Sequence[Slot], command: Command) -> None:
             is_change = new in slot.taken or slot.requirement.type not in NUMBERS
             if is_change and len(slot.taken) <= 2 and re.fullmatch(changes_to, gap):
                 slot.taken = [new if new in slot.taken else replace(new, doubtful=True)]
-    for new in (one for slot in slots if slot.requirement.secret for one in slot.taken):
+    codes = [one for s in slots for one in s.taken if s.requirement.secret or re.search(r"\d", str(one.value))]
+    for new in codes:
         for slot in (slot for slot in slots if slot.requirement.type == "text" and not slot.requirement.secret):
-            slot.taken = [_less_old_secret(slot.requirement, one, new, command) for one in slot.taken]
+            slot.taken = [_less_old_code(slot.requirement, one, new, command) for one in slot.taken]
 
 
-def _less_old_secret(requirement: Requirement, said: Candidate, new: Candidate, command: Command) -> Candidate:
+def _less_old_code(requirement: Requirement, said: Candidate, new: Candidate, command: Command) -> Candidate:
     """In "the password of joao from Old123 to New456", a name that ran on would show the old password."""
     cues, gap = CUES[command.language], command.folded[said.end : new.start].strip()
     old = re.search(rf" (?:{cues.changes_from}) \S*[^a-z\s'-]\S*$", command.folded[said.start : said.end])
