@@ -200,7 +200,9 @@ def main() -> None:
     parser.add_argument("--before", type=path, help="a checkout of release 0.1.0, with its models pulled")
     parser.add_argument("--unpacked", type=path, nargs=2, metavar=("ROUTER", "READER"), help="what was shipped")
     parser.add_argument("--generative", action="store_true", help="also time a small generative model")
-    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS[:-1], help="default: all but large")
+    parser.add_argument(
+        "--parts", nargs="+", choices=PARTS, default=PARTS[:-2], help="default: all but memory and large"
+    )
     parser.add_argument("--record", type=path, help="a JSON file that gathers the figures of several runs")
     parser.add_argument("--trial", action="store_true", help="tiny sizes, to see that it runs; no figure is valid")
     options = parser.parse_args()
