@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from dataclasses import asdict
@@ -11,6 +12,10 @@ import pytest
 from huggingface_hub import constants
 from safetensors.torch import load_file, save_file
 
+from despachante.agents.calibration import FILE as CALIBRATION
+from despachante.agents.conversation import Message
+from despachante.agents.dialogue.agent import Agent
+from despachante.agents.loading import load_interpreter
 from despachante.models import ModelError
 from despachante.models.files.checksums import EMBEDDER, ENCODER
 from despachante.models.files.exported import export_folder, export_name, exported, writing
@@ -20,6 +25,7 @@ from despachante.models.inputs.reading import Question, Sheet
 from despachante.models.loading import load_embedder, load_reader
 from despachante.models.readers.network import Network, load_network, save_weights
 from despachante.settings import READER, ROUTER, load_settings
+from tests.sketches import NOW, ask, calls, tool
 
 QUESTIONS = (Question("origem", "De onde?"), Question("pressa", "Com pressa?", "boolean", options=("true", "false")))
 
@@ -39,13 +45,23 @@ def differences(tmp_path_factory):
     save_weights(network, source(ENCODER), base, folder)
     stored = {name: one for name, one in load_file(folder / READER_WEIGHTS).items() if not name.startswith("stat")}
     save_file(stored, folder / READER_WEIGHTS, {"reader": json.dumps({"format": 1, "base": asdict(source(ENCODER))})})
+    shutil.copyfile(Path(__file__).with_name("calibration-0.1.0.json"), folder / CALIBRATION)
     return folder
 
 
-def test_a_reader_saved_as_differences_still_reads(differences, empty_cache):
-    command, sheets = "leve a carga que está em Bagé", [Sheet("levar", "Leva uma carga", QUESTIONS)]
-    [reading] = load_reader(load_settings(reader=str(differences))).read(command, sheets)
-    assert command[reading.answers[0].spans[0].start : reading.answers[0].spans[0].end] == "Bagé"
+def test_a_reader_of_the_first_release_still_serves_and_refuses(differences, empty_cache):
+    agent = Agent(load_interpreter(load_settings(reader=str(differences))), [])
+    tools = [
+        tool("cancelar_pedido", "Cancela um pedido", pedido=ask("Qual o número do pedido?", "integer")),
+        tool("ver_previsao", "Mostra a previsão do tempo de uma cidade", cidade=ask("De qual cidade?")),
+    ]
+    commands = ["Cancele o pedido 81", "Qual a previsão do tempo em Bagé?", "Quem descobriu o Brasil?"]
+    replies = [agent.interpret(Message(command, now=NOW), tools) for command in commands]
+    assert [(reply.status, calls(reply)) for reply in replies] == [
+        ("ready", [("cancelar_pedido", {"pedido": 81})]),
+        ("ready", [("ver_previsao", {"cidade": "Bagé"})]),
+        ("no_tool", []),
+    ]
 
 
 def test_both_runtimes_read_alike():
