@@ -21,12 +21,14 @@ Read = Callable[[Command, Sequence[Tool]], Interpretation]
 LONGEST = 400  # characters; a longer command is a letter, not a question about rows
 
 
-def read_question(command: Command, tools: Sequence[Tool], read: Read, knows: Knows) -> Interpretation:
+def read_question(
+    command: Command, tools: Sequence[Tool], read: Read, knows: Knows, rewords: bool = True
+) -> Interpretation:
     """Each read gets a query, and loses the doubts about words that its answer will use or refuse."""
     found, named = read(command, tools), Toolbox.of(tools).named
     if len(command.text) > LONGEST:
         return found
-    if reworded := plainer(command, found, Toolbox.of(tools)):
+    if rewords and (reworded := plainer(command, found, Toolbox.of(tools))):
         again = read(*reworded)
         found = again if is_better(again, found, named) else found
     for call in found.calls:

@@ -16,8 +16,8 @@ from despachante.agents.linking.memory import subject
 from despachante.agents.linking.mentions import Marker
 from despachante.agents.linking.names import Names
 from despachante.agents.linking.reading import index
-from despachante.agents.linking.routing import explains, worth_trying
-from despachante.agents.linking.verbs import deletes, sharing_a_verb, to_delete
+from despachante.agents.linking.routing import explains, getter_for, lister_for, worth_trying
+from despachante.agents.linking.verbs import asks_to_delete, deletes, sharing_a_verb, to_delete
 from despachante.agents.linking.words import compiled
 from despachante.tools.entities import Entity
 from despachante.tools.tool import Tool
@@ -49,10 +49,17 @@ class Rereader:
 
     def _best(self, command: Command, tools: Sequence[Tool]) -> Interpretation:
         found = self._read(command, tools, chosen=False)
+        getter = getter_for(command, self._turn.toolbox, self._turn.memory)
+        if getter and not any(subject(self._turn.tools[call.name]) for call in found.calls):
+            return _in_doubt(self._read(command, [getter], chosen=True).calls, found, found.trace["parts"][0]["served"])
         for tool in worth_trying(found, command, self._names, self._turn.memory):
             again = self._read(command, [tool], chosen=True)
             if again.calls and all(explains(call, tool, command, self._names) for call in again.calls):
-                return _in_doubt(again.calls, found, found.trace["parts"][0]["served"])
+                found = _in_doubt(again.calls, found, found.trace["parts"][0]["served"])
+                break
+        if len(found.calls) == 1 and (lister := lister_for(found.calls[0], self._turn.toolbox, command.language)):
+            # A list needs no `explains`: its answer uses the words that are left, or refuses them.
+            return _in_doubt(self._read(command, [lister], chosen=True).calls, found, found.calls[0].confidence)
         return found
 
     def _move_names(self, call: Call, tool: Tool, command: Command) -> None:
@@ -106,14 +113,19 @@ class Rereader:
 
     def _without_stand_ins(self, found: Interpretation, command: Command, tools: Sequence[Tool]) -> Interpretation:
         """A record that is to be deleted is not closed or shown instead, nor is that suggested."""
+        if not asks_to_delete(command):
+            return found
         named = self._turn.tools
         frame = without_prose(command, found.calls, named)
 
         def spared(tool: Tool, call: Call | None = None) -> Entity | None:
             request = frame.part(*span_of(Evidence("", *call.said), frame)) if call and call.said else frame
             main = subject(tool)
-            entity = to_delete(tool, request, call.evidence.get(main.name) if call and main else None)
-            return entity if entity and not deletes(tool, entity) else None
+            own = main.entity if main else tool.returns and tool.returns.entity
+            if own and to_delete(own, request, call.evidence.get(main.name) if call and main else None):
+                return None if deletes(tool, own) else own
+            others = {name: one for each in tools for name, one in each.entities.items() if name not in tool.entities}
+            return next((one for one in others.values() if own and to_delete(one, request, by_noun=True)), None)
 
         entities = [spared(named[call.name], call) for call in found.calls]
         if kept := [call for call, entity in zip(found.calls, entities, strict=True) if not entity]:

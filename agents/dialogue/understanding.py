@@ -20,7 +20,7 @@ from despachante.agents.linking.mentions import Marker, note_mentions
 from despachante.agents.linking.names import Names
 from despachante.agents.linking.reading import as_read, as_said, index
 from despachante.agents.linking.references import parse
-from despachante.agents.linking.routing import other_than_values
+from despachante.agents.linking.routing import getter_for, other_than_values
 from despachante.agents.linking.verbs import opens_with_a_verb
 from despachante.agents.linking.words import POINTING, compiled, content
 from despachante.agents.modifiers.revising import surely_revises
@@ -37,9 +37,11 @@ def read(turn: Turn, text: str, chosen: str | None = None) -> Interpretation:
     interpret = reader.routed if chosen is None else reader.chosen
     with turn.step("read"):
         # Only a turn that acts has a reply, to which a question's further words could be applied.
-        found = (
-            read_question(command, tools, interpret, partial(knows, turn)) if turn.acts else interpret(command, tools)
-        )
+        if turn.acts:
+            of_a_row = getter_for(command, turn.toolbox, turn.memory)
+            found = read_question(command, tools, interpret, partial(knows, turn), rewords=not of_a_row)
+        else:
+            found = interpret(command, tools)
     for call in found.calls:
         note_mentions(call, turn.tools[call.name])
     turn.listen_for_secrets(found.calls)
@@ -75,6 +77,8 @@ def only_mentions(turn: Turn, call: Call, reply: Command) -> bool:
 def narrow(turn: Turn, call: Call, message: Command) -> list[Call] | None:
     """The calls that answer a message about the rows of a read, or None if it is about something else."""
     tool = turn.tools[call.name]
+    if getter_for(message, turn.toolbox, turn.memory):
+        return None
     calls = follow_up(as_said(call, tool), turn.toolbox, message, partial(amend, turn), partial(knows, turn))
     for one in calls or ():
         note_mentions(one, tool)

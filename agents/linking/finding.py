@@ -177,7 +177,9 @@ class Finder:
     def _described(self, text: str, reference: Reference, wanted: Wanted) -> Found:
         words, entity, language = reference.words, wanted.entity, self.language
         if (reference.several or not words) and (whole := self.group(text, entity)):
-            return _whole(whole, wanted) if reference.several else self._sole(whole.records, wanted, whole.complete)
+            if reference.several:
+                return self._among_the_listed(text, whole, wanted)
+            return self._sole(whole.records, wanted, whole.complete)
         if not words:
             return Found(trouble="not_shown")
         shown = [one.record for one in best(words, self._remembered(wanted), language) if not one.is_guess]
@@ -203,6 +205,17 @@ class Finder:
         if fits and not fits[0].unmatched:
             return self._sole([one.record for one in fits], wanted, pool.complete)
         return self._in_other_words(name, words, fits, pool.records, wanted)
+
+    def _among_the_listed(self, text: str, group: Listing, wanted: Wanted) -> Found:
+        """After a list, "the paid ones" are its paid rows, and "the paid orders" are any."""
+        entity, found = wanted.entity, _whole(group, wanted)
+        follows = self.memory.source and self.memory.topic == entity.name
+        if found.trouble or not follows or compiled("{noun}", self.language, entity).search(fold(text)):
+            return found
+        rows = self._all(text, entity)
+        keys = {one.key for one in rows.records} if rows and rows.complete else set()
+        among = [one for one in found.records if one.key in keys]
+        return Found(among) if among else replace(found, doubt="value")
 
     def _by_code(self, name: str, wanted: Wanted) -> Sequence[Record]:
         """An id that is no number: "ABC-12", a login."""

@@ -13,11 +13,12 @@ from despachante.agents.linking.names import Names
 from despachante.agents.linking.reading import index
 from despachante.agents.linking.references import is_ranked, parse
 from despachante.agents.linking.verbs import has_verb
-from despachante.agents.linking.words import POINTING, content, split
+from despachante.agents.linking.words import POINTING, compiled, content, split
 from despachante.agents.replies.meanings import QUESTIONS
 from despachante.languages import CUES, PHRASEBOOKS
 from despachante.tools.entities import Entity
 from despachante.tools.tool import Tool
+from despachante.tools.toolbox import Toolbox
 
 MOST_TRIED = 2
 LONGEST = 300  # characters; a longer command has words that no tool explains
@@ -49,8 +50,6 @@ def worth_trying(found: Interpretation, command: Command, names: Names, memory: 
     if not tool.entities:
         return []
     main, words = subject(tool), other_than_values(command, _spoken(call, tool, names))
-    if main and main.entity and tool in getters and _is_a_group(call.mentions.get(main.name), tool, language):
-        return [tools.named[name] for name in index(tools).listers.get(main.entity.name, ())]
     unexplained = _unexplained(words, tool, language)
     only_the_record = main and not words and call.values.keys() <= {main.name} and tool not in getters
     if only_the_record or (not main and unexplained and all(_is_a_place(word, language) for word in unexplained)):
@@ -60,6 +59,24 @@ def worth_trying(found: Interpretation, command: Command, names: Names, memory: 
     return [
         one for one in others if words and all(_takes(one, word, names) for word in _unexplained(words, one, language))
     ][:MOST_TRIED]
+
+
+def getter_for(command: Command, tools: Toolbox, memory: Memory) -> Tool | None:
+    """ "Is the last one paid?" is about that row, and asks for no list of the paid ones."""
+    asks = compiled(POINTING[command.language].asks_of_a_row, command.language).search(command.folded)
+    getters = index(tools).getters.get(memory.listed[0].entity, ()) if asks and memory.listed else ()
+    return tools.named[getters[0]] if getters else None
+
+
+def lister_for(call: Call, tools: Toolbox, language: str) -> Tool | None:
+    """ "Show Caio's tickets" is one list, and not a read of each ticket."""
+    main = subject(tools.named[call.name])
+    if not (main and main.entity) or call.name not in index(tools).getters.get(main.entity.name, ()):
+        return None
+    said = parse(mention, main.entity, language) if isinstance(mention := call.mentions.get(main.name), str) else None
+    is_a_group = said and said.several and not (said.numbers or said.positions) and (said.words or said.own)
+    listers = index(tools).listers.get(main.entity.name, ()) if is_a_group else ()
+    return tools.named[listers[0]] if listers else None
 
 
 def explains(call: Call, tool: Tool, command: Command, names: Names) -> bool:
@@ -94,13 +111,6 @@ def _is_a_stranger(text: str, entity: Entity, names: Names) -> bool:
     said = parse(text, entity, names.language)
     describes = said.positions or said.several or is_ranked(text, names.language)
     return bool(said.words) and not describes and names.knows(text, entity) is False
-
-
-def _is_a_group(mention: object, tool: Tool, language: str) -> bool:
-    """ "Show Caio's tickets" is one list, and not a read of each ticket."""
-    entity = tool.returns and tool.returns.entity
-    said = parse(mention, entity, language) if entity and isinstance(mention, str) else None
-    return bool(said and said.several and not said.numbers and (said.words or said.own))
 
 
 def _takes(tool: Tool, word: str, names: Names) -> bool:

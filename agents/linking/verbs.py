@@ -8,7 +8,6 @@ from itertools import islice, takewhile
 from despachante.agents.calls import Evidence
 from despachante.agents.command import Command
 from despachante.agents.linking.matching import RELATED, SAME, likeness
-from despachante.agents.linking.memory import subject
 from despachante.agents.linking.words import POINTING, compiled, split
 from despachante.agents.replies.meanings import state_of
 from despachante.languages import CUES, in_any
@@ -63,21 +62,24 @@ def _with_verb(side: Command, before: str = "", after: str = "") -> Command:
     return replace(side, text=before + side.text + after, origins=origins)
 
 
-def to_delete(tool: Tool, command: Command, mention: Evidence | None = None) -> Entity | None:
-    """The kind of record that the tool acts on or lists, if the command asks for one to be deleted."""
-    main, language = subject(tool), command.language
-    if not (entity := main.entity if main else tool.returns and tool.returns.entity):
-        return None
+def asks_to_delete(command: Command) -> bool:
+    return bool(_DELETING.search(command.folded))
+
+
+def to_delete(entity: Entity, command: Command, mention: Evidence | None = None, by_noun: bool = False) -> bool:
+    """Whether such a record is what the command deletes. With `by_noun`, only the entity's own noun shows that."""
+    language = command.language
     pointing = POINTING[language]
     # In "delete this comment" and "delete 2 labels", what is deleted is the word that follows.
     bare = rf"(?:{{ordinal}}|#?\d+|{pointing.pronoun})(?! (?!(?:{pointing.idle}|{pointing.deleting})\b)\w)"
     said = re.escape(fold(mention.text)) if mention and mention.text else NEVER
     forms = ["{noun}", bare, said, rf"\w+ (?=#?\d){said}"]  # the last has a noun that the catalog lacks
-    record, between = f"(?:{'|'.join(forms)})(?:{pointing.particle})?", f"(?: (?:{pointing.idle}|{pointing.glue}))*"
+    record = f"(?:{'|'.join(forms[:1] if by_noun else forms)})(?:{pointing.particle})?"
+    between = f"(?: (?:{pointing.idle}|{pointing.glue}))*"
     before = rf" (?!(?:{pointing.of}|{pointing.into})\b)(?:{pointing.idle})"  # "remove from the ticket" leaves it there
     verb = f"(?:{pointing.deleting})"
     order = f"{record}{between} {verb}" if CUES[language].verb_last else f"{verb}(?:{before})* {record}"
-    return entity if compiled(order, language, entity).search(" ".join(command.folded.split())) else None
+    return bool(compiled(order, language, entity).search(" ".join(command.folded.split())))
 
 
 def deletes(tool: Tool, entity: Entity) -> bool:

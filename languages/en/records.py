@@ -33,6 +33,7 @@ POINTING = Pointing(
         rf"|(?:number )?(?:[\w-]*#)?\d+\b{_OF}"
     ),
     pronoun=r"its?|this|that|them|these|those|him|his|her",
+    asks_of_a_row=r"^\W*(?:and )?(?:is|was|has|does) the {ordinal} one\b.*\?",
     personal=r"him|his|her",
     but=r"except|but",
     every=r"all(?: of)?|every(?:thing)?",

@@ -25,6 +25,7 @@ class Pointing:
     named: str  # has the noun
     unnamed: str  # "the one about the printer", "the second", "12"
     pronoun: str
+    asks_of_a_row: str = NEVER  # a question that is answered by showing one row of the last list
     personal: str  # those of the pronouns that may be a person
     but: str  # one word, between a group and what is left out of it
     every: str

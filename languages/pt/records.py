@@ -44,6 +44,7 @@ POINTING = Pointing(
         rf"|(?:{_THE} )?(?:numero )?(?:[\w-]*#)?\d+\b{_OF}"
     ),
     pronoun=rf"[dn]?el[ea]s?|{_THAT}|[dn]?is[st]o|(?<=-)l?[oa]s?|[oa] mesm[oa]",
+    asks_of_a_row=r"^\W*(?:e )?[oa] {ordinal} (?:ja|ainda|foi|e|eh|es?ta|ta|tem)\b.*\?",
     personal=r"[dn]?el[ea]",
     but=r"menos|exceto|tirando|fora|salvo",
     every=r"tod[oa]s|tudo",

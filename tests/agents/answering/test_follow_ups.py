@@ -156,3 +156,9 @@ def test_a_low_confidence_stays_wherever_another_reading_is_possible(demo_url, s
 
     [call] = read_question(Command.of(said, "pt", NOW), tools, lambda *_: found, knows).calls
     assert (Doubt("low") in call.doubts) == doubted
+
+
+def test_a_question_about_the_last_row_is_no_filter(chat):
+    chat.settle("Lista os chamados", now=NOW)
+    reply = chat.settle("o último já foi fechado?", now=NOW)
+    assert [(call.name, call.values) for call in reply.calls] == [("ver_chamado", {"number": 1})]

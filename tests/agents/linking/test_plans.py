@@ -126,3 +126,15 @@ def test_too_many_rows_are_refused(chat, desk):
 def test_of_several_numbers_one_that_is_not_found_is_asked_for_and_the_rest_stay(chat):
     assert tickets(chat.say("feche os chamados 91, 2 e 4", tool="fechar")) == [(None, None)]
     assert tickets(chat.say("o 7")) == [("loja", 7), ("suporte", 2), ("suporte", 4)]
+
+
+@pytest.mark.parametrize(
+    ("command", "meant"),
+    [
+        ("fecha os do Otávio", [("loja", 1)]),
+        ("fecha os chamados do Otávio", [("suporte", 1), ("suporte", 2), ("loja", 1)]),
+    ],
+)
+def test_a_description_with_no_noun_picks_among_the_rows_of_the_last_list(chat, command, meant):
+    chat.settle("lista os chamados da loja", tool="listar")
+    assert tickets(chat.say(command, tool="fechar")) == meant

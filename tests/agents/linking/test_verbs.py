@@ -80,7 +80,7 @@ def test_a_name_goes_to_the_requirement_whose_records_have_it(misread, desk, mon
     ],
 )
 def test_what_is_to_be_deleted_is_the_verbs_own_object(desk, language, said, deleted):
-    assert bool(to_delete(named(desk, "fechar"), Command.of(said, language, NOW))) == deleted
+    assert to_delete(named(desk, "fechar").returns.entity, Command.of(said, language, NOW)) == deleted
 
 
 def test_a_tool_that_removes_a_label_deletes_no_ticket(desk):
@@ -89,7 +89,9 @@ def test_a_tool_that_removes_a_label_deletes_no_ticket(desk):
     assert [deletes(tool, close.returns.entity) for tool in tools] == [False, False, True]
 
 
-@pytest.mark.parametrize("said", ["apaga o chamado do elevador", "exclui o chamado 4", "delete ticket 4"])
+@pytest.mark.parametrize(
+    "said", ["apaga o chamado do elevador", "exclui o chamado 4", "delete ticket 4", "apaga a pessoa Tiago"]
+)
 def test_a_record_to_delete_is_not_closed_instead(chat, misread, said):
     reply = chat.say(said)
     assert (reply.status, reply.calls, reply.suggestions, misread(said, Call("fechar"))) == ("no_tool", [], [], [])
