@@ -1,5 +1,6 @@
 """Keeps tests away from the user's settings and data, and from chance. The cache of hub models is shared."""
 
+import gc
 import json
 import os
 import signal
@@ -36,6 +37,10 @@ def pytest_configure() -> None:
     pytest.MonkeyPatch().setattr(providers, "_get_local_constants", providers.Constants)
     # A shell's background job ignores SIGINT, and so would the programs that tests start and interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_collection_finish() -> None:
+    gc.freeze()  # or each full collection walks all of torch and Streamlit, and stops every thread meanwhile
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -135,11 +135,14 @@ def test_busy_callers_settle_at_equal_shares():
     assert shares == pytest.approx({"ana": 16, "bia": 16, "caio": 16}, abs=1)
 
 
-def test_the_limits_sit_above_real_use():
+def test_the_limits_sit_above_real_use(monkeypatch):
     address = fields(4, lambda n: {"type": "string", "description": "주소의 일부 " * 20})
     schema = {"$defs": {"address": address}} | fields(5, lambda n: {"$ref": "#/$defs/address"})
     tools = [tool(schema, f"tool{n}", "Uma descrição longa. " * 200) for n in range(600)]
     assert len(json.dumps(tools)) < load_settings().max_body_bytes / 2
+    [loaded] = RequestTools().load(tools[:1])
+    # The others differ only in name, and would take ten seconds to load.
+    monkeypatch.setattr("despachante.service.state.request_tools.load_openai", lambda items: [loaded] * len(items))
     assert len(RequestTools().load(tools)) == 600
 
 
