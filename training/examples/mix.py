@@ -12,7 +12,7 @@ Sources = dict[str, list[Domain]]
 
 # Percentages of the commands drawn.
 SHARES = {"pt": 13.0, "en": 5.5, "ko": 2.0}
-DRILL_SHARE = 22.0
+DRILL_SHARE = 14.0
 VOICES = {"pt-chat": 3.0, "pt-voz": 13.0, "pt-api": 10.0, "pt-en": 15.0, "ko-en": 5.5, "en-voz": 2.0, "ko-voz": 1.0}
 PUBLIC_SHARES = {"seal-en": 0.7, "sgd-en": 1.2, "massive-pt": 1.0, "massive-ko": 0.6, "massive-en": 0.9}
 PUBLIC_SHARES |= {"restaurant-en": 0.1, "clinc-en": 0.3}
