@@ -39,10 +39,12 @@ def follow_labels(slots: Sequence[Slot], command: Command) -> None:
     for slot in (s for s in slots if s.requirement.type in ("text", *NUMBERS) and not s.requirement.many):
         for label in (label for label in own[slot] if times[label] == 1 and label in command.folded):
             stated = _after(rf"{re.escape(label)} ?= ?", slot, command)
-            if not stated and not slot.taken and len(label) > 1 and AN_IDENTIFIER.search(slot.requirement.wording):
+            is_id = AN_IDENTIFIER.search(slot.requirement.wording)
+            if not stated and not slot.taken and len(label) > 1 and (is_id or slot.requirement.type == "text"):
                 stated = _after(rf"{re.escape(label)}(?: ?[:#] ?| n[o°.]+ ?| )", slot, command)
                 used = [pick for other in slots if other.requirement.type not in CHOICES for pick in other.taken]
-                stated = [one for one in stated[:1] if one.score > PLAUSIBLE or not any(map(one.overlaps, used))]
+                unused = [one for one in stated if is_id and not any(map(one.overlaps, used))]
+                stated = [one for one in stated[:1] if one.score > PLAUSIBLE or one in unused]
             for other in (other for other in slots if stated and other.requirement.type not in CHOICES):
                 other.taken = [one for one in other.taken if not any(map(one.overlaps, stated))]
             slot.taken = stated or slot.taken

@@ -192,3 +192,12 @@ def test_the_option_for_all_yields_to_the_options_that_are_named(text, wanted):
 def test_a_name_does_not_run_into_the_value_that_is_replaced(text, language, marked, wanted):
     form = tool("mudar", "Muda de quarto", quem=TEXT, quarto=TEXT)
     assert values(form, text, language, quem=marked, quarto="305") == [[wanted, "305"]]
+
+
+def test_a_code_after_a_fields_name_is_no_second_value_of_another_field():
+    form = tool("entregar", "Agenda uma entrega", numero=ask("Qual o número da casa?"), lote_=ask("Qual o lote?"))
+    command = Command.of("entrega no número 120, lote 7", "pt", NOW)
+    answers = [Answer([Span(18, 21, 5), Span(28, 29, 4)]), Answer([Span(28, 29, -2)])]
+    read = Answers(command, form, Reading(answers), [[], []], [[], []])
+    [call] = resolve(SimpleNamespace(read=lambda *_: read, calibration=Calibration()), command, form).calls
+    assert call.values == {"numero": "120", "lote": "7"}
