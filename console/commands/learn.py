@@ -21,7 +21,7 @@ from despachante.tools.tool import Tool
 from despachante.tools.toolbox import Toolbox
 from despachante.training.evaluation.cases import Case, read_cases
 from despachante.training.teaching.confirmed import confirmed
-from despachante.training.teaching.proposing import LeftOutError, Proposer, is_among, wording
+from despachante.training.teaching.proposing import LeftOutError, Proposer, check_against_catalog, is_among, wording
 
 NOUNS = {"examples": "example", "counter_examples": "counter-example"}
 
@@ -69,6 +69,11 @@ class Learner:
     def _add(self, addition: Addition) -> str | None:
         """Why it can't be added, if it can't."""
         tool = self.tools.named[addition.tool]
+        # Commands that differ only in people's names have become one.
+        if is_among(addition.command, getattr(tool, addition.key)):
+            return None
+        if addition.key == "examples":
+            check_against_catalog(addition.command, self.tools, tool)
         if len(getattr(tool, addition.key)) >= MOST_EXAMPLES:
             return _full(tool, addition.key)
         try:

@@ -16,6 +16,7 @@ CATALOG = """# A loja
 systems: {loja: {base_url: "URL"}}
 entities:
   cliente: {list: GET /customers, value: id, type: integer, names: name}
+  colega: {list: GET /users, value: login, names: name, self: GET /me}
 tools:
   - name: cancelar_pedido
     description: Cancela um pedido
@@ -31,6 +32,11 @@ tools:
     description: Bloqueia um cliente
     requirements:
       id: {question: "Qual cliente?", entity: cliente, required: true}
+  - name: atribuir
+    description: Passa um atendimento para um colega
+    requirements:
+      user: {question: "Para quem?", entity: colega, required: true}
+      fila: {question: "Qual a fila?", type: enum, options: [Vendas, Dona Benta]}
   - name: reajustar
     description: Reajusta o salário de um funcionário
     requirements:
@@ -84,7 +90,7 @@ def test_accepted_corrections_become_marked_examples_once(learn, catalog):
     done = learn(*cases)
     assert (done.code, done.out) == (Exit.OK, shown.out)
     after = catalog.read_text()
-    for example in ("[45001235](id)", "os [gastos](type=DESPESAS) de [abril](month)", "a [Marina Souza](id) por 7"):
+    for example in ("[45001235](id)", "os [gastos](type=DESPESAS) de [abril](month)", "a [Ariel](id) por 7"):
         assert example in shown.out
         assert example in after
     assert "Nothing to add" in learn(*cases).err
@@ -98,6 +104,36 @@ def test_the_tool_that_wrongly_takes_a_command_gets_a_counter_example(learn, cat
     assert tool(catalog, "relatorio").counter_examples == tool(catalog, "reajustar").examples == (cases[1]["command"],)
     assert "Nothing to add" in learn(*cases).err
     assert "is an example of reajustar" in learn(case(cases[1]["command"], "relatorio")).err
+
+
+def test_a_tool_that_the_user_turned_down_gets_a_counter_example(learn, catalog):
+    example = case("desiste do pedido 12", "cancelar_pedido", id=12)
+    learn(example)
+    cases = [example | {"rejected": ["relatorio", "removida"]}, case("bom apetite") | {"rejected": ["atribuir"]}]
+    learn(*cases)
+    assert tool(catalog, "relatorio").counter_examples == tool(catalog, "cancelar_pedido").examples
+    assert tool(catalog, "atribuir").counter_examples == ("bom apetite",)
+    assert "Nothing to add" in learn(*cases).err
+    assert "takes a secret" in learn(case("tenta abacaxi") | {"rejected": ["entrar"]}).err
+    assert "both expected and rejected" in learn(example | {"rejected": ["cancelar_pedido"]}).err
+
+
+def test_peoples_names_give_way_to_stand_ins(learn, catalog):
+    cases = [
+        case("o cliente João Pedro Alves desistiu do pedido 31", "cancelar_pedido", id=31),
+        case("passa o atendimento pra Marina Souza", "atribuir", user=["msouza", "Marina Souza"]),
+        case("passa o atendimento pra Beatriz Lima", "atribuir", user=["blima", "Beatriz Lima"]),
+        case("deixa com jpx2 na fila Dona Benta", "atribuir", user="jpx2", fila="Dona Benta"),
+        case("passa o atendimento pra mim", "atribuir", user=["ana", "mim"]),
+        case("what is the address of Mr. John Carter?") | {"rejected": ["relatorio"]},
+    ]
+    shown, written = learn(*cases).out, catalog.read_text()
+    assert "o cliente Ariel desistiu do pedido [31](id)" in shown
+    assert "deixa com [ariel](user) na fila [Dona Benta](fila=Dona Benta)" in shown
+    assert tool(catalog, "atribuir").examples[::2] == ("passa o atendimento pra Ariel", "passa o atendimento pra mim")
+    assert "Alex" in tool(catalog, "relatorio").counter_examples[0]
+    assert not [name for name in ("João", "Alves", "Marina", "Lima", "jpx2", "Carter") if name in written]
+    assert "Nothing to add" in learn(*cases).err
 
 
 def test_what_is_private_or_does_not_stand_alone_is_left_out(learn, catalog):

@@ -41,6 +41,7 @@ class _Line(BaseModel):
     kind: str = "plain"
     tools: list[dict[str, Any]] | None = None
     now: datetime | None = None
+    rejected: list[str] = Field(default_factory=list)
 
 
 @dataclass
@@ -53,6 +54,7 @@ class Case:
     now: datetime | None = None
     line: int = 0
     then: tuple["Case", ...] = ()  # the later turns of a conversation
+    rejected: tuple[str, ...] = ()  # tools that the user turned down for the command
 
 
 def read_cases(path: Path, catalog: list[Tool]) -> list[Case]:
@@ -96,7 +98,10 @@ def _case(line: _Line, catalog: list[Tool], number: int) -> Case:
         Case(check_command(turn.command), turn.expect, tools, line.kind, turn.tool, turn.now or line.now, number)
         for turn in turns
     )
-    return replace(first, then=tuple(then))
+    if both := [call.name for call in first.expect if call.name in line.rejected]:
+        raise CaseError(f"{both[0]!r} is both expected and rejected. Remove one.")
+    rejected = tuple(name for name in line.rejected if name in known)  # one that has left the catalog is no fault
+    return replace(first, then=tuple(then), rejected=rejected)
 
 
 def lend_examples(cases: Sequence[Case], catalog: list[Tool], count: int) -> tuple[list[Tool], list[Case]]:

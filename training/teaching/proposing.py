@@ -20,6 +20,7 @@ from despachante.tools.toolbox import Toolbox
 from despachante.training.evaluation.cases import Case, Expected
 from despachante.training.teaching.confirmed import KIND
 from despachante.training.teaching.marking import accepted, marks_of
+from despachante.training.teaching.people import Disguise, disguise
 from despachante.training.teaching.privacy import private_in_call, private_in_text, sensitive_in_call
 from despachante.values import detect_language, fold
 
@@ -40,6 +41,13 @@ def is_among(command: str, commands: Sequence[str]) -> bool:
     return wording(command) in map(wording, commands)
 
 
+def check_against_catalog(command: str, tools: Sequence[Tool], right: Tool | None) -> None:
+    for tool in (tool for tool in tools if tool is not right and is_among(command, tool.examples)):
+        raise LeftOutError(f"it is an example of {tool.name}; remove it there first")
+    if right and is_among(command, right.counter_examples):
+        raise LeftOutError(f"it is a counter-example of {right.name}; remove it there first")
+
+
 @dataclass(frozen=True)
 class Proposer:
     agent: Agent
@@ -49,23 +57,31 @@ class Proposer:
         """Nothing, if the catalog has learnt it already. No system is called."""
         command = self._command(case)
         right = self.tools.named[case.expect[0].name] if case.expect else None
-        if right and is_among(command.text, right.examples):
+        marks = marks_of(command, case.expect[0], right, None) if right else ()
+        shown = disguise(self.agent.interpreter, command, right, marks)
+        texts = (command.text, shown.text)
+
+        def lacks_it(name: str) -> bool:
+            return not any(is_among(text, self.tools.named[name].counter_examples) for text in texts)
+
+        learnt = right is not None and any(is_among(text, right.examples) for text in texts)
+        if learnt and not any(map(lacks_it, case.rejected)):
             return []
-        self._check_against_catalog(command, right)
+        for text in texts:
+            check_against_catalog(text, self.tools, right)
         numeric = (one for one in right.requirements if one.type in ("integer", "cep")) if right else ()
         numbers = {str(value) for one in numeric for value in accepted(case.expect[0], one)}
         _refuse(private_in_text(command, self.tools, numbers))
-        taken = self._read(command)
+        taken = [] if learnt else self._read(command)
         if right and len({call.name for call in taken}) > 1:
             raise LeftOutError("it is read as several calls")
-        example = [self._example(command, case, right, taken)] if right else []
+        example = [self._example(command, case, right, taken, shown)] if right and not learnt else []
         wrong = [call for call in taken if not (right and call.name == right.name)]
-        for call in wrong:
+        for call in [*wrong, *(call for name in case.rejected for call in self._read(command, name))]:
             _refuse(sensitive_in_call(command, _as_call(call), self.tools.named[call.name]))
         # The audit doesn't say that anybody turned a tool down.
-        names = dict.fromkeys(call.name for call in wrong if case.kind != KIND)
-        new = (name for name in names if not is_among(command.text, self.tools.named[name].counter_examples))
-        return [*example, *(Addition(name, "counter_examples", command.text) for name in new)]
+        names = dict.fromkeys([*case.rejected, *(call.name for call in wrong if case.kind != KIND)])
+        return [*example, *(Addition(name, "counter_examples", shown.text) for name in filter(lacks_it, names))]
 
     def _command(self, case: Case) -> Command:
         text = " ".join(case.command.split())
@@ -83,13 +99,7 @@ class Proposer:
             raise LeftOutError(IN_CONTEXT)
         return command
 
-    def _check_against_catalog(self, command: Command, right: Tool | None) -> None:
-        for tool in (tool for tool in self.tools if is_among(command.text, tool.examples)):
-            raise LeftOutError(f"it is an example of {tool.name}; remove it there first")
-        if right and is_among(command.text, right.counter_examples):
-            raise LeftOutError(f"it is a counter-example of {right.name}; remove it there first")
-
-    def _example(self, command: Command, case: Case, tool: Tool, taken: list[ShownCall]) -> Addition:
+    def _example(self, command: Command, case: Case, tool: Tool, taken: list[ShownCall], shown: Disguise) -> Addition:
         call = case.expect[0]
         spoken = (one for one in tool.requirements if not one.from_caller)
         values = {one.name: own[0] for one in spoken if (own := accepted(call, one))}
@@ -101,10 +111,10 @@ class Proposer:
         marks = marks_of(command, call, tool, first)
         if _lacks_a_record(command, call, tool, marks) or (case.kind == KIND and _is_partial(command, marks, first)):
             raise LeftOutError(IN_CONTEXT)
-        example = Addition(tool.name, "examples", command.text, marks)
+        example = Addition(tool.name, "examples", shown.text, tuple(map(shown.moved, marks)))
         # A bracket in a value, or a comma in an option, can't be written in a mark.
-        holds = unmarked(example.written, [one.name for one in tool.requirements]) == (command.text, marks)
-        return example if holds else Addition(tool.name, "examples", command.text)
+        holds = unmarked(example.written, [one.name for one in tool.requirements]) == (shown.text, example.marks)
+        return example if holds else Addition(tool.name, "examples", shown.text)
 
     def _read(self, command: Command, tool: str | None = None) -> list[ShownCall]:
         return self.agent.interpret(Message(command.text, tool, now=command.now), self.tools).calls
