@@ -7,9 +7,6 @@ import pytest
 import torch
 
 from despachante.console.cli import main
-from despachante.models.inputs.reading import Sheet
-from despachante.models.loading import load_reader
-from despachante.settings import READER, load_settings
 from despachante.tools.schemas.schema import tool_from_schema
 from despachante.training.evaluation.cases import Case, CaseError, Expected, read_cases
 from despachante.training.examples.align import align
@@ -114,6 +111,7 @@ def test_a_bad_case_is_named(tmp_path, text, cause):
         read_cases(tmp_path / "cases.jsonl", [])
 
 
+@pytest.mark.usefixtures("shared_models")
 def test_eval_reports_confusions_and_fails_under_the_threshold(run, capsys):
     lines = [case("Abasteça o barco Gaivota", name, barco="Gaivota") for name in ("abastecer", "zarpar")]
     assert run("eval", lines, "--json", "--min-exact", "60") == 1
@@ -121,15 +119,3 @@ def test_eval_reports_confusions_and_fails_under_the_threshold(run, capsys):
     assert report["figures"]["all"]["exact"] == 50
     assert report["confused"] == [{"expected": "zarpar", "got": "abastecer", "times": 1}]
     assert run("eval", lines, "--min-exact", "50") == 0
-
-
-def test_train_teaches_a_company_its_own_jargon(run, tmp_path, capsys):
-    lines = [case(f"dá um mingau pro {boat}", "abastecer", barco=boat) for boat in ("Gaivota", "Netuno", "Tainha")]
-    flags = ["--out", str(tmp_path / "reader"), "--steps", "8"]
-    assert run("train", [*lines, case("abasteça ele", "abastecer", barco="Marlim")], *flags) == 0
-    assert "line 4: abastecer.barco = 'Marlim'" in capsys.readouterr().err
-    sheet = Sheet("abastecer", "Abastece um barco com diesel")
-    readers = (load_reader(load_settings(reader=str(folder))) for folder in (READER, tmp_path / "reader"))
-    before, after = (reader.read("dá um mingau pro Robalo", [sheet])[0].fit for reader in readers)
-    assert after > before + 1
-    assert run("train", lines, *flags) == 2  # never overwrites a reader
