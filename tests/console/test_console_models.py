@@ -189,6 +189,19 @@ def test_a_bundle_carries_the_exports(hub, console, monkeypatch, tmp_path):
     assert is_whole(export_folder("reader-0a"))
 
 
+def test_a_bundle_of_the_first_release_loads_without_its_outdated_exports(bundle, console, monkeypatch, tmp_path):
+    def add_export(members, manifest):
+        files = dict.fromkeys(("graph.onnx", "words.npy", "sentencepiece.bpe.model"), CHECKSUMS["config.json"])
+        manifest["exports"].append({"name": "reader-0a", "files": files})
+        members.update({f"exports/reader-0a/{name}": FILES["config.json"] for name in files})
+
+    monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path / "assets"))
+    repacked(bundle, add_export)
+    assert console("models", "load", bundle).code == Exit.OK
+    assert [contents(locate(source(name))) for name in COMMITS] == [FILES, FILES]
+    assert not export_folder("reader-0a").exists()
+
+
 def test_the_included_models_need_no_hub(hub, console, monkeypatch):
     for name in ("DESPACHANTE_EMBEDDER", "DESPACHANTE_READER"):
         monkeypatch.delenv(name)
