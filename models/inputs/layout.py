@@ -53,7 +53,7 @@ class Layout:
 class Typesetter:
     def __init__(self, tokenizer: Tokenizer) -> None:
         self._tokenizer = tokenizer
-        self._cached = lru_cache(4000)(lambda text, limit: self.tokens(text)[:limit])
+        self._cached = lru_cache(1000)(lambda text, limit: self.tokens(text)[:limit])
 
     def tokens(self, text: str) -> Tokens:
         ids, offsets = self._tokenizer.encode(text, WORDS_AND_MARKS)
