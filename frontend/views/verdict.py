@@ -15,9 +15,7 @@ def verdict(turn: Turn, read: Json, language: Language) -> Iterator[str]:
     """`read` is the trace of the command's reading."""
     if turn.reading and not turn.calls and not turn.reply["results"]:
         for part in turn.reading["trace"]["parts"]:
-            yield from _refusal(part, language)
-        if turn.reply["suggestions"]:
-            yield language("why_suggested", tools=", ".join(turn.reply["suggestions"]))
+            yield from _refusal(part, turn.reply["suggestions"], language)
     yield from dict.fromkeys(line for call in turn.calls if turn.waiting for line in _waiting(call, read, language))
     if turn.status == "needs_confirmation":
         yield language("why_writes")
@@ -30,9 +28,11 @@ def chance(candidate: Json, part: Json) -> str:
     return f"{candidate['probability'] * part['served']:.0%}"
 
 
-def _refusal(part: Json, language: Language) -> Iterator[str]:
+def _refusal(part: Json, suggestions: list[str], language: Language) -> Iterator[str]:
     for best in part["candidates"][:1]:
         yield language("why_refused", tool=best["name"], chance=chance(best, part))
+        if suggestions:
+            yield language("why_suggested", tools=", ".join(suggestions))
         causes = {
             "why_counter_example": best.get("is a counter-example"),
             "why_unfit": best.get("fit", 0) < 0,

@@ -85,8 +85,10 @@ class Field:
                 self._widget(st.text_input, text, self._entry, placeholder=hint, autocomplete="off")
                 if self.spelling.schema.get("format") == "date":
                     self._draw_calendar(value)
-        if problem:
-            markup.say(problem, "wrong")
+        # A message keeps its room once it is mended, or Confirm would move under the click that ends the typing.
+        if said := problem or st.session_state.get(f"said-{self.key}"):
+            st.session_state[f"said-{self.key}"] = said
+            markup.say(said, "wrong" if problem else "wrong unseen")
 
     def _draw_calendar(self, value: Any) -> None:
         day, language = None, self.spelling.language

@@ -224,6 +224,7 @@ def test_a_report_a_question_and_a_confirmed_registration(data_dir, page):
         page.button("confirm").click()
         page.fill("rg_issue_date", "25/06/16")
         page.holds("rg_issue_date", "25/06/2016")
+        assert not page.one(".wrong.unseen").is_displayed()  # it keeps its room, so Confirm stays where it was
         assert registrations() == 0
         with page.turn():
             ActionChains(page.driver).double_click(page.button("confirm")).perform()
