@@ -13,6 +13,7 @@ if find_spec("despachante") is None:  # in a clone, Streamlit puts only this fol
     sys.path.append(str(Path(__file__).resolve().parents[1]))
 
 from despachante.frontend.cookie import set_cookie
+from despachante.frontend.login_routes import mend_login
 from despachante.frontend.page import draw_page
 from despachante.frontend.settings import sign_in_secrets
 from despachante.settings_file import SettingsError
@@ -25,4 +26,5 @@ try:
 except SettingsError as error:
     sys.exit(str(error))
 
-app = st.App(draw_page, secrets=secrets, middleware=[Middleware(BaseHTTPMiddleware, dispatch=set_cookie)])
+middleware = [Middleware(BaseHTTPMiddleware, dispatch=one) for one in (set_cookie, mend_login)]
+app = st.App(draw_page, secrets=secrets, middleware=middleware)

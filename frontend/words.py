@@ -199,6 +199,11 @@ WORDS: dict[str, tuple[str, str, str]] = {
         "키 또는 토큰이 올바르지 않거나 만료되었습니다.",
     ),
     "company": ("Entrar com a conta da empresa", "Sign in with the company account", "회사 계정으로 로그인"),
+    "sign_in_failed": (
+        "Não foi possível entrar. Tente de novo e, se continuar assim, fale com quem administra a página.",
+        "Signing in didn't work. Try again and, if it goes on, ask whoever runs the page.",
+        "로그인하지 못했습니다. 다시 시도해도 안 되면 관리자에게 문의하세요.",
+    ),
     "sign_in_again": (
         "O seu acesso expirou, ou não vale aqui. Entre de novo para continuar de onde parou.",
         "Your sign-in has expired, or is not valid here. Sign in again to go on where you were.",
@@ -288,10 +293,10 @@ WORDS: dict[str, tuple[str, str, str]] = {
         "The reader is unsure of the values.",
         "리더가 값을 확신하지 못합니다.",
     ),
-    "why_guessed": (
-        "Uma opção foi escolhida sem que o comando a nomeasse.",
-        "An option was chosen that the command doesn't name.",
-        "명령에 직접 나오지 않은 선택지를 골랐습니다.",
+    "why_break": (
+        "O comando pode conter mais de um pedido.",
+        "The command may hold more than one request.",
+        "명령에 요청이 둘 이상 있을 수 있습니다.",
     ),
     "why_cure": (
         "Se alguma ferramenta devia servir, dê a ela palavras-chave ou um exemplo parecido.",

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from despachante.frontend.language import Language
+from despachante.frontend.login_routes import FAILED
 from despachante.frontend.settings import setting
 from despachante.frontend.state.client import Trouble
 from despachante.frontend.state.visit import Visit
@@ -19,6 +20,8 @@ def draw_sign_in(visit: Visit, trouble: Trouble, language: Language) -> None:
     st.header("Despachante", anchor=False)
     if company := bool(setting("OIDC_CLIENT_ID")):
         st.button(language("company"), key="company", type="primary", on_click=st.login)
+        if FAILED in st.query_params:
+            markup.say(language("sign_in_failed"), "bad")
     else:
         with st.form("sign_in", clear_on_submit=True):
             markup.say(language("sign_in"))

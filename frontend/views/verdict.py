@@ -37,6 +37,7 @@ def _refusal(part: Json, suggestions: list[str], language: Language) -> Iterator
             "why_counter_example": best.get("is a counter-example"),
             "why_unfit": best.get("fit", 0) < 0,
             "why_no_words": best.get("keyword") == 0,
+            "why_values": best.get("shaky", 0) > 0.5,
             "why_left_over": best.get("unused") or best.get("unaccounted", 0) > 0.5,
             "why_cure": not best.get("is a counter-example"),
         }
@@ -57,7 +58,7 @@ def _waiting(call: Json, read: Json, language: Language) -> Iterator[str]:
             "why_which": features.get("which", 0) < math.log(CLEAR),
             "why_whether": features.get("whether", math.inf) < _CLEAR_LOGIT,
             "why_values": features.get("values", math.inf) < _CLEAR_LOGIT,
-            "why_guessed": features.get("guessed"),
+            "why_break": features.get("break", -math.inf) > -_CLEAR_LOGIT,
             "why_left_over": features.get("unused") or features.get("unaccounted", 0) > 0.5,
         }
         yield from (language(word) for word, holds in causes.items() if holds)

@@ -283,7 +283,8 @@ def test_signing_in_with_the_company_account(page, serving, shared_models, stand
         with serving(catalog=[catalog], **tokens) as service:
             front = relay(service.base_url)
             with page_alone(port, SERVICE_URL=front.url, **oidc):
-                page.driver.get(address)
+                page.driver.get(f"{address}/oauth2callback?error=access_denied")
+                page.says("Não foi possível entrar")
                 sign_in("ana")
                 page.says("Ana Teste")
                 own = [one for one in page.driver.get_cookies() if one["name"].startswith("_streamlit_user")]
@@ -317,6 +318,14 @@ def test_signing_in_with_the_company_account(page, serving, shared_models, stand
                 assert page.all("[data-testid=stChatMessage]") == []
                 page.type(ASK_LEAVE)
                 assert page.all("[class*=st-key-confirm]") == []  # she lacks the role
+
+
+def test_a_provider_that_is_down_is_told_of_on_the_page(page, stand_in):
+    port, service, provider = free_port(), stand_in((401, {})), stand_in(None)
+    with page_alone(port, SERVICE_URL=service.url, JWT_ISSUER=provider.url, OIDC_CLIENT_ID="a", OIDC_CLIENT_SECRET="b"):
+        page.driver.get(f"http://127.0.0.1:{port}")
+        page.button("company").click()
+        page.says("Não foi possível entrar")
 
 
 def test_a_catalog_that_cannot_load_stops_the_page_too(data_dir):
