@@ -87,6 +87,8 @@ class Card:
     def _draw_call(self, at: int) -> None:
         call, language = self.turn.calls[at], self.screen.language
         markup.say(_title(self.turn, at), "title")
+        if call["fixed"]:
+            markup.draw(markup.table((), call["fixed"].items()))
         requirements = [one for one in self.turn.tool(call["name"])["requirements"] if not one["from_record"]]
         given = {*call["missing"], *call["from_call"]}
         empty = [one for one in requirements if current_value(one, call) is None and one["name"] not in given]
@@ -181,6 +183,7 @@ def _as_table(turn: Turn, places: list[int], language: Language) -> Markup:
     columns = [
         (one["label"], [cell(call, one) for call in calls]) for one in turn.tool(calls[0]["name"])["requirements"]
     ]
+    columns += [(name, [text] * len(calls)) for name, text in calls[0]["fixed"].items()]
     columns = [(name, cells) for name, cells in columns if any(cells)]
     if len(calls) == 1:
         rows = [(name, cells[0]) for name, cells in columns]

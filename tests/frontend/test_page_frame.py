@@ -4,7 +4,14 @@ import socket
 import string
 
 import pytest
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.base import BaseHTTPMiddleware
+from starlette.responses import Response
+from starlette.routing import Route
+from starlette.testclient import TestClient
 
+from despachante.frontend.login_routes import mend_login
 from despachante.frontend.settings import sign_in_secrets
 from despachante.frontend.state.catalog import Catalog, distinct_titles
 from despachante.frontend.words import WORDS
@@ -64,6 +71,15 @@ def test_the_language(visit, stand_in, monkeypatch):
     assert page.app.header[0].value == "무엇을 도와드릴까요?"
     monkeypatch.setenv("DESPACHANTE_LOCALE", "en-US")
     assert visit(url, browser="another").app.header[0].value == "What do you need?"
+
+
+def test_a_provider_that_is_down_leads_back_to_the_page_which_says_so(visit, stand_in, monkeypatch):
+    routes = [Route("/auth/login", lambda _: Response("Authentication error", 400))]  # as Streamlit answers then
+    app = Starlette(routes=routes, middleware=[Middleware(BaseHTTPMiddleware, dispatch=mend_login)])
+    back = TestClient(app, follow_redirects=False).get("/auth/login").next_request.url
+    monkeypatch.setenv("DESPACHANTE_OIDC_CLIENT_ID", "page")
+    assert back.path == "/"
+    assert "Não foi possível entrar" in visit(stand_in((401, {})).url, **back.params).text
 
 
 def test_translations_fill_the_same_blanks():

@@ -32,6 +32,14 @@ ARTICLE = "Gere um relatório financeiro do mês de abril do ano de 2023 com pre
 HIRE = "Cadastre a funcionária Helena Prado, CPF 529.982.247-25"
 ASK_LEAVE = "Registre um pedido de férias de 10 dias"
 MARKDOWN = "**a** ![b](http://127.0.0.1:1/b.png) <img src=c> :smile: $d$ -> e"
+MESSAGE = "[data-testid=stChatMessage]"
+ANSWERED = f"""
+const messages = document.querySelectorAll("{MESSAGE}");
+return messages.length === arguments[0]
+    && messages[messages.length - 1].innerText.includes("Por que isto?")  // drawn last
+    && !!document.querySelector("[data-test-script-state=notRunning]")
+    && !document.querySelector(".working, [data-testid=stSkeleton], [data-stale=true]");
+"""
 # The worst case of a second click: Confirm appears right under the pointer.
 SECOND_CLICK = """
 addEventListener("click", ({clientX, clientY}) => {
@@ -67,36 +75,41 @@ class Browser:
 
     def until(self, condition):
         try:
-            return WebDriverWait(self.driver, 120, 0.3, [StaleElementReferenceException]).until(lambda _: condition())
+            return WebDriverWait(self.driver, 180, 0.3, [StaleElementReferenceException]).until(lambda _: condition())
         except Exception as error:
             self.driver.save_screenshot(self.downloads / "failure.png")
-            error.add_note(f"The page says:\n{self.all('body')[0].text}")
+            error.add_note(f"The page says:\n{self.text('body')}")
             raise
 
     def one(self, selector):
         return self.until(lambda: self.all(selector))[-1]
 
+    def text(self, selector, at=-1):
+        """Selenium's own `text` walks the tree in a script, which is far slower."""
+        script = "return [...document.querySelectorAll(arguments[0])].at(arguments[1]).innerText"
+        return self.driver.execute_script(script, selector, at)
+
     @property
     def answer(self):
-        return self.all("[data-testid=stChatMessage]")[-1]
+        return self.text(MESSAGE)
 
     @contextmanager
     def turn(self):
         """Waits for the answer to what is done inside."""
-        count = len(self.all("[data-testid=stChatMessage]"))
+        count = len(self.all(MESSAGE))
         yield
-        self.until(
-            lambda: (
-                len(self.all("[data-testid=stChatMessage]")) == count + 2
-                and "Por que isto?" in self.answer.text  # drawn last
-                and self.all("[data-test-script-state=notRunning]")
-                and not self.all(".working, [data-testid=stSkeleton], [data-stale=true]")
-            )
-        )
+        self.until(lambda: self.driver.execute_script(ANSWERED, count + 2))
 
     def type(self, text):
         with self.turn():
-            self.one("[data-testid=stChatInputTextArea]:enabled").send_keys(text, Keys.ENTER)
+            self.submit(text)
+
+    def submit(self, text):
+        """Pasted, as each key would have the page drawn again."""
+        box = self.one("[data-testid=stChatInputTextArea]:enabled")
+        self.driver.execute_script("arguments[0].focus()", box)
+        self.driver.execute_cdp_cmd("Input.insertText", {"text": text})
+        box.send_keys(Keys.ENTER)
 
     def button(self, word):
         found = self.until(lambda: [b for b in self.all(f"[class*=st-key-{word}] button") if b.is_displayed()])[-1]
@@ -110,11 +123,11 @@ class Browser:
             self.button(word).click()
 
     def agree_if_unsure(self):
-        if "Não tenho certeza" in self.answer.text:
+        if "Não tenho certeza" in self.answer:
             self.press("confirm")
 
     def says(self, words):
-        self.until(lambda: words in self.all("body")[0].text)
+        self.until(lambda: words in self.text("body"))
 
     def has_focus(self):
         return self.driver.switch_to.active_element.get_attribute("data-testid") == "stChatInputTextArea"
@@ -146,6 +159,9 @@ def page(tmp_path_factory):
     options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")  # as with no internet
     for flag in ("headless", "no-sandbox", "disable-gpu", "disable-dev-shm-usage", "window-size=1200,900"):
         options.add_argument(f"--{flag}")
+    # With no GPU, an animation takes a whole core for as long as the page waits.
+    options.add_argument("--force-prefers-reduced-motion")
+    options.add_experimental_option("perfLoggingPrefs", {"enablePage": False})
     options.add_experimental_option("prefs", {"download.default_directory": str(downloads)})
     options.set_capability("goog:loggingPrefs", {"performance": "ALL"})
     with webdriver.Chrome(options, webdriver.ChromeService(DRIVER)) as driver:
@@ -187,22 +203,22 @@ def test_a_report_a_question_and_a_confirmed_registration(data_dir, page):
 
         page.type(ARTICLE)  # the box appears by itself once the models have loaded
         page.agree_if_unsure()
-        assert "Relatório financeiro de abril de 2023" in page.answer.text
-        assert "Previsão para os próximos 6 meses" in page.answer.text
+        assert "Relatório financeiro de abril de 2023" in page.answer
+        assert "Previsão para os próximos 6 meses" in page.answer
         page.one("[data-testid=stVegaLiteChart] :is(svg, canvas).marks")
         page.button("xlsx").click()
         saved = page.until(lambda: list(page.downloads.glob("previsao*.xlsx")))[0]
         assert [cell.data_type for cell in load_workbook(saved).active[2]] == ["s", "n", "n", "n"]
 
         page.type("Gere o relatório do TCU")
-        assert "De qual ano?" in page.answer.text
+        assert "De qual ano?" in page.answer
         with page.turn():
             page.box("year").send_keys("2.022", Keys.ENTER)
         page.agree_if_unsure()
-        assert "Relatório ao TCU do exercício de 2022" in page.answer.text
+        assert "Relatório ao TCU do exercício de 2022" in page.answer
         top = "return arguments[0].getBoundingClientRect().top"
-        page.until(lambda: 0 < page.driver.execute_script(top, page.answer) < 250 and page.has_focus())
-        assert page.answer.size["height"] > 900
+        page.until(lambda: 0 < page.driver.execute_script(top, page.one(MESSAGE)) < 250 and page.has_focus())
+        assert page.one(MESSAGE).size["height"] > 900
 
         page.type(HIRE)
         page.fill("salary", "4200")
@@ -211,7 +227,7 @@ def test_a_report_a_question_and_a_confirmed_registration(data_dir, page):
         page.press("send")
         page.until(lambda: page.driver.execute_script("return window.clickedAgain"))
         page.until(page.has_focus)
-        assert "Isto altera dados" in page.answer.text
+        assert "Isto altera dados" in page.answer
 
         page.fill("salary", "4350,5")
         page.holds("salary", "4.350,50")
@@ -229,12 +245,12 @@ def test_a_report_a_question_and_a_confirmed_registration(data_dir, page):
         with page.turn():
             ActionChains(page.driver).double_click(page.button("confirm")).perform()
         for shown in ("Funcionário cadastrado", "R$ 4.350,50", "25/06/2016"):
-            assert shown in page.answer.text
+            assert shown in page.answer
         assert registrations() == 1
         page.until(page.has_focus)
 
         page.type(MARKDOWN)
-        assert page.all("[data-testid=stChatMessage]")[-2].text.endswith(MARKDOWN)
+        assert page.text(MESSAGE, -2).strip().endswith(MARKDOWN)
         assert page.hosts() == {f"127.0.0.1:{port}"}
 
         assert httpx.get(f"{service}/ready", trust_env=False).is_success
@@ -292,7 +308,7 @@ def test_signing_in_with_the_company_account(page, serving, shared_models, stand
 
                 front.fault = lambda body: "hang" if body else None
                 with page.turn():  # it is told of with no click, and so is the late answer
-                    page.one("[data-testid=stChatInputTextArea]:enabled").send_keys(ASK_LEAVE, Keys.ENTER)
+                    page.submit(ASK_LEAVE)
                     page.says("está demorando")
                     front.release()
                 page.fill("days", "12,0")
@@ -303,7 +319,7 @@ def test_signing_in_with_the_company_account(page, serving, shared_models, stand
                     # The page may have noticed by itself already.
                     page.driver.execute_script("document.querySelector('[class*=st-key-confirm] button')?.click()")
                     page.says("O seu acesso expirou")
-                    assert (page.all("[data-testid=stChatMessage]"), system.seen) == ([], [])
+                    assert (page.all(MESSAGE), system.seen) == ([], [])
                 sign_in()
                 page.holds("days", "12")
                 page.button("confirm").click()
@@ -315,17 +331,9 @@ def test_signing_in_with_the_company_account(page, serving, shared_models, stand
                 page.driver.delete_cookie("i_like_gitea")  # the provider's own session
                 sign_in("bia")
                 page.says("Bia Teste")
-                assert page.all("[data-testid=stChatMessage]") == []
+                assert page.all(MESSAGE) == []
                 page.type(ASK_LEAVE)
                 assert page.all("[class*=st-key-confirm]") == []  # she lacks the role
-
-
-def test_a_provider_that_is_down_is_told_of_on_the_page(page, stand_in):
-    port, service, provider = free_port(), stand_in((401, {})), stand_in(None)
-    with page_alone(port, SERVICE_URL=service.url, JWT_ISSUER=provider.url, OIDC_CLIENT_ID="a", OIDC_CLIENT_SECRET="b"):
-        page.driver.get(f"http://127.0.0.1:{port}")
-        page.button("company").click()
-        page.says("Não foi possível entrar")
 
 
 def test_a_catalog_that_cannot_load_stops_the_page_too(data_dir):

@@ -168,6 +168,23 @@ def test_a_long_series_is_charted_whole_and_forwards(visit, open_office):
     assert (across["type"], len(across["axis"]["values"]), page.chat.last.reply["more"]) == ("quantitative", 90, True)
 
 
+def test_a_card_shows_the_values_that_the_catalog_fixes(visit, demo):
+    page = visit(demo)
+    page.type("Cancele o pedido 46")
+    [fixed] = page.chat.last.calls[0]["fixed"].items()
+    assert " ".join(fixed) in page.text
+
+
+def test_every_example_of_the_demo_is_a_button_for_its_own_tool(visit, demo):
+    page = visit(demo)
+    page.choose("toggle", "dry_run", True)
+    owners = {example: tool["name"] for tool in page.visit.catalog.tools for example in tool["examples"]}
+    for at, example in enumerate(page.visit.catalog.examples):
+        page.press(f"example-welcome-{at}")
+        assert [(call["name"], call["missing"]) for call in page.chat.last.calls] == [(owners[example], [])]
+        page.press("new_chat")
+
+
 def test_help_offers_examples_to_click(visit, demo):
     page = visit(demo)
     page.type("ajuda")
