@@ -27,7 +27,9 @@ class Calibration:
     """The defaults are cautious, and set by judgement: they serve readers that have no fitted weights."""
 
     which: Features = field(default_factory=lambda: EXAMPLES | {"vector": 12, "keyword": 3, "fit": 0.5, "missing": -1})
-    whether: Features = field(default_factory=lambda: EXAMPLES | {"bias": -3, "vector": 8, "keyword": 2, "fit": 0.5})
+    whether: Features = field(
+        default_factory=lambda: EXAMPLES | {"bias": -3, "vector": 8, "far": -8, "keyword": 2, "fit": 0.5}
+    )
     right_tools: Features = field(default_factory=lambda: {"bias": -0.5, "which": 3, "whether": 0.7})
     right: Features = field(default_factory=lambda: {"bias": -0.5, "values": 0.6})  # the values, given the tools
     typed: Features = field(default_factory=lambda: VALUE | {"counts a value": 4, "an article": -2})

@@ -28,7 +28,7 @@ from despachante.values import KINDS, detect_language
 NEARNESS = ("vector", "keyword", "examples", *EXAMPLES)
 READING = ("fit", "missing", "unaccounted")
 WHICH = (*NEARNESS, *READING, "shaky", "unused")
-WHETHER = ("bias", *NEARNESS, *READING, "fit with examples", "lead", "bare", "nearest fit")
+WHETHER = ("bias", *NEARNESS, *READING, "fit with examples", "lead", "far", "bare", "nearest fit")
 READY = 0.85  # above it, about one in forty of the held-out Portuguese calls is wrong
 PRIOR = Calibration()
 REACH = 2.5  # beyond it, a further reading changed one held-out reply in a thousand

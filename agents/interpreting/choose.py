@@ -10,7 +10,7 @@ from despachante.agents.command import Command
 from despachante.agents.filling.assignment import sigmoid
 from despachante.agents.interpreting.fill import Resolution
 from despachante.agents.interpreting.leftovers import leftovers, unaccounted
-from despachante.models.search.router import Hit
+from despachante.models.search.router import NO_TOOL, Hit
 from despachante.models.work import OverBudget
 from despachante.tools.tool import Tool
 
@@ -104,6 +104,7 @@ def best(contenders: Sequence[Contender], calibration: Calibration) -> Route:
 def _nearness(hit: Hit, hits: Sequence[Hit]) -> Features:
     rival = max((other.score for other in hits if other is not hit), default=hit.score)
     features = {"vector": hit.vector, "keyword": hit.keyword, "lead": hit.score - rival}
+    features["far"] = max(NO_TOOL - hit.vector, 0.0)
     own = max(hit.vector, hit.example or 0.0)
     if hit.example is not None:
         features |= {"examples": 1.0, "is an example": float(hit.example >= SAME)}

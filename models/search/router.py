@@ -17,6 +17,7 @@ from despachante.values import fold
 
 NEIGHBOURS = 256
 EXACT = 10_000  # vectors; of more, short codes find the candidates, and only those are compared in full
+NO_TOOL = 0.35  # the cosine of "no tool" in training, so that cosines mean the same in every catalog
 KEYWORD_WEIGHT = 0.15
 DESCRIPTION_WEIGHT = 2  # against each example
 WEAK_MATCH = 4.0  # a BM25 score of about one shared word; keeps chance overlaps from counting as a best match

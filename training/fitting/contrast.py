@@ -9,10 +9,10 @@ from torch.nn.functional import cross_entropy, normalize
 from torch.nn.utils.rnn import pad_sequence
 
 from despachante.models.inputs.tokenizer import PAD, Tokenizer
+from despachante.models.search.router import NO_TOOL
 from despachante.training.fitting.episodes import UNSERVED, Episode
 
 SCALE = 16.0  # logits for a unit of cosine
-NO_TOOL = 0.35  # the cosine that "no tool" always has, so that cosines mean the same in every catalog
 LONGEST = 56  # tokens of a text
 A_BATCH = 16  # texts of like length
 UNSERVED_WEIGHT, EXAMPLES_WEIGHT = 0.5, 0.5
