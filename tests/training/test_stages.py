@@ -1,6 +1,7 @@
 import gzip
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -13,10 +14,11 @@ import torch
 from transformers import AutoModel, BertConfig
 
 from despachante.models import ModelError
-from despachante.models.files.hub import ENCODER, Source, pull, reader_source, source
+from despachante.models.files.hub import Source, reader_source
 from despachante.models.inputs.layout import Typesetter
 from despachante.models.inputs.tokenizer import FILE, WORDS_AND_MARKS, Tokenizer, load_tokenizer
-from despachante.models.readers.network import Network, load_network, load_weights
+from despachante.models.readers.network import Network, load_network
+from despachante.models.runtimes.export import save_reader
 from despachante.settings import READER
 from despachante.training import bundle, reader
 from despachante.training.examples import public_cases
@@ -30,19 +32,14 @@ from despachante.training.fitting.sifting import sift
 
 
 @pytest.fixture(scope="module")
-def encoder():
-    return pull(source(ENCODER))
-
-
-@pytest.fixture(scope="module")
-def tiny(encoder, tmp_path_factory):
+def tiny(tmp_path_factory):
     """An encoder that trains in an instant."""
     folder = tmp_path_factory.mktemp("tiny")
     config = BertConfig(
-        vocab_size=250_002, hidden_size=8, num_hidden_layers=4, num_attention_heads=1, intermediate_size=8
+        vocab_size=80_001, hidden_size=8, num_hidden_layers=4, num_attention_heads=1, intermediate_size=8
     )
     AutoModel.from_config(config).save_pretrained(folder)
-    shutil.copyfile(encoder / FILE, folder / FILE)
+    shutil.copyfile(READER / FILE, folder / FILE)
     return folder
 
 
@@ -52,8 +49,8 @@ def dev():
 
 
 @pytest.fixture
-def laid(dev, encoder):
-    return draw(Teacher(dev, SHARES, Random(0)), Typesetter(load_tokenizer(encoder)), 30)
+def laid(dev):
+    return draw(Teacher(dev, SHARES, Random(0)), Typesetter(load_tokenizer(READER)), 30)
 
 
 def test_the_rate_warms_up_holds_and_ends_at_zero():
@@ -108,9 +105,9 @@ def test_no_tensor_stays_on_the_cpu_when_the_network_leaves_it(tiny, laid):
     assert {(loss.device.type, len(loss)) for loss in each.values()} == {("meta", len(laid))}
 
 
-def test_a_cut_vocabulary_spells_its_data_as_before_and_the_rest_with_what_it_kept(encoder, dev):
-    model, kept = cut_vocabulary((encoder / FILE).read_bytes(), dev["pt"][:1])
-    whole, cut = load_tokenizer(encoder), Tokenizer(model)
+def test_a_cut_vocabulary_spells_its_data_as_before_and_the_rest_with_what_it_kept(dev):
+    model, kept = cut_vocabulary((READER / FILE).read_bytes(), dev["pt"][:1])
+    whole, cut = load_tokenizer(READER), Tokenizer(model)
     for text in (example.text for example in dev["pt"][0].examples):
         assert cut.encode(text, WORDS_AND_MARKS) == whole.encode(text, WORDS_AND_MARKS)
     strange = "Geschwindigkeit yesterday"
@@ -121,17 +118,22 @@ def test_a_cut_vocabulary_spells_its_data_as_before_and_the_rest_with_what_it_ke
 def test_a_bundle_trains_on_its_own_and_its_pieces_make_a_reader(tiny, dev, laid, tmp_path, monkeypatch):
     monkeypatch.setattr(bundle, "mix", lambda _: ({}, {}))
     monkeypatch.setattr(bundle, "read_corpus", lambda _: {"pt": dev["pt"][:1]})
-    bundle.pack(tmp_path / "bundle", None, Source(str(tiny)), Public(), None, limit=20)
+    save_reader(Network(tiny), tiny, start := tmp_path / "packed")  # as the included reader is
+    bundle.pack(tmp_path / "bundle", start, base := reader_source(str(start)), Public(), None, limit=20)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     flags = ["--piece-mib", "0.05", "--steps", "12", "--rate", "3e-3", "--drawers", "2"]
-    subprocess.run(["sh", "bundle/run.sh", "out", *flags], cwd=tmp_path, env=os.environ | {"PATH": path}, check=True)
+    variables = os.environ | {"PATH": path, "PYTHONPROFILEIMPORTTIME": "1"}
+    ran = subprocess.run(["sh", "bundle/run.sh", "out", *flags], cwd=tmp_path, env=variables, stderr=subprocess.PIPE)
+    assert ran.returncode == 0, ran.stderr[-3000:]
+    # These need libraries that the other machine may lack.
+    assert set(re.findall(rb"despachante\.(languages|values|agents)\b", ran.stderr)) == {b"languages"}
     pieces = sorted((tmp_path / "out").iterdir())
     assert len(pieces) > 1
     assert max(piece.stat().st_size for piece in pieces) <= 0.05 * 2**20
     bundle.join(tmp_path / "out", tmp_path / "reader")
-    assert reader_source(str(tmp_path / "reader")) == Source(str(tiny))
+    assert reader_source(str(tmp_path / "reader")) == base
     exam = [*map(Batch.of, by_length(laid))]
-    before, after = (mean_losses(one, exam) for one in (Network(tiny), load_weights(tmp_path / "reader", tiny)))
+    before, after = (mean_losses(one, exam) for one in map(load_network, (start, tmp_path / "reader")))
     assert after["breaks"] < before["breaks"] / 2
     pieces[1].unlink()
     with pytest.raises(ModelError, match="missing or damaged"):
