@@ -18,6 +18,7 @@ from despachante.training.examples.mix import Public, load_public, mix
 from despachante.training.fitting.contrast import Tuner, embed
 from despachante.training.fitting.episodes import episodes
 from despachante.training.fitting.loop import schedule
+from despachante.training.fitting.rounding import rounded_fairly
 
 BASE = "ibm-granite/granite-embedding-107m-multilingual"
 # The reader's mix has little English, and few catalogs of many unlike tools.
@@ -56,7 +57,8 @@ def main(arguments: list[str] | None = None) -> None:
     for done in range(1, options.steps + 1):
         recent.append(tuner.step(next(drawn), options.rate * schedule(done, (done - 1) / options.steps, decay=0.7)))
         if done % options.every == 0 or done == options.steps:
-            save_router(encoder, folder, options.out)
+            with rounded_fairly(encoder, folder):
+                save_router(encoder, folder, options.out)
             print(f"step {done}, {time.monotonic() - began:.0f} s, loss {sum(recent) / len(recent):.3f}", flush=True)
             recent = []
 

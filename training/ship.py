@@ -4,6 +4,7 @@ import argparse
 import json
 import shutil
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -20,6 +21,7 @@ from despachante.models.readers.network import load_network
 from despachante.models.runtimes.export import save_reader, save_router
 from despachante.settings import READER, ROUTER
 from despachante.training.examples.mix import CORPUS
+from despachante.training.fitting.rounding import rounded_fairly
 from despachante.training.pieces import cut, read_words, rows
 
 
@@ -37,7 +39,8 @@ def ship(router: Path, reader: Path, out: Path, texts: list[Path]) -> None:
         made, shorter = Path(temporary, "made"), Path(temporary)
         (shorter / FILE).write_bytes(vocabulary)
         save_router(encoder, _shorten(encoder, router, shorter), made / ROUTER.name)
-        save_reader(network, _shorten(network.encoder, base, shorter), made / READER.name)
+        with nullcontext() if is_packed(reader) else rounded_fairly(network.encoder, base):
+            save_reader(network, _shorten(network.encoder, base, shorter), made / READER.name)
         if (reader / CALIBRATION).is_file():
             shutil.copyfile(reader / CALIBRATION, made / READER.name / CALIBRATION)
         # File by file, and never in place: a running service has the old ones mapped.
