@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from time import monotonic, sleep
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, Executable, create_engine, event, inspect, make_url
@@ -11,6 +12,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 FILE = "store.db"
 _MIGRATIONS = Path(__file__).parent / "migrations"
 # A second process waits at this statement, and then finds the migrations done.
+_OLDEST = "SELECT txid_snapshot_xmin(txid_current_snapshot())"
 _LOCKS = {
     "sqlite": "BEGIN IMMEDIATE",
     "postgresql": "SET LOCAL lock_timeout = '2min'; SELECT pg_advisory_xact_lock(hashtext('despachante'))",
@@ -127,6 +129,10 @@ def _vacuum_statistics(engine: Engine) -> None:
     """The planner's samples of a dropped table stay in its own pages. Only the database's owner can clear them."""
     with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
         connection.exec_driver_sql(f"SET lock_timeout = {LOCK_MS}")
+        # A vacuum keeps what any transaction on the server that began before the migration's end could still see.
+        now, deadline = connection.exec_driver_sql("SELECT txid_current()").scalar_one(), monotonic() + LOCK_MS / 1000
+        while connection.exec_driver_sql(_OLDEST).scalar_one() <= now and monotonic() < deadline:
+            sleep(0.05)
         connection.exec_driver_sql("VACUUM FULL pg_catalog.pg_statistic")
 
 

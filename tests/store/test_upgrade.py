@@ -1,8 +1,11 @@
 """A database at revision 2 opens whole. Its rows, in revision_2/database.json, were written by the code of 1ea61b8."""
 
 import json
+import os
+import threading
 from pathlib import Path
 
+import psycopg
 import pytest
 from alembic import command
 from alembic.config import Config
@@ -65,6 +68,17 @@ def test_no_plain_text_is_left_in_any_page(old, tmp_path, database_url):
     assert [word for word in PRIVATE if word.encode() in pages(old)] == PRIVATE
     with open_database(tmp_path, database_url):
         assert [word for word in PRIVATE if word.encode() in pages(old)] == []
+
+
+def test_a_transaction_in_another_database_does_not_keep_the_plain_text(old, tmp_path, database_url):
+    if not database_url:
+        pytest.skip("only PostgreSQL has other databases")
+    with psycopg.connect(os.environ["TEST_POSTGRES_URL"]) as other:
+        other.execute("SELECT txid_current()")
+        (ending := threading.Timer(1, other.commit)).start()
+        with open_database(tmp_path, database_url):
+            assert [word for word in PRIVATE if word.encode() in pages(old)] == []
+        ending.join()
 
 
 def test_keys_audit_and_waiting_calls_survive(old, tmp_path, database_url, interpreter):
