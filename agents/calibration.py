@@ -39,7 +39,7 @@ class Calibration:
     )
     yes_no: Features = field(default_factory=lambda: {"choice": 1, "with its name": 4})
     item: Features = field(default_factory=lambda: {"bias": 0.5, "own": 1, "run": 3})
-    call: Features = field(default_factory=lambda: {"bias": -0.5, "own": 1, "run": 2, "unlike": -3})
+    call: Features = field(default_factory=lambda: {"bias": -0.5, "own": 1, "run": 2})
     ready: float = 0.9  # the confidence that `ready` needs
     reach: float = 4.0  # log-odds that a tool's reading may add to its `which`; one that lags by more is not read
 

@@ -20,7 +20,7 @@ AND = re.compile(rf"{HINTS.further}|;|[.?] ", re.IGNORECASE)
 
 def take_further(slots: Sequence[Slot], text: str, calibration: Calibration) -> None:
     offered = [(s, one) for s in slots if s.taken and s.requirement.type != "boolean" for one in s.candidates]
-    offered = [(slot, one) for slot, one in offered if one.score > WORTH_WEIGHING]
+    offered = [(slot, one) for slot, one in offered if one.score > WORTH_WEIGHING and not _lacks_digits(one, slot)]
     filled = [slot for slot in slots if slot.taken]
     free = ((slot, one) for slot, one in sorted(offered, key=lambda p: -p[1].score) if _is_free(one, slot, filled))
     waiting = list(islice(free, MOST_WEIGHED))
@@ -36,6 +36,12 @@ def take_further(slots: Sequence[Slot], text: str, calibration: Calibration) -> 
                 slot.certainty *= sigmoid(abs(logit))
     for slot in slots:
         slot.taken.sort(key=lambda candidate: candidate.start)
+
+
+def _lacks_digits(candidate: Candidate, slot: Slot) -> bool:
+    """After order 8812, a bare word is no second order number."""
+    first, further = (bool(re.search(r"\d", str(one.value))) for one in (slot.taken[0], candidate))
+    return first and not further and bool(candidate.features.get("lacks digits")) and not slot.requirement.entity
 
 
 def _refused(slot: Slot) -> list[Candidate]:
@@ -68,7 +74,6 @@ def _features(candidate: Candidate, slot: Slot, elsewhere: Sequence[Candidate], 
         "and between": float(bool(AND.search(between))),
         # A further call seldom changes one value alone, unless the two are listed together.
         "others too": math.log1p(math.exp(min(max(seconds, default=-9.0), 4.0))),
-        "unlike": float(bool(re.search(r"\d", str(first.value))) != bool(re.search(r"\d", str(candidate.value)))),
         "third": float(len(slot.taken) > 1),
     }
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from despachante.agents.calibration import Calibration, Features, weigh
 from despachante.agents.calls import Call, Doubt
 from despachante.agents.filling.assignment import sigmoid
-from despachante.agents.interpreting.choose import Route
+from despachante.agents.interpreting.choose import LONG, Route
 from despachante.agents.interpreting.clauses import doubt_shared_writes
 from despachante.agents.interpreting.leftovers import leftovers, unaccounted
 
@@ -14,7 +14,6 @@ CLOSE_SECOND = 0.25
 ROUTER_DISAGREES, READER_DISAGREES = 0.05, 2.0  # by which another tool leads: in the router's score, and in log-odds
 STATED = 1.5  # log-odds from which words that no value covers are quoted
 NO_BREAK = -8.0  # log-odds that a further request starts; anything lower says no more
-LONG = 700  # characters; the confidence was fitted on shorter commands
 
 
 def judge(routes: Sequence[Route], calls: Sequence[Call], unserved: list[str], calibration: Calibration) -> Features:

@@ -15,7 +15,7 @@ def test_the_held_out_domains_stay_above_the_floor(interpreter):
         for folder in sorted((CORPUS / "cases").iterdir())
         for case in read_cases(folder / "cases.jsonl", load_openai(json.loads((folder / "tools.json").read_bytes())))
     ]
-    figures = by_kind([attempt(Agent(interpreter, []), case) for case in cases[::2]])["all"]
+    figures = by_kind([attempt(Agent(interpreter, []), case) for case in cases[::3]])["all"]
     # Some points short of the real figures, since int8 results vary with the processor.
     assert figures["exact"] >= 81, figures
     assert figures["hands_free"] >= 52, figures

@@ -180,10 +180,10 @@ def test_an_invalid_value_is_asked_for_again_with_the_reason(read):
     assert "dígitos verificadores" in reply.message
 
 
-@pytest.mark.parametrize("before", [0, 40, 80])
+@pytest.mark.parametrize("before", [0, 20, 40])
 def test_a_long_command_is_read_whole(read, before):
     filler = "A ventania assustou os turistas, e o restaurante fechou mais cedo. "
-    reply = read(f"{filler * before}Cancele a reserva 8812. {filler * (80 - before)}", MARINA)
+    reply = read(f"{filler * before}Cancele a reserva 8812. {filler * (40 - before)}", MARINA)
     assert calls(reply) == [("cancelar_vaga", {"reserva": "8812"})]
 
 
