@@ -8,10 +8,11 @@ import sys
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from functools import partial
+from contextlib import ExitStack
+from functools import cache, partial
 from pathlib import Path
 from random import Random
-from statistics import median
+from statistics import harmonic_mean, median
 from tempfile import TemporaryDirectory
 
 from benchmarks import scale
@@ -61,25 +62,41 @@ def new_tool(number: int) -> Body:
     return {"command": f"consulte {thing} {number}", "tools": [{"type": "function", "function": function}]}
 
 
-def commands(checkout: Checkout, suite: Path) -> Iterator[Figures]:
-    bodies, calls = bodies_of(suite)
+def side_by_side(checkouts: dict[str, Checkout], suite: Path) -> dict[str, list[float]]:
+    """Each command goes to each service in turn, so that a slow spell of the machine spoils no ratio."""
+    bodies = bodies_of(suite)[0]
+    times: dict[str, list[float]] = {name: [] for name in checkouts}
+    with ExitStack() as stack:
+        services = {
+            name: stack.enter_context(one.serving(catalog=suite / "tools.json")) for name, one in checkouts.items()
+        }
+        for name, service in services.items():
+            service.times(bodies[-1:] if name == "article" else bodies[::10])  # what is made on first use
+        for at, body in enumerate(bodies):
+            for name in (name for name in services if name != "article" or at % 5 == 0):
+                times[name] += services[name].times([body])
+    return times
+
+
+def commands(timed: Callable[[], dict[str, list[float]]], column: str, suite: Path) -> Iterator[Figures]:
+    times, calls = timed()[column], bodies_of(suite)[1]
+    yield {"median": median(times), "compared": median(times[::5])}
+    for name, counts in {"refusal": [0], "several": range(2, 99)}.items():
+        if own := [spent for spent, count in zip(times, calls, strict=True) if count in counts]:
+            yield {name: median(own) / median(times)}
+    if column == NOW:
+        yield {"article": median(timed()["article"])}
+
+
+def clients(checkout: Checkout, suite: Path) -> Iterator[Figures]:
+    """One client and sixteen take turns, on a third of the commands at a time."""
+    bodies = bodies_of(suite)[0]
     with checkout.serving(catalog=suite / "tools.json") as service:
-        service.throughput(bodies[::5], 2)  # what is made on first use
-        times = service.times(bodies)
-        one = 1000 * len(times) / sum(times)
-        yield {"median": median(times), "compared": median(times[::5]), "one": one}
-        for name, counts in {"refusal": [0], "several": range(2, 99)}.items():
-            if own := [spent for spent, count in zip(times, calls, strict=True) if count in counts]:
-                yield {name: median(own) / median(times)}
-        sixteen = service.throughput(bodies, 16)
-    yield {"sixteen": sixteen, "clients ratio": sixteen / one, "a core": sixteen / cores()}
+        service.throughput(bodies[::5], 2)
+        rates = [[service.throughput(bodies[at::3], count) for count in (1, 16)] for at in range(3)]
+    one, sixteen = map(harmonic_mean, zip(*rates, strict=True))
+    yield {"one": one, "sixteen": sixteen, "clients ratio": sixteen / one, "a core": sixteen / cores()}
     yield {f"{users:,} users": math.ceil(users * AN_HOUR / (3600 * BUSY * sixteen)) for users in (500, 50_000)}
-
-
-def article(scratch: Path, suite: Path) -> Iterator[Figures]:
-    bodies = bodies_of(suite)[0][::5]
-    with Checkout(HERE.parent, scratch, program=("-c", ARTICLE)).serving(catalog=suite / "tools.json") as service:
-        yield {"article": median(service.times([bodies[-1], *bodies])[1:])}
 
 
 def console(checkout: Checkout, runs: int) -> Iterator[Figures]:
@@ -147,8 +164,10 @@ def steps(options: argparse.Namespace, scratch: Path) -> Iterator[tuple[str, str
     ours = Checkout(HERE.parent, scratch, {"HF_HOME": str(hub), "HF_HUB_CACHE": str(hub)})
     (scratch / BEFORE).mkdir()
     checkouts = {NOW: ours} | ({BEFORE: Checkout(options.before, scratch / BEFORE)} if options.before else {})
-    yield from (("commands", column, commands(one, suite)) for column, one in checkouts.items())
-    yield "commands", NOW, article(scratch, suite)
+    article = {"article": Checkout(HERE.parent, scratch, program=("-c", ARTICLE))}
+    timed = cache(partial(side_by_side, checkouts | article, suite))
+    yield from (("commands", column, commands(timed, column, suite)) for column in checkouts)
+    yield from (("commands", column, clients(one, suite)) for column, one in checkouts.items())
     yield from (("console", column, console(one, runs)) for column, one in checkouts.items())
     yield "console", NOW, download(lambda: hub)
     yield from (("long", column, long_commands(one, runs)) for column, one in checkouts.items())

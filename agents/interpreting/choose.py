@@ -17,6 +17,7 @@ from despachante.tools.tool import Tool
 SERVED, PLAUSIBLE = 0.5, 0.1
 MOST_READ, MOST_READ_IF_LONG = 4, 2  # tools whose questions are answered
 LONG = 700  # characters; the confidence was fitted on shorter commands, so a longer one is never `ready`
+HOPELESS = 0.3  # the cosine under which no runner-up of the router was right, in 2,600 held-out commands
 FAINT_BREAK = -5.0  # log-odds at which a further request is worth looking for
 MOST_UNUSED = 2  # more stray values tell of a long message, not of the wrong tool
 LARGEST_READING = 300_000  # characters of the command, times the fields of the likeliest tools
@@ -83,6 +84,8 @@ def short_list(command: Command, tools: Sequence[Tool], hits: Sequence[Hit]) -> 
 def worth_reading(contender: Contender, contenders: Sequence[Contender], calibration: Calibration) -> bool:
     """Whether a good reading could still bring it near the best of those that have been read."""
     read = [weigh(calibration.which, one.features) for one in contenders if one.resolution]
+    if read and contender.features["vector"] < HOPELESS:
+        return False
     is_long = any(len(one.resolution.command.text) > LONG for one in contenders if one.resolution)
     hope = weigh(calibration.which, contender.features) + calibration.reach
     return len(read) < (MOST_READ_IF_LONG if is_long else MOST_READ) and hope > max(read, default=-math.inf)
