@@ -16,11 +16,20 @@ import torch
 from despachante.models.files.hub import ENCODER, locate, reader_source, source
 from despachante.models.inputs.layout import Typesetter
 from despachante.models.inputs.tokenizer import load_tokenizer
-from despachante.models.readers.network import Network, load_weights, save_weights
+from despachante.models.readers.network import Network, load_network, load_weights, save_weights
 from despachante.training.examples.lessons import Teacher
 from despachante.training.examples.mix import SHARES, Public, load_public, mix, read_corpus, size
 from despachante.training.fitting.batches import BATCH_TOKENS, Batch, by_length, draw, in_processes, stream
-from despachante.training.fitting.loop import BATCHES_A_STEP, make_optimizer, mean_losses, schedule, step
+from despachante.training.fitting.distilling import distilled
+from despachante.training.fitting.loop import (
+    BATCHES_A_STEP,
+    Measure,
+    make_optimizer,
+    mean_losses,
+    measure,
+    schedule,
+    step,
+)
 from despachante.training.fitting.sifting import sift
 
 
@@ -37,6 +46,8 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     parser.add_argument("--rate", type=float, default=1.5e-4)
     parser.add_argument("--decay", type=float, default=0.5, help="last share of the run, over which the rate falls")
     parser.add_argument("--sift", action="store_true", help="train mostly on the lessons that it gets wrong")
+    parser.add_argument("--distil", type=Path, metavar="READER", help="also learn to answer as this larger reader does")
+    parser.add_argument("--distil-weight", type=float, default=1.0, help="against the labels' loss")
     parser.add_argument("--every", type=int, default=250, help="steps between checkpoints")
     parser.add_argument("--device", type=torch.device, default="cpu", help="cpu or cuda")
     parser.add_argument("--batch-tokens", type=int, default=BATCH_TOKENS, help=f"a step is {BATCHES_A_STEP} batches")
@@ -55,6 +66,10 @@ def main(arguments: list[str] | None = None) -> None:
     base = reader_source(str(options.start)) if options.start else source(options.base)
     encoder = locate(base)
     network = (load_weights(options.start, encoder) if options.start else Network(encoder)).to(options.device)
+    loss: Measure = measure
+    if options.distil:
+        network.encoder.encoder.requires_grad_(True)  # pruning has cut the lowest layers too
+        loss = partial(distilled, load_network(options.distil).to(options.device), options.distil_weight)
     typesetter = Typesetter(load_tokenizer(encoder))
     optimizer, done, checkpoint = make_optimizer(network), 0, options.out / "checkpoint.pt"
     if checkpoint.exists():
@@ -99,7 +114,7 @@ def main(arguments: list[str] | None = None) -> None:
         while progress() < 1:
             own = list(islice(batches, BATCHES_A_STEP))
             rate = options.rate * schedule(counter.value, progress(), options.decay)
-            recent.append(step(network, optimizer, own, rate))
+            recent.append(step(network, optimizer, own, rate, loss))
             taught.update(name for batch in own for name in batch.sources)
             with counter.get_lock():
                 counter.value += 1

@@ -18,7 +18,7 @@ from despachante.models.inputs.layout import MARKS, ROLES
 from despachante.models.inputs.tokenizer import END
 
 HIDDEN = 192
-FROZEN_LAYERS = 3
+PLAIN_LAYERS = 3  # that see no roles or marks, and that only distillation trains
 
 
 class Scores(NamedTuple):
@@ -57,7 +57,7 @@ class Network(nn.Module):
         super().__init__()
         self.encoder = load_encoder(encoder_folder)
         self.encoder.embeddings.requires_grad_(False)
-        self.encoder.encoder.layer[:FROZEN_LAYERS].requires_grad_(False)
+        self.encoder.encoder.layer[:PLAIN_LAYERS].requires_grad_(False)
         config = self.encoder.config
         width = config.hidden_size
         self.first_position = 2 if "roberta" in config.model_type else 0
@@ -102,12 +102,12 @@ class Network(nn.Module):
             inputs_embeds=words, position_ids=positions + self.first_position, token_type_ids=torch.zeros_like(ids)
         )
         layers = self.encoder.encoder.layer
-        for layer in layers[:FROZEN_LAYERS]:
+        for layer in layers[:PLAIN_LAYERS]:
             states = layer(states, mask)
         echoes = _echoes(words, stems, members, command) * said
         # Joining here spares training the way back through the frozen layers.
         states = states + 8 * (self.roles(roles) + self.marks(marks))
-        for layer in layers[FROZEN_LAYERS:]:
+        for layer in layers[PLAIN_LAYERS:]:
             states = layer(states, mask)
         states = self.norm(states)
 
@@ -138,12 +138,12 @@ def in_int8(name: str, matrix: Tensor) -> dict[str, Tensor]:
 
 def save_weights(network: Network, base: Source, encoder_folder: Path, folder: Path) -> None:
     """Stores the encoder's matrices as int8 differences from the base: a quarter of the size, at next to no loss."""
-    original = Network(encoder_folder).trained()
+    original = Network(encoder_folder).state_dict()
     tensors: dict[str, Tensor] = {}
     for name, weight in network.trained().items():
         here = weight.detach().cpu()
         is_matrix = name.startswith("encoder.") and weight.dim() == 2
-        tensors |= in_int8(name, here - original[name].detach()) if is_matrix else {name: here}
+        tensors |= in_int8(name, here - original[name]) if is_matrix else {name: here}
     folder.mkdir(parents=True, exist_ok=True)
     partial = folder / f"{READER_WEIGHTS}.partial"
     partial.write_bytes(save(tensors, {"reader": json.dumps({"format": READER_FORMAT, "base": asdict(base)})}))
@@ -160,9 +160,10 @@ def load_weights(folder: Path, encoder_folder: Path) -> Network:
         network.load_state_dict(unpacked(checked(folder, "reader")))
         return network.eval()
     with safe_open(folder / READER_WEIGHTS, "pt") as stored, torch.no_grad():
-        for name, weight in network.trained().items():
-            if name.startswith("stat") and name not in stored.keys():  # noqa: SIM118, it is no mapping
+        for name, weight in network.named_parameters():
+            if name not in stored.keys():  # noqa: SIM118, it is no mapping
                 continue
+            weight.requires_grad_()  # so that a further stage stores it too
             tensor = stored.get_tensor(name)
             weight.copy_(weight + tensor * stored.get_tensor(f"{name}.scale") if tensor.dtype == torch.int8 else tensor)
     return network.eval()

@@ -1,32 +1,39 @@
 """The training loop, shared by full training and by adaptation to a catalog."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
-from despachante.models.readers.network import Network
+from despachante.models.readers.network import Network, Scores
 from despachante.training.fitting.batches import Batch
 from despachante.training.fitting.loss import losses
 
 BATCHES_A_STEP = 3
 HEAD_RATE = 6  # times the encoder's
 WARM_UP = 40  # steps
+Measure = Callable[[Network, Batch], dict[str, Tensor]]
+
+
+def on_device(network: Network, arrays: Mapping[str, NDArray[Any]]) -> dict[str, Tensor]:
+    return {name: torch.from_numpy(array).to(network.roles.weight.device) for name, array in arrays.items()}
+
+
+def score(network: Network, batch: Batch, bfloat16: bool = True) -> Scores:
+    device = network.roles.weight.device
+    # Without hardware support, bfloat16 is slower than float32.
+    supported = torch.cuda.is_bf16_supported(False) if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
+    with torch.autocast(device.type, torch.bfloat16, enabled=bfloat16 and supported):
+        scores: Scores = network(**on_device(network, batch.inputs))
+    return scores
 
 
 def measure(network: Network, batch: Batch, bfloat16: bool = True) -> dict[str, Tensor]:
     """Each lesson's loss, by output."""
-    device = network.roles.weight.device
-    inputs, key = (
-        {name: torch.from_numpy(array).to(device) for name, array in arrays.items()}
-        for arrays in (batch.inputs, batch.key)
-    )
-    # Without hardware support, bfloat16 is slower than float32.
-    supported = torch.cuda.is_bf16_supported(False) if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
-    with torch.autocast(device.type, torch.bfloat16, enabled=bfloat16 and supported):
-        scores = network(**inputs)
-    return losses(scores, key)
+    return losses(score(network, batch, bfloat16), on_device(network, batch.key))
 
 
 @torch.no_grad()
@@ -50,11 +57,13 @@ def make_optimizer(network: Network) -> torch.optim.Optimizer:
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
 
 
-def step(network: Network, optimizer: torch.optim.Optimizer, batches: Sequence[Batch], rate: float) -> float:
+def step(
+    network: Network, optimizer: torch.optim.Optimizer, batches: Sequence[Batch], rate: float, by: Measure = measure
+) -> float:
     """One update; gives the mean loss of its lessons."""
     totals = []
     for batch in batches:
-        loss = torch.stack(list(measure(network, batch).values())).sum()
+        loss = torch.stack(list(by(network, batch).values())).sum()
         torch.autograd.backward(loss / 24)
         totals.append(loss.detach())
     torch.nn.utils.clip_grad_norm_(network.trained().values(), 1.0, foreach=True)
