@@ -12,14 +12,8 @@ FILE = "calibration.json"
 Features = dict[str, float]
 VALUE: Features = {"score": 1, "required": 1.5, "required and distinct": 2, "optional": 0.3, "spread": 0.7}
 EXAMPLES: Features = {"is an example": 8, "counter-example": -10, "is a counter-example": -20}
-ROUTING = (
-    "which",
-    "whether",
-    "right_tools",
-    "right",
-    "ready",
-    "reach",
-)  # fitted for the router as much as for the reader
+# These are fitted for the router as much as for the reader.
+ROUTING = ("which", "whether", "right_tools", "right", "ready", "reach")
 
 
 @dataclass(frozen=True)
@@ -61,7 +55,7 @@ def load_calibration(reader: str) -> Calibration:
         calibration = Calibration(**stored)
     except (ValueError, TypeError) as error:
         raise ModelError(f"{path} is damaged ({error}). Copy it again.") from error
-    if "reach" not in stored and Path(reader) != Path(READER):  # saved by 0.1.0, for a router with other cosines
+    if "reach" not in stored:  # saved by 0.1.0, for a router with other cosines
         included = load_calibration(str(READER))
         return replace(calibration, **{name: getattr(included, name) for name in ROUTING})
     return calibration

@@ -1,8 +1,9 @@
 """The models know nothing of a company's records, so a reading is checked against those and the command's verbs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 
 from despachante.agents.answering.questions.checking import span_of
 from despachante.agents.answering.questions.taking import Knows
@@ -90,13 +91,19 @@ class Rereader:
         same, routed = partial(self._read, tools=[tool], chosen=True), partial(self._best, tools=tools)
         for sides in sharing_a_verb(command, without_prose(command, found.calls, self._turn.tools)):
             # "Close 3 and 4 in Support" is one request, so each side has to give a record and something else.
-            alike = [same(one).calls for one in sides] if subject(tool) else [[]]
-            if all(self._is_whole(own) and all(len(call.evidence) > 1 for call in own) for own in alike):
-                return _in_doubt([call for own in alike for call in own], found, found.calls[0].confidence)
-            apart = [routed(one).calls for one in sides] if tools else [[]]
-            if all(map(self._is_whole, apart)) and apart[0][0].name != apart[1][0].name:
-                return _in_doubt([call for own in apart for call in own], found, found.calls[0].confidence)
+            alike = self._whole_sides(sides, same, 2) if subject(tool) else []
+            apart = self._whole_sides(sides, routed, 1) if tools and not alike else []
+            if own := alike or (apart if apart and apart[0][0].name != apart[1][0].name else []):
+                return _in_doubt([call for calls in own for call in calls], found, found.calls[0].confidence)
         return None
+
+    def _whole_sides(
+        self, sides: Sequence[Command], read: Callable[[Command], Interpretation], fewest: int
+    ) -> list[list[Call]]:
+        """The calls of each side, if each has the `fewest` values and lacks nothing."""
+        each = (read(side).calls for side in sides)
+        whole = list(takewhile(lambda calls: self._is_whole(calls, fewest), each))
+        return whole if len(whole) == len(sides) else []
 
     def _may_be_two(self, calls: Sequence[Call]) -> bool:
         main, reasons = subject(self._turn.tools[calls[0].name]), {one.reason for call in calls for one in call.doubts}
@@ -106,10 +113,10 @@ class Rereader:
         mixed = len(others) > 1 and len({call.said for call in calls}) < len(calls)
         return "part" in reasons or (main is not None and (mixed or "unused" in reasons))
 
-    def _is_whole(self, calls: Sequence[Call]) -> bool:
+    def _is_whole(self, calls: Sequence[Call], fewest: int) -> bool:
         lacking = any(name not in call.values for call in calls for name in (*call.missing, *call.mentions))
         spare = any(one.reason in ("unused", "part") for call in calls for one in call.doubts)
-        return bool(calls) and all(call.evidence for call in calls) and not (lacking or spare)
+        return bool(calls) and all(len(call.evidence) >= fewest for call in calls) and not (lacking or spare)
 
     def _without_stand_ins(self, found: Interpretation, command: Command, tools: Sequence[Tool]) -> Interpretation:
         """A record that is to be deleted is not closed or shown instead, nor is that suggested."""

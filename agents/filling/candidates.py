@@ -17,14 +17,14 @@ from despachante.agents.filling.periods import END, is_end
 from despachante.agents.filling.scales import scaled
 from despachante.languages import HINTS, PHRASEBOOKS
 from despachante.models.inputs.reading import Span
-from despachante.models.inputs.spans import PAIRS
+from despachante.models.inputs.spans import FAINT, PAIRS
 from despachante.tools.errors import Invalid
 from despachante.tools.schemas.arguments import spell
 from despachante.tools.schemas.schema import item_schema
 from despachante.tools.tool import Requirement
 from despachante.values import KINDS, NUMBERS, Match, fold, tense
 
-KEPT = 12
+KEPT, FEWEST = 12, 3
 FLOOR = -15.0  # for a typed value that the reader gave no thought to
 INVALID_COST, UNREADABLE_COST = 1.0, 2.5
 LISTED = 2.0  # log-odds that a list requirement gains for a number in a run
@@ -32,22 +32,27 @@ TYPED_OUT = 8.0  # log-odds that JSON in a command is meant for a requirement th
 BETWEEN_ITEMS = re.compile(rf", ?|,? {HINTS.last_item} ")
 SYLLABLE = re.compile(HINTS.syllable)
 INSIDE_A_WORD = re.compile(rf"(?:(?!{HINTS.syllable})[^\W_]){{2}}|{HINTS.syllable}{{2}}")
-TWO_PARTS = re.compile(rf"\b{HINTS.two_parts}", re.IGNORECASE)
-A_CODE = re.compile(rf"\b{HINTS.code}\b", re.IGNORECASE)
+FORMS = (  # how a question asks for each, and what has it
+    (re.compile(rf"\b{HINTS.two_parts}", re.IGNORECASE), re.compile(r"[^,]*,.*", re.DOTALL)),
+    (re.compile(rf"\b{HINTS.code}\b", re.IGNORECASE), re.compile(r"[A-Z\d.^-]+|[a-z]{2}([-_]\w\w)?")),
+)
 
 
 def total(scores: Iterable[float]) -> float:
     """The log-odds that any one of several exclusive things is so."""
-    return float(np.logaddexp.reduce([FLOOR, *scores]))
+    top = max(own := [FLOOR, *scores])
+    return top + math.log(sum(math.exp(score - top) for score in own))
 
 
 def span_candidates(requirement: Requirement, spans: list[Span], command: Command) -> list[Candidate]:
-    found = _typed(requirement, spans, command) if requirement.type in KINDS else _texts(spans, command.text)
+    if requirement.type in KINDS:
+        found = _typed(requirement, spans, command)
+    else:
+        found = _texts([one for at, one in enumerate(spans) if at < FEWEST or one.score > FAINT], command.text)
     if requirement.type == "object":
         found = chain(_typed_out(spans, command.text), found)
-    asks_for_a_form = TWO_PARTS.search(requirement.question) or A_CODE.search(requirement.question)
-    if requirement.type == "text" and not requirement.options and asks_for_a_form:
-        found = (replace(one, doubtful=_wants_another_form(requirement, one.value)) for one in found)
+    if requirement.type == "text" and not requirement.options and (form := _form_asked(requirement)):
+        found = (replace(one, doubtful=not form.fullmatch(one.value)) for one in found)
     if requirement.type == "text" and not requirement.entity:
         found = (one for one in found if not _is_the_speaker(one, command))
     if requirement.secret and requirement.type == "text":
@@ -80,11 +85,9 @@ def _is_the_speaker(candidate: Candidate, command: Command) -> bool:
     return is_plain and bool(re.fullmatch(PHRASEBOOKS[command.language].oneself, said.lower()))
 
 
-def _wants_another_form(requirement: Requirement, said: str) -> bool:
+def _form_asked(requirement: Requirement) -> re.Pattern[str] | None:
     """Asked for as "City, State" or as an ISO code, "Paris" and "euros" are only part of the answer."""
-    if TWO_PARTS.search(requirement.question):
-        return "," not in said
-    return bool(A_CODE.search(requirement.question)) and not re.fullmatch(r"[A-Z\d.^-]+|[a-z]{2}([-_]\w\w)?", said)
+    return next((form for asking, form in FORMS if asking.search(requirement.question)), None)
 
 
 def _whole_secret(candidate: Candidate, text: str) -> Candidate:

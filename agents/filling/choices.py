@@ -17,6 +17,7 @@ from despachante.values import fold
 
 SURE = 2.5  # log-odds of a choice that the command spells out, for a reader that can't choose
 NEAR_ENOUGH = 0.5
+RULED_OUT = -6.0  # log-odds of a choice that no nearness could make up for
 WITH = re.compile(rf"\b{HINTS.with_or_without} (\w{{1,3}} )?\w+$")
 CATCH_ALL = re.compile(HINTS.catch_all)
 DENIAL = rf"\b{HINTS.denial}\b(\W+\w+){{0,2}}\W+$"
@@ -47,8 +48,9 @@ def evidence_phrases(answer: Answer, text: str) -> list[str]:
     """The words that the reader marked, to compare with the options' meanings."""
     if not answer.choices:
         return [text[span.start : span.end] for span in answer.spans[:1]]
-    marked = [*(choice.evidence for choice in answer.choices), *answer.spans[:2]]
-    return sorted({text[slice(*_whole_words(text, span))] for span in marked})
+    shown = [choice.evidence for choice in answer.choices if choice.score > RULED_OUT]
+    said = [span for span in answer.spans[:2] if span.score > RULED_OUT]
+    return sorted({text[slice(*_whole_words(text, span))] for span in (*shown, *said)})
 
 
 def _reader_features(answer: Answer, at: int) -> Features:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from despachante.agents.command import Command
 from despachante.languages import HINTS
@@ -56,7 +57,10 @@ def _given(tool: Tool, requirement: Requirement) -> tuple[str, ...]:
 def explained(command: Command, glossary: Mapping[str, str]) -> str:
     """The command with the meaning of each of the company's words after it."""
     ends = {end: glossary[term] for term in glossary for _, end in mentions(Option(term), command)}
-    return "".join(letter + (f" ({ends[at]})" if at in ends else "") for at, letter in enumerate(command.text, 1))
+    return "".join(
+        command.text[start:end] + (f" ({ends[end]})" if end in ends else "")
+        for start, end in pairwise(sorted({0, *ends, len(command.text)}))
+    )
 
 
 def terms_for(text: str, glossary: Mapping[str, str], command: Command) -> list[str]:

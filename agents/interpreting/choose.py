@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from despachante.agents.calibration import Calibration, Features, weigh
@@ -10,6 +11,7 @@ from despachante.agents.command import Command
 from despachante.agents.filling.assignment import sigmoid
 from despachante.agents.interpreting.fill import Resolution
 from despachante.agents.interpreting.leftovers import leftovers, unaccounted
+from despachante.models.inputs.reading import Span
 from despachante.models.search.router import NO_TOOL, Hit
 from despachante.models.work import OverBudget
 from despachante.tools.tool import Tool
@@ -37,7 +39,15 @@ class Contender:
 
     def read(self, resolution: Resolution) -> None:
         self.resolution = resolution
-        self.features |= _features(resolution)
+        self.features |= _features(self, resolution)
+
+    @cached_property
+    def leftovers(self) -> list[str]:
+        return leftovers(self.resolution) if self.resolution else []
+
+    @cached_property
+    def unaccounted(self) -> list[Span]:
+        return unaccounted(self.resolution) if self.resolution else []
 
 
 @dataclass
@@ -119,7 +129,7 @@ def _nearness(hit: Hit, hits: Sequence[Hit]) -> Features:
     return features
 
 
-def _features(resolution: Resolution) -> Features:
+def _features(contender: Contender, resolution: Resolution) -> Features:
     required = [slot for slot in resolution.slots if slot.requirement.required]
     fit = resolution.reading.fit or 0.0
     return {
@@ -127,7 +137,7 @@ def _features(resolution: Resolution) -> Features:
         "fit with examples": fit * bool(resolution.tool.examples),
         "missing": sum(not slot.taken for slot in required) / max(len(required), 1),
         "shaky": sum(sigmoid(-slot.mass(one)) for slot in required for one in slot.taken[:1]),
-        "unused": math.log1p(min(len(set(leftovers(resolution))), MOST_UNUSED)),
-        "unaccounted": max((sigmoid(one.score) for one in unaccounted(resolution)), default=0.0),
+        "unused": math.log1p(min(len(set(contender.leftovers)), MOST_UNUSED)),
+        "unaccounted": max((sigmoid(one.score) for one in contender.unaccounted), default=0.0),
         "bare": float(not resolution.slots),
     }

@@ -8,7 +8,6 @@ from despachante.agents.calls import Call, Doubt
 from despachante.agents.filling.assignment import sigmoid
 from despachante.agents.interpreting.choose import LONG, Route
 from despachante.agents.interpreting.clauses import doubt_shared_writes
-from despachante.agents.interpreting.leftovers import leftovers, unaccounted
 
 CLOSE_SECOND = 0.25
 ROUTER_DISAGREES, READER_DISAGREES = 0.05, 2.0  # by which another tool leads: in the router's score, and in log-odds
@@ -20,8 +19,8 @@ def judge(routes: Sequence[Route], calls: Sequence[Call], unserved: list[str], c
     """Sets the calls' confidence and adds their doubts; gives the features that it weighed."""
     for route in routes:
         doubt_shared_writes(route.resolution)
-    unused = [text for route in routes for text in leftovers(route.resolution)]
-    stated = [(route.resolution.command, one) for route in routes for one in unaccounted(route.resolution)]
+    unused = [text for route in routes for text in route.contenders[0].leftovers]
+    stated = [(route.resolution.command, one) for route in routes for one in route.contenders[0].unaccounted]
     features = _features(routes, calls) | {
         "unused": float(bool(unused)),
         "unaccounted": max((sigmoid(one.score) for _, one in stated), default=0.0),

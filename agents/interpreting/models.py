@@ -60,7 +60,9 @@ class Models:
         for requirement, offered, answer in zip(tool.requirements, offers, reading.answers, strict=True):
             # The embedder knows more words than the reader has been taught: a locksmith is a "chaveiro".
             phrases = evidence_phrases(answer, command.text) if requirement.type == "enum" and offered else []
-            nearness.append(self._nearness(offered, self._embedder.embed_phrases(phrases)) if phrases else [])
+            nearness.append(
+                self._nearness(offered, self._embedder.embed_phrases(phrases)) if phrases else [0.0] * len(offered)
+            )
         return Answers(command, tool, reading, offers, nearness)
 
     def _offers(self, requirement: Requirement, command: Command, tool: Tool) -> list[Offer]:

@@ -1,6 +1,7 @@
 """The way from a command to its calls. Each step takes plain data and gives plain data; only `models` runs a model."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from despachante.agents.calls import Interpretation
 from despachante.agents.command import Command
@@ -18,6 +19,7 @@ MOST_SUGGESTED = 2
 def interpret(command: Command, tools: Sequence[Tool], chosen: Tool | None, models: Models) -> Interpretation:
     calibration = models.calibration
     resolutions: dict[tuple[tuple[int, ...], str], Resolution] = {}
+    search = cache(lambda request: models.search(request, tools))
 
     def read(request: Command, tool: Tool) -> Resolution:
         if (key := (request.origins, tool.name)) not in resolutions:
@@ -26,7 +28,7 @@ def interpret(command: Command, tools: Sequence[Tool], chosen: Tool | None, mode
 
     def route(request: Command) -> choose.Route:
         # 1. Short list: the router's nearest tools.
-        contenders = choose.short_list(request, tools, models.search(request, tools))
+        contenders = choose.short_list(request, tools, search(request))
 
         # 2. Read and fill, for as long as a tool could still win.
         for one in contenders:
@@ -46,15 +48,20 @@ def interpret(command: Command, tools: Sequence[Tool], chosen: Tool | None, mode
         return split.whole_or_parts(whole, [part for piece in pieces for part in cut_further(piece)])
 
     def cut_further(piece: choose.Route) -> list[choose.Route]:
+        # Each reading is costly, so a side is routed only while the other still looks like a request.
         halves, named = split.at_another_verb(piece, tools)
-        sides = [route(one) for one in halves]
-        if len(named) == 1 and not split.are_two_requests(sides, named=True):
-            second = read(halves[1], named[0])
-            sides[1] = choose.given(second) if split.says_no_more(second) else sides[1]
-        if split.are_two_requests(sides, named=True):
-            return [sides[0], *cut_further(sides[1])]
-        sides = [route(one) for one in split.at_faint_break(piece)]
-        return sides if split.are_two_requests(sides) else [piece]
+        if halves and split.is_a_request(first := route(halves[0]), named=True):
+            second = route(halves[1])
+            if len(named) == 1 and not split.are_two_requests(first, second, named=True):
+                said = read(halves[1], named[0])
+                second = choose.given(said) if split.says_no_more(said) else second
+            if split.are_two_requests(first, second, named=True):
+                return [first, *cut_further(second)]
+        halves = split.at_faint_break(piece)
+        if halves and split.is_a_request(route(min(halves, key=lambda half: len(half.text)))):
+            sides = [route(half) for half in halves]
+            return sides if split.are_two_requests(*sides) else [piece]
+        return [piece]
 
     # Free text is set aside first. If the tool that the rest asks for has no use for it, it is read after all.
     found = passages(command)

@@ -96,12 +96,16 @@ def _verb(text: str, last: bool) -> str:
     return said[-1][:2] if last else said[0][:4] if len(said[0]) > 2 else ""
 
 
-def are_two_requests(sides: Sequence[Route], *, named: bool = False) -> bool:
-    """Whether each side is a request for a tool of its own. Only one `named` by its verb may lack a value."""
-    whole = (not _lacks_values(side) or (named and side.served >= WHOLE_REQUEST) for side in sides)
-    fitting = (side.served == 1 or (side.resolution.reading.fit or 0) > CLEAR_FIT for side in sides)  # 1: it was given
-    clear = all(whole) and all(fitting)
-    return bool(sides) and clear and sides[0].resolution.tool is not sides[1].resolution.tool
+def is_a_request(side: Route, *, named: bool = False) -> bool:
+    """Whether one side of a cut stands alone. Only one that was cut where a verb `named` a tool may lack a value."""
+    is_whole = not _lacks_values(side) or (named and side.served >= WHOLE_REQUEST)
+    return is_whole and (side.served == 1 or (side.resolution.reading.fit or 0) > CLEAR_FIT)  # 1: it was given
+
+
+def are_two_requests(first: Route, second: Route, *, named: bool = False) -> bool:
+    """Whether each side is a request for a tool of its own."""
+    both = is_a_request(first, named=named) and is_a_request(second, named=named)
+    return both and first.resolution.tool is not second.resolution.tool
 
 
 def _lacks_values(part: Route) -> bool:

@@ -17,6 +17,7 @@ from despachante.tools.tool import Tool, words
 from despachante.values import fold
 
 MOST_CUTS, LONGEST_VERB = 3, 4  # places that are tried, and words
+LONGEST_SIDE = 300  # characters; a verb is not lent across more
 _DELETING = re.compile(rf"(?<!\w){in_any(POINTING, lambda one: one.deleting)}(?!\w)")
 
 
@@ -43,6 +44,8 @@ def sharing_a_verb(command: Command, frame: Command) -> Iterator[list[Command]]:
         if not later:
             continue
         left, right = command.part(0, cut.start()), command.part(later[0].start, len(command.text))
+        if len((left if cues.verb_last else right).text) > LONGEST_SIDE:
+            continue
         if cues.verb_last:
             yield [_with_verb(left, after=f" {command.text[said[-1].start :]}"), right]
         elif _leads_to_a_value(later[0].text, language):

@@ -21,7 +21,7 @@ LEAST, MOST = re.compile(HINTS.least), re.compile(HINTS.most)
 
 
 def respect_bounds(slots: Sequence[Slot], command: Command) -> None:
-    bounded = [slot for slot in slots if slot.requirement.type in (*MOMENTS, *CALENDAR, *NUMBERS)]
+    bounded = [slot for slot in slots if any(slot.requirement.type in own for own in (MOMENTS, CALENDAR, NUMBERS))]
     said = [(slot, one) for slot in bounded if len(slot.taken) <= 2 for one in slot.taken if one.match]
     stated = [(slot, one, cue) for slot, one in said if (cue := _cue(one, command))]
     misplaced = [(slot, one, side) for slot, one, (side, _) in stated if side_of(slot.requirement) not in (None, side)]

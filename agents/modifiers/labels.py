@@ -36,7 +36,8 @@ def follow_labels(slots: Sequence[Slot], command: Command) -> None:
     """For a number or a code that stands right after its requirement's whole name."""
     own = {slot: _labels(slot.requirement) for slot in slots}
     times = Counter(label for labels in own.values() for label in labels)
-    for slot in (s for s in slots if s.requirement.type in ("text", *NUMBERS) and not s.requirement.many):
+    kinds = {"text", *NUMBERS}
+    for slot in (s for s in slots if s.requirement.type in kinds and not s.requirement.many):
         for label in (label for label in own[slot] if times[label] == 1 and label in command.folded):
             stated = _after(rf"{re.escape(label)} ?= ?", slot, command)
             is_id = AN_IDENTIFIER.search(slot.requirement.wording)

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from despachante.models.inputs.reading import Span
 
-KEPT = 48
+KEPT, FEWEST = 48, 5
+FAINT, FAINTEST = -11.0, -17.0  # log-odds under which a span, and a token, changes no value
 PAIRS = {"(": ")", "[": "]", "{": "}", '"': '"', "'": "'", "“": "”", "‘": "’", "`": "`", "«": "»"}
 
 
@@ -18,8 +19,10 @@ def best_spans(command: str, offsets: Sequence[tuple[int, int]], table: NDArray[
     scores = np.where(np.tri(len(table), k=-1, dtype=bool), -np.inf, table).ravel()
     # The best of all could all be variants of one value, so the best from each first token is kept too.
     by_start = np.arange(len(table)) * len(table) + scores.reshape(table.shape).argmax(1)
-    best = [np.argsort(-scores)[:KEPT], by_start[np.argsort(-scores[by_start])[:KEPT]]]
-    places = sorted({*np.concatenate([*best, np.arange(len(table)) * (len(table) + 1)]).tolist()})
+    best = np.concatenate([np.argsort(-scores)[:KEPT], by_start[np.argsort(-scores[by_start])[:KEPT]]])
+    alone = np.arange(len(table)) * (len(table) + 1)  # these rank the typed values, however faintly
+    kept = [best[:FEWEST], best[scores[best] > FAINT], alone[scores[alone] > FAINTEST]]
+    places = sorted({*np.concatenate(kept).tolist()})
     found: dict[tuple[int, int], float] = {}
     for place, score in zip(places, scores[places].tolist(), strict=True):
         first, last = divmod(place, len(table))

@@ -78,15 +78,15 @@ def _decode(command: str, layout: Layout, scores: list[NDArray[Any]]) -> Reading
         options = [n for n, parent in enumerate(layout.parents) if parent == segment != n]
         answers.append(Answer(best_spans(command, offsets, table(segment)), [choice(n) for n in options]))
     starts = {start: float(score) for (start, _), score in zip(offsets[1:], breaks[1:], strict=False)}
-    return Reading(answers, float(fit), starts, _words(command, offsets, stated))
+    return Reading(answers, float(fit), starts, _words(command, offsets, stated.tolist()))
 
 
-def _words(command: str, offsets: Sequence[tuple[int, int]], logits: NDArray[Any]) -> list[Span]:
+def _words(command: str, offsets: Sequence[tuple[int, int]], logits: Sequence[float]) -> list[Span]:
     """Each word, with the mean of its tokens' logits."""
     starts = [start for start, _ in offsets]
     words = re.compile(r"\w+").finditer(command, starts[0], offsets[-1][1])
     tokens = ((word, logits[bisect_left(starts, word.start()) : bisect_left(starts, word.end())]) for word in words)
-    return [Span(*word.span(), float(own.mean())) for word, own in tokens if len(own)]
+    return [Span(*word.span(), sum(own) / len(own)) for word, own in tokens if own]
 
 
 def _join(readings: list[Reading]) -> Reading:

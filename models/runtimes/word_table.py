@@ -1,23 +1,32 @@
-"""A packed model's word vectors, mapped from their file, so that every process shares one copy."""
+"""A packed model's word vectors, read from their file a row at a time, so that only those in use take memory."""
 
-import mmap
+import threading
+import weakref
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+REMEMBERED = 4096  # rows
+
 
 class WordTable:
+    """Mapping the file would make hundreds of rows resident with each one that is read."""
+
     def __init__(self, path: Path) -> None:
         described = np.load(path, mmap_mode="r")
-        with path.open("rb") as file:
-            self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        self._rows = np.frombuffer(self._map, described.dtype, offset=described.offset)
+        self._type, self._start = described.dtype, described.offset
+        self._file, self._reading = path.open("rb", buffering=0), threading.Lock()
+        weakref.finalize(self, self._file.close)
+        self._row = lru_cache(REMEMBERED)(self._read)
 
     def __getitem__(self, ids: NDArray[Any]) -> NDArray[Any]:
-        rows = self._rows[ids]
-        # The system maps hundreds of rows with each one that is read. They go back to its cache.
-        if hasattr(mmap, "MADV_DONTNEED"):
-            self._map.madvise(mmap.MADV_DONTNEED)
+        rows = np.frombuffer(b"".join(map(self._row, ids.ravel().tolist())), self._type).reshape(ids.shape)
         return np.asarray(rows["vector"] * rows["scale"][..., None])
+
+    def _read(self, number: int) -> bytes:
+        with self._reading:
+            self._file.seek(self._start + number * self._type.itemsize)
+            return self._file.read(self._type.itemsize)

@@ -32,19 +32,17 @@ class KeywordIndex:
         self._weights = np.concatenate(weights)[order]
         self._starts = np.concatenate([[0], frequencies.cumsum()])
         common = np.flatnonzero(frequencies > COMMON * self._size).tolist() if self._size >= LARGE else []
-        self._rows = {number: self._add(number, np.zeros(self._size, np.float32)) for number in common}
+        self._rows = {number: self._sum([number]) for number in common}
 
     def scores(self, terms: Iterable[str]) -> NDArray[np.float32]:
         """One for each document."""
-        scores = np.zeros(self._size, np.float32)
-        for number in (self._numbers[term] for term in terms if term in self._numbers):
-            if number in self._rows:
-                scores += self._rows[number]
-            else:
-                self._add(number, scores)
+        numbers = [self._numbers[term] for term in terms if term in self._numbers]
+        scores = self._sum([number for number in numbers if number not in self._rows])
+        for number in (number for number in numbers if number in self._rows):
+            scores += self._rows[number]
         return scores
 
-    def _add(self, number: int, scores: NDArray[np.float32]) -> NDArray[np.float32]:
-        own = slice(*self._starts[number : number + 2])
-        np.add.at(scores, self._documents[own], self._weights[own])
-        return scores
+    def _sum(self, numbers: list[int]) -> NDArray[np.float32]:
+        own = [slice(0), *(slice(self._starts[number], self._starts[number + 1]) for number in numbers)]
+        documents, weights = (np.concatenate([every[one] for one in own]) for every in (self._documents, self._weights))
+        return np.bincount(documents, weights, self._size).astype(np.float32)

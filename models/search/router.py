@@ -77,6 +77,8 @@ class Router:
     def _hit(self, index: int, said: Vectors, keyword: float) -> Hit:
         first, second, end = accumulate(self._sizes[index].tolist())
         own = self._vectors.reconstruct_n(int(self._starts[index]), end)
+        if first == end:
+            return Hit(index, float((own @ said.T).max()), keyword)
         views, examples, counter_examples = own[:first], own[first:second], own[second:]
         centre = DESCRIPTION_WEIGHT * views[0] + examples.sum(0)
         vector = (np.concatenate([[centre / np.linalg.norm(centre)], views[1:]]) @ said.T).max()
