@@ -3,11 +3,10 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from typing import TYPE_CHECKING
 
 from despachante.agents.calibration import load_calibration
-from despachante.agents.dialogue.agent import Agent
 from despachante.agents.interpreting.interpreter import Interpreter
-from despachante.agents.linking.reading import index
 from despachante.models.files.hub import locate, reader_source, source
 from despachante.models.files.packed import is_packed
 from despachante.models.loading import commands_at_once, load_embedder, load_reader
@@ -16,6 +15,9 @@ from despachante.settings import Settings
 from despachante.tools.results import Limits
 from despachante.tools.tool import Tool
 from despachante.tools.toolbox import Toolbox
+
+if TYPE_CHECKING:
+    from despachante.agents.dialogue.agent import Agent
 
 
 def load_interpreter(settings: Settings, creates_files: bool = True) -> Interpreter:
@@ -36,11 +38,14 @@ def load_ahead(settings: Settings) -> Callable[[], Interpreter]:
 
 def load_agent(
     settings: Settings, catalog: Sequence[Tool], progress: Progress = lambda *_: None, creates_files: bool = True
-) -> Agent:
+) -> "Agent":
     return agent_with(load_interpreter(settings, creates_files), settings, catalog, progress)
 
 
-def agent_with(interpreter: Interpreter, settings: Settings, catalog: Sequence[Tool], progress: Progress) -> Agent:
+def agent_with(interpreter: Interpreter, settings: Settings, catalog: Sequence[Tool], progress: Progress) -> "Agent":
+    from despachante.agents.dialogue.agent import Agent  # late, so that `load_ahead` can begin before these imports
+    from despachante.agents.linking.reading import index
+
     interpreter.index(index(Toolbox.of(catalog)).as_read, progress)
     limits = Limits(settings.timeout_seconds, settings.max_reply_bytes)
     return Agent(interpreter, catalog, limits, settings.locale, timezone=settings.timezone)

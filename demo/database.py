@@ -5,9 +5,6 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import date, datetime
 from pathlib import Path
-from typing import Annotated
-
-from fastapi import Depends, Request
 
 from despachante.demo.seed import FIRST_YEAR, seed_company, seed_orders, seed_year
 
@@ -58,14 +55,3 @@ def prepare(path: Path, last_year: int) -> None:
             if year not in seeded:
                 seed_year(connection, year)
                 connection.execute("INSERT INTO seeded_years VALUES (?)", (year,))
-
-
-def _database(request: Request) -> Path:
-    state = request.app.state
-    if state.year != (year := today().year):  # the demo may run into a new year
-        prepare(state.database, year)
-        state.year = year
-    return Path(state.database)
-
-
-Database = Annotated[Path, Depends(_database)]

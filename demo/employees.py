@@ -7,7 +7,8 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Query
 from stdnum.br import cpf
 
-from despachante.demo.database import Database, connect, today
+from despachante.demo.database import connect, today
+from despachante.demo.dependencies import Database
 from despachante.demo.registration import Registration
 from despachante.demo.replies import Report, Row, day_name, reais
 

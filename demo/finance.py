@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 
-from despachante.demo.database import Database, connect
+from despachante.demo.database import connect
+from despachante.demo.dependencies import Database
 from despachante.demo.ledger import Accounts, accounts, history, project
 from despachante.demo.replies import Report, Row, check_year, month_name, reais
 from despachante.demo.seed import FIRST_YEAR

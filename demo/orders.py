@@ -7,7 +7,8 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, HTTPException, Path, Query
 from pydantic import BaseModel, ConfigDict, Field
 
-from despachante.demo.database import Database, connect, today
+from despachante.demo.database import connect, today
+from despachante.demo.dependencies import Database
 
 router = APIRouter(tags=["Pedidos"])
 

@@ -4,7 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from despachante.demo.database import Database, connect, today
+from despachante.demo.database import connect, today
+from despachante.demo.dependencies import Database
 from despachante.demo.replies import Report, check_year, month_name, reais
 from despachante.demo.seed import FIRST_YEAR
 

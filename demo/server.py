@@ -1,50 +1,50 @@
-"""Serving the demo from inside another program."""
+"""Serves the demo for another program, in a process of its own, which starts on another core while that one loads."""
 
-import logging
+import os
 import socket
+import subprocess
+import sys
 import threading
-import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
-import uvicorn
-
-from despachante.demo.system import create_app
-
-_START_SECONDS = 30
+from despachante.demo.database import prepare, today
 
 
 @contextmanager
 def running_demo(database: Path) -> Iterator[str]:
-    """Serve the demo on a free loopback port, and yield its URL."""
-    # uvicorn's own switches for silence are global, and would also silence a service in this process.
-    config = uvicorn.Config(
-        create_app(database), log_config=None, loop="asyncio", ws="none", lifespan="off", timeout_graceful_shutdown=2
-    )
-    server = uvicorn.Server(config)
-    with socket.create_server(("127.0.0.1", 0)) as listener, ExitStack() as cleanup:
-        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        thread = threading.Thread(target=server.run, args=([listener],), name="demo", daemon=True)
-
-        def worth_logging(record: logging.LogRecord) -> bool:
-            return record.thread != thread.ident or record.levelno >= logging.ERROR
-
-        for logger in map(logging.getLogger, ("uvicorn.error", "uvicorn.access")):
-            logger.addFilter(worth_logging)
-            cleanup.callback(logger.removeFilter, worth_logging)
-        thread.start()
+    """Yields its URL, on a free loopback port. Requests wait there until it has started."""
+    prepare(database, today().year)  # here, so that a fault of the file is raised
+    command = [sys.executable, "-P", "-m", __name__, str(database)]
+    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
+    pipe = subprocess.PIPE
+    # In its own session, so that Ctrl+C, which may only cancel a line, doesn't reach it.
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment, start_new_session=True) as child:
         try:
-            _wait_for_start(server, thread)
-            yield url
+            if not (child.stdout and (port := child.stdout.readline())):
+                raise OSError("its process ended")
+            yield f"http://127.0.0.1:{int(port)}"
         finally:
-            server.should_exit = True
-            thread.join(_START_SECONDS)
+            child.kill()
 
 
-def _wait_for_start(server: uvicorn.Server, thread: threading.Thread) -> None:
-    deadline = time.monotonic() + _START_SECONDS
-    while not server.started:
-        if not thread.is_alive() or time.monotonic() > deadline:
-            raise RuntimeError("The demo system did not start.")
-        time.sleep(0.01)
+def _end_with_parent() -> None:
+    sys.stdin.buffer.read()
+    os._exit(0)
+
+
+def _serve(database: Path) -> None:
+    listener = socket.create_server(("127.0.0.1", 0))
+    print(listener.getsockname()[1], flush=True)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    import uvicorn  # these take the time that the parent need not wait
+
+    from despachante.demo.system import create_app
+
+    config = uvicorn.Config(create_app(database), log_config=None, log_level="error", ws="none", lifespan="off")
+    uvicorn.Server(config).run([listener])
+
+
+if __name__ == "__main__":
+    _serve(Path(sys.argv[1]))

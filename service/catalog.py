@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from despachante import demo
+from despachante.demo.server import running_demo
 from despachante.settings import Settings, SettingsError, environment
 from despachante.tools.catalogs.catalog import load_catalog
 from despachante.tools.tool import Tool
@@ -19,8 +20,6 @@ def open_catalog(settings: Settings) -> Iterator[list[Tool]]:
     if settings.catalog:
         yield load_catalog(settings.catalog, environment())
         return
-    from despachante.demo.server import running_demo  # brings in FastAPI, which the console otherwise does without
-
     database = settings.data_file("demo.db")
     with ExitStack() as stack:
         try:

@@ -12,7 +12,7 @@ from rich.table import Table
 
 from despachante.agents.dialogue.agent import Agent
 from despachante.console.commands.records import console_store
-from despachante.console.commands.talk import start_agent
+from despachante.console.commands.session import start_agent
 from despachante.console.exits import Exit
 from despachante.console.output.terminal import plain, print_json, tell
 from despachante.service.catalog import open_catalog

@@ -9,7 +9,7 @@ from rich.console import Console
 
 from despachante.agents.dialogue.agent import Agent
 from despachante.console.commands.records import console_store
-from despachante.console.commands.talk import start_agent
+from despachante.console.commands.session import start_agent
 from despachante.console.exits import Exit
 from despachante.console.output.terminal import plain, read_line, tell
 from despachante.service.catalog import DEMO_CATALOG

@@ -68,7 +68,7 @@ def test_a_piped_yes_settles_no_doubt(console, data_dir, command):
 
 
 def test_a_typed_yes_settles_a_doubt(console, monkeypatch):
-    monkeypatch.setattr("despachante.console.commands.talk.at_terminal", lambda: True)
+    monkeypatch.setattr("despachante.console.commands.session.at_terminal", lambda: True)
     assert statuses(console("--json", f"{TCU} até as 15h30", lines=["sim"])) == ["unsure", "done"]
 
 

@@ -1,4 +1,3 @@
-import logging
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -9,6 +8,7 @@ from typing import Any
 
 import httpx
 import pytest
+from fastapi.testclient import TestClient
 
 from despachante.demo.database import connect, prepare, today
 from despachante.demo.server import running_demo
@@ -106,14 +106,14 @@ def test_registration_is_validated(call: Call, change: dict[str, Any], blamed: s
     assert (result.status, result.detail.partition(":")[0]) == (422, blamed)
 
 
-def test_registration_outlives_the_server(tmp_path: Path, caplog: pytest.LogCaptureFixture) -> None:
+def test_registration_outlives_the_server(tmp_path: Path, capfd) -> None:
     database, month = tmp_path / "new" / "demo.db", {"type": "despesas", "month": 12, "year": today().year}
-    with caplog.at_level(logging.INFO), running_demo(database) as url:
+    with running_demo(database) as url:
         call = caller(url)
         before = amounts(call("relatorio_financeiro", **month))["Total"]
         assert call("cadastrar_funcionario", **HELENA, cep="01001-000").status == 201
         assert amounts(call("relatorio_financeiro", **month))["Total"] > before + 420050
-    assert not caplog.records
+    assert capfd.readouterr() == ("", "")
     with pytest.raises(httpx.ConnectError):
         httpx.get(url, trust_env=False)
     with running_demo(database) as url:
@@ -183,6 +183,25 @@ def test_a_file_from_before_the_orders_gains_them_and_keeps_its_employees(tmp_pa
 
 def test_a_demo_that_runs_into_a_new_year_has_its_sales(tmp_path, monkeypatch):
     later = datetime(today().year + 1, 2, 1)
-    with running_demo(tmp_path / "demo.db") as url:
+    with TestClient(create_app(tmp_path / "demo.db")) as client:
         monkeypatch.setattr("despachante.demo.database.datetime", SimpleNamespace(now=lambda: later))
-        assert all(caller(url)("produtos_mais_vendidos").data.values())
+        [(title, rows)] = client.get("/best-sellers").json().items()
+    assert title.endswith(str(later.year))
+    assert rows
+
+
+def test_the_demo_ends_with_a_program_that_is_killed(tmp_path):
+    code = """
+import pathlib, sys, despachante.demo.server as server
+with server.running_demo(pathlib.Path(sys.argv[1])) as url:
+    print(url, flush=True)
+    input()
+"""
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-c", code, tmp_path / "demo.db"], cwd=ROOT, text=True, **pipes) as program:
+        url = program.stdout.readline().strip()
+        assert httpx.get(f"{url}/best-sellers", trust_env=False, timeout=30).status_code == 200
+        program.kill()
+        assert program.communicate(timeout=30) == ("", "")  # the demo holds standard error until it ends
+    with pytest.raises(httpx.TransportError):
+        httpx.get(url, trust_env=False)

@@ -228,5 +228,5 @@ def test_the_documented_client(serving, shared_models, documented, capsys):
 
 
 def test_the_sdk_is_imported_only_on_use():
-    script = "import sys, despachante.service.app, despachante.console.commands.talk; sys.exit('mcp' in sys.modules)"
+    script = "import sys, despachante.service.app, despachante.console.commands.session; sys.exit('mcp' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], cwd=ROOT).returncode == 0

@@ -10,7 +10,7 @@ from despachante.agents.dialogue.agent import Agent
 from despachante.agents.dialogue.chatting import small_talk
 from despachante.agents.dialogue.replying import describe
 from despachante.agents.dialogue.turn import Turn
-from despachante.console.commands.talk import Dialogue
+from despachante.console.commands.session import Dialogue
 from tests.agents.conftest import STATE
 
 HIRE = {
@@ -126,7 +126,7 @@ def test_a_single_command_at_a_terminal_waits_for_the_answer_to_its_suggestion(t
     def interpret(command, tools, chosen):
         return real.interpret(command, tools, chosen) if chosen else Interpretation([], {}, ["pedido"])
 
-    monkeypatch.setattr("despachante.console.commands.talk.at_terminal", lambda: True)
-    monkeypatch.setattr("despachante.console.commands.talk.read_line", lambda: next(lines))
+    monkeypatch.setattr("despachante.console.commands.session.at_terminal", lambda: True)
+    monkeypatch.setattr("despachante.console.commands.session.read_line", lambda: next(lines))
     agent = Agent(SimpleNamespace(interpret=interpret), chat.agent.catalog)
     assert (Dialogue(agent, shown.append).complete("cadê o pedido 81?"), chat.sent) == (0, ["/o/81"])
