@@ -3,7 +3,7 @@
 import html
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import regex
@@ -70,6 +70,7 @@ class Phrase:
     words: tuple[str, ...]  # its main noun phrase: Portuguese puts the noun first, English and Korean last
 
 
+@lru_cache(1024)  # several rules ask it of each field, and names recur
 def main_phrase(text: str) -> Phrase:
     """ "assunto do e-mail" asks for a subject, not for an e-mail."""
     text = re.sub(rf"\([^()]*\)|{ANY.aside}", " ", text[:500].lower()).replace("e-mail", "email")

@@ -1,8 +1,9 @@
 """BM25, in Lucene's variant. bm25s gives the same scores, but its import of SciPy is a tenth of the console's start."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,19 +14,19 @@ LARGE, COMMON = 5000, 0.2  # documents, and the share of them, from which adding
 
 class KeywordIndex:
     def __init__(self, documents: Iterable[Sequence[str]]) -> None:
-        self._numbers: dict[str, int] = {}
+        numbers: dict[str, int] = defaultdict(count().__next__)
         held, counts, lengths = [], [], []
         for document in documents:
             own = Counter(document)
-            held.append(np.array([self._numbers.setdefault(term, len(self._numbers)) for term in own], np.int32))
+            held.append(np.fromiter(map(numbers.__getitem__, own), np.int32, len(own)))
             counts.append(np.fromiter(own.values(), np.float32, len(own)))
             lengths.append(len(document))
-        self._size, terms = len(lengths), np.concatenate(held)
+        self._numbers, self._size, terms = dict(numbers), len(lengths), np.concatenate(held)
         frequencies = np.bincount(terms)
         rarity = np.array([math.log(1 + (self._size - n + 0.5) / (n + 0.5)) for n in frequencies.tolist()], np.float32)
         dampings = K1 * (1 - B + B * np.array(lengths) / np.mean(lengths))
         each = zip(held, counts, dampings, strict=True)
-        weights = [(rarity[own] * (count / (damping + count))).astype(np.float32) for own, count, damping in each]
+        weights = [(rarity[own] * (times / (damping + times))).astype(np.float32) for own, times, damping in each]
         # For each term in turn, the documents that hold it, and its weight in each.
         order = terms.argsort(kind="stable")
         self._documents = np.repeat(np.arange(self._size, dtype=np.int32), list(map(len, held)))[order]

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, chain
 
 import faiss
 import numpy as np
@@ -99,7 +99,7 @@ def _index(vectors: Vectors) -> faiss.Index:
 
 def grams(text: str, once: bool = False) -> list[str]:
     """Character 3- to 5-grams of each word, which survive typos and inflection; 2-grams for Korean syllables."""
-    found = [gram for word in re.findall(r"[^\W\d_]+", fold(unicodedata.normalize("NFC", text))) for gram in _cut(word)]
+    found = [*chain.from_iterable(map(_cut, re.findall(r"[^\W\d_]+", fold(unicodedata.normalize("NFC", text)))))]
     return (list(dict.fromkeys(found)) if once else found) or [" "]  # lengths are divided by their mean
 
 

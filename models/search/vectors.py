@@ -35,8 +35,9 @@ class VectorFile:
     def put(self, vectors: Mapping[bytes, bytes]) -> None:
         with self._transaction() as database:
             database.executemany("REPLACE INTO vectors VALUES (?, ?, ?)", [(k, _day(), v) for k, v in vectors.items()])
-            oldest = "SELECT rowid FROM vectors ORDER BY day DESC, rowid DESC LIMIT -1 OFFSET ?"
-            database.execute(f"DELETE FROM vectors WHERE rowid IN ({oldest})", [self._most])
+            [(count,)] = database.execute("SELECT COUNT(*) FROM vectors")
+            oldest = "SELECT rowid FROM vectors ORDER BY day, rowid LIMIT ?"
+            database.execute(f"DELETE FROM vectors WHERE rowid IN ({oldest})", [max(count - self._most, 0)])
 
     @contextmanager
     def filling(self) -> Iterator[None]:
