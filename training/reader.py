@@ -16,7 +16,7 @@ import torch
 from despachante.models.files.hub import ENCODER, locate, reader_source, source
 from despachante.models.inputs.layout import Typesetter
 from despachante.models.inputs.tokenizer import load_tokenizer
-from despachante.models.readers.network import Network, load_network, load_weights, save_weights
+from despachante.models.readers.network import FROZEN_LAYERS, Network, load_network, load_weights, save_weights
 from despachante.training.examples.lessons import Teacher
 from despachante.training.examples.mix import SHARES, Public, load_public, mix, read_corpus, size
 from despachante.training.fitting.batches import BATCH_TOKENS, Batch, by_length, draw, in_processes, stream
@@ -46,8 +46,8 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     parser.add_argument("--rate", type=float, default=1.5e-4)
     parser.add_argument("--decay", type=float, default=0.5, help="last share of the run, over which the rate falls")
     parser.add_argument("--sift", action="store_true", help="train mostly on the lessons that it gets wrong")
-    parser.add_argument("--distil", type=Path, metavar="READER", help="also learn to answer as this larger reader does")
-    parser.add_argument("--distil-weight", type=float, default=1.0, help="against the labels' loss")
+    parser.add_argument("--distil", type=Path, metavar="READER", help="also learn to answer as this reader does")
+    parser.add_argument("--pool-from", type=int, metavar="LAYER", help="from it on, each question is one token")
     parser.add_argument("--every", type=int, default=250, help="steps between checkpoints")
     parser.add_argument("--device", type=torch.device, default="cpu", help="cpu or cuda")
     parser.add_argument("--batch-tokens", type=int, default=BATCH_TOKENS, help=f"a step is {BATCHES_A_STEP} batches")
@@ -57,6 +57,8 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     options = parser.parse_args(arguments)
     if (options.drawers or options.device.type != "cpu") and (options.sift or options.workers > 1):
         parser.error("--sift and --workers are for a CPU, and don't go with --drawers or another --device")
+    if options.pool_from is not None and options.pool_from <= FROZEN_LAYERS:
+        parser.error(f"--pool-from must be over {FROZEN_LAYERS}, the layer where the roles join")
     return options
 
 
@@ -66,10 +68,9 @@ def main(arguments: list[str] | None = None) -> None:
     base = reader_source(str(options.start)) if options.start else source(options.base)
     encoder = locate(base)
     network = (load_weights(options.start, encoder) if options.start else Network(encoder)).to(options.device)
-    loss: Measure = measure
-    if options.distil:
-        network.encoder.encoder.requires_grad_(True)  # pruning has cut the lowest layers too
-        loss = partial(distilled, load_network(options.distil).to(options.device), options.distil_weight)
+    if options.pool_from is not None:
+        network.encoder.config.pooled_from = options.pool_from
+    loss: Measure = partial(distilled, load_network(options.distil).to(options.device)) if options.distil else measure
     typesetter = Typesetter(load_tokenizer(encoder))
     optimizer, done, checkpoint = make_optimizer(network), 0, options.out / "checkpoint.pt"
     if checkpoint.exists():

@@ -18,7 +18,7 @@ from despachante.models.inputs.layout import MARKS, ROLES
 from despachante.models.inputs.tokenizer import END
 
 HIDDEN = 192
-PLAIN_LAYERS = 3  # that see no roles or marks, and that only distillation trains
+FROZEN_LAYERS = 3
 
 
 class Scores(NamedTuple):
@@ -52,14 +52,31 @@ def _around(features: Tensor, reach: int) -> Tensor:
     return torch.stack([padded[:, :, at : at - 2 * reach or None] for at in range(2 * reach + 1)], 4).flatten(3)
 
 
+def _pooled(states: Tensor, sees: Tensor, members: Tensor, command: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """The states, mask and members of a shorter sequence: the command's tokens, then one for each other segment.
+
+    The heads take only the mean of such a segment, and its tokens are most of a pass.
+    """
+    places = torch.arange(states.shape[1], device=states.device)
+    alone = (places[: command.shape[0] + 2, None] == places) * members[:, :1]
+    groups = torch.cat([alone, members[:, 1:]], 1)
+    sizes = groups.sum(2, keepdim=True)
+    shares = groups / sizes.clamp(min=1)
+    with torch.autocast(states.device.type, enabled=False):
+        seen = shares @ sees.float() @ groups.transpose(1, 2)
+        mask = torch.where(seen > 0, seen.clamp(min=1).log(), -1e4)  # a mean draws the attention of all its tokens
+        return shares @ states, mask[:, None], members @ shares.transpose(1, 2)
+
+
 class Network(nn.Module):
     def __init__(self, encoder_folder: Path) -> None:
         super().__init__()
         self.encoder = load_encoder(encoder_folder)
         self.encoder.embeddings.requires_grad_(False)
-        self.encoder.encoder.layer[:PLAIN_LAYERS].requires_grad_(False)
+        self.encoder.encoder.layer[:FROZEN_LAYERS].requires_grad_(False)
         config = self.encoder.config
         width = config.hidden_size
+        config.pooled_from = getattr(config, "pooled_from", None)  # the first layer that takes the shorter sequence
         self.first_position = 2 if "roberta" in config.model_type else 0
         self.roles = nn.Embedding(len(ROLES), width)
         self.marks = nn.Embedding(MARKS, width)
@@ -102,12 +119,14 @@ class Network(nn.Module):
             inputs_embeds=words, position_ids=positions + self.first_position, token_type_ids=torch.zeros_like(ids)
         )
         layers = self.encoder.encoder.layer
-        for layer in layers[:PLAIN_LAYERS]:
+        for layer in layers[:FROZEN_LAYERS]:
             states = layer(states, mask)
         echoes = _echoes(words, stems, members, command) * said
         # Joining here spares training the way back through the frozen layers.
         states = states + 8 * (self.roles(roles) + self.marks(marks))
-        for layer in layers[PLAIN_LAYERS:]:
+        for at, layer in enumerate(layers[FROZEN_LAYERS:], FROZEN_LAYERS):
+            if at == self.encoder.config.pooled_from:
+                states, mask, members = _pooled(states, sees, members, command)
             states = layer(states, mask)
         states = self.norm(states)
 
@@ -146,7 +165,8 @@ def save_weights(network: Network, base: Source, encoder_folder: Path, folder: P
         tensors |= in_int8(name, here - original[name]) if is_matrix else {name: here}
     folder.mkdir(parents=True, exist_ok=True)
     partial = folder / f"{READER_WEIGHTS}.partial"
-    partial.write_bytes(save(tensors, {"reader": json.dumps({"format": READER_FORMAT, "base": asdict(base)})}))
+    header = {"format": READER_FORMAT, "base": asdict(base), "pooled_from": network.encoder.config.pooled_from}
+    partial.write_bytes(save(tensors, {"reader": json.dumps(header)}))
     partial.replace(folder / READER_WEIGHTS)
 
 
@@ -160,10 +180,10 @@ def load_weights(folder: Path, encoder_folder: Path) -> Network:
         network.load_state_dict(unpacked(checked(folder, "reader")))
         return network.eval()
     with safe_open(folder / READER_WEIGHTS, "pt") as stored, torch.no_grad():
-        for name, weight in network.named_parameters():
-            if name not in stored.keys():  # noqa: SIM118, it is no mapping
+        network.encoder.config.pooled_from = json.loads(stored.metadata()["reader"]).get("pooled_from")
+        for name, weight in network.trained().items():
+            if name.startswith("stat") and name not in stored.keys():  # noqa: SIM118, it is no mapping
                 continue
-            weight.requires_grad_()  # so that a further stage stores it too
             tensor = stored.get_tensor(name)
             weight.copy_(weight + tensor * stored.get_tensor(f"{name}.scale") if tensor.dtype == torch.int8 else tensor)
     return network.eval()

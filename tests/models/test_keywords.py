@@ -17,4 +17,4 @@ def test_scores_are_those_of_bm25s(documents, terms, large):
     reference.index(documents, show_progress=False)
     with patch("despachante.models.search.keywords.LARGE", large):
         index = KeywordIndex(documents)
-    assert np.array_equal(index.scores(terms), reference.get_scores(terms))
+    assert np.allclose(index.scores(terms), reference.get_scores(terms), rtol=1e-6, atol=0)  # it sums in float32
