@@ -16,6 +16,7 @@ def create_app(database: Path) -> FastAPI:
         version="1.0",
         docs_url=None,  # both pages load scripts from the internet
         redoc_url=None,
+        telemetry={"auto_configure": False},
     )
     app.state.database, app.state.year = database, year
     for part in (finance, sales, employees, orders):

@@ -36,6 +36,8 @@ def create_app(runtime: Runtime) -> FastAPI:
         lifespan=lifespan,
         redoc_url=None,  # even served from here, it fetches a logo
         swagger_ui_parameters={"validatorUrl": None},
+        # A variable of the host could start FastAPI's own exports, which hold queries and errors' words.
+        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
     app.state.runtime = runtime
     rates = Depends(Rates(settings.requests_per_minute, runtime.minutes))

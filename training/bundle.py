@@ -16,7 +16,7 @@ from safetensors.torch import load_file, save, save_file
 from despachante.models import ModelError
 from despachante.models.files.hub import ENCODER, MODEL_WEIGHTS, Source, locate, reader_source, source
 from despachante.models.inputs.tokenizer import FILE
-from despachante.models.readers.network import Network, in_int8, load_weights, save_weights
+from despachante.models.readers.network import Network, in_int8, load_network, load_weights, save_weights
 from despachante.training import reader
 from despachante.training.examples.mix import CORPUS, Public, load_public, mix, read_corpus
 from despachante.training.examples.vocabulary import cut_vocabulary
@@ -42,14 +42,15 @@ def pack(out: Path, start: Path | None, base: Source, public: Public, wheels: Pa
     domains = [one for own in [*sources.values(), *read_corpus("dev").values(), public.held_out] for one in own]
     vocabulary, kept = cut_vocabulary((encoder / FILE).read_bytes(), domains)
     tensors = {"kept": torch.tensor(kept)}
-    for name, weight in (load_weights(start, encoder) if start else Network(encoder)).state_dict().items():
+    network = load_weights(start, encoder) if start else Network(encoder)
+    for name, weight in network.state_dict().items():
         is_matrix = name.startswith("encoder.") and weight.dim() == 2
         tensors |= in_int8(name, weight[kept] if name == TABLE else weight) if is_matrix else {name: weight}
     with TemporaryDirectory() as temporary:
         folder = Path(temporary, "bundle")
         (folder / "encoder").mkdir(parents=True)
         (folder / "encoder" / FILE).write_bytes(vocabulary)
-        shutil.copyfile(encoder / "config.json", folder / "encoder" / "config.json")
+        network.encoder.config.to_json_file(folder / "encoder" / "config.json")
         save_file(tensors, folder / "network.safetensors")
         (folder / "base.json").write_text(json.dumps(asdict(base)))
         public.save(folder / "public.xz")
@@ -78,7 +79,9 @@ def train(folder: Path, out: Path, piece_mib: float, options: list[str]) -> None
     weights, *_ = torch.load(folder / "run" / "checkpoint.pt", "cpu")
     # Whole weights, not differences: the encoder here is only an int8 copy of the base.
     halved = {name: weight.detach().half() for name, weight in weights.items()}
-    result, size = save(halved, {"base": (folder / "base.json").read_text()}), int(piece_mib * MIB)
+    pooled_from = json.dumps(load_network(folder / "run").encoder.config.pooled_from)
+    result = save(halved, {"base": (folder / "base.json").read_text(), "pooled_from": pooled_from})
+    size = int(piece_mib * MIB)
     for number, at in enumerate(range(0, len(result), size)):
         (out / f"weights.{number:03}").write_bytes(result[at : at + size])
 
@@ -109,6 +112,7 @@ def join(pieces: Path, out: Path) -> None:
             with safe_open(whole, "pt") as stored, torch.no_grad():
                 base = Source(**json.loads(stored.metadata()["base"]))
                 network = Network(locate(base))
+                network.encoder.config.pooled_from = json.loads(stored.metadata()["pooled_from"])
                 for name, weight in network.trained().items():
                     weight.copy_(stored.get_tensor(name))
         except SafetensorError as error:

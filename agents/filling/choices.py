@@ -44,13 +44,24 @@ def choice_candidates(
     return sorted((checked(requirement, one, command.text) for one in found), key=lambda candidate: -candidate.score)
 
 
-def evidence_phrases(answer: Answer, text: str) -> list[str]:
-    """The words that the reader marked, to compare with the options' meanings."""
+def evidence_phrases(offers: Sequence[Offer], answer: Answer, text: str) -> tuple[list[str], list[Offer]]:
+    """What to compare with the options' meanings: the words that the reader marked, or the options that those name.
+
+    Each phrase costs a pass of the embedder, so there is one for each place that could still decide the choice.
+    """
     if not answer.choices:
-        return [text[span.start : span.end] for span in answer.spans[:1]]
-    shown = [choice.evidence for choice in answer.choices if choice.score > RULED_OUT]
-    said = [span for span in answer.spans[:2] if span.score > RULED_OUT]
-    return sorted({text[slice(*_whole_words(text, span))] for span in (*shown, *said)})
+        return [text[span.start : span.end] for span in answer.spans[:1]], []
+    likely = sorted((one for one in answer.choices if one.score > RULED_OUT), key=lambda one: -one.score)
+    places: list[tuple[int, int]] = []
+    for span in [*(one.evidence for one in likely), *(one for one in answer.spans[:1] if one.score > RULED_OUT)]:
+        places += [] if _touches(places, place := _whole_words(text, span)) else [place]
+    named = [offer for offer in offers if any(_touches(offer.mentions, place) for place in places)]
+    mentions = [place for offer in named for place in offer.mentions]
+    return [text[slice(*place)] for place in places if not _touches(mentions, place)], named
+
+
+def _touches(places: Sequence[tuple[int, int]], place: tuple[int, int]) -> bool:
+    return any(start < place[1] and place[0] < end for start, end in places)
 
 
 def _reader_features(answer: Answer, at: int) -> Features:
@@ -76,7 +87,7 @@ def _options(offers: Sequence[Offer], answer: Answer, nearness: Sequence[float],
             start, end = min(own, key=lambda place: abs(place[0] - answer.choices[at].evidence.start))
         features = _reader_features(answer, at) | {
             "named": float(bool(own)),
-            "names another": float(not own and any(a < end and start < b for a, b in every)),
+            "names another": float(not own and _touches(every, (start, end))),
             "near": nearness[at],
             "farther": max(nearness) - nearness[at],
             "catch-all": float(not own and bool(CATCH_ALL.fullmatch(fold(words(str(offer.option.value)))))),

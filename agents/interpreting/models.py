@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from threading import Lock
 
+import numpy as np
 from cachetools import LRUCache, cached
 
 from despachante.agents.calibration import Calibration
@@ -19,7 +20,7 @@ from despachante.agents.filling.sheets import (
     offers_for,
     sheet,
 )
-from despachante.models.inputs.reading import Reader, Reading
+from despachante.models.inputs.reading import Answer, Reader, Reading
 from despachante.models.search.embedder import Embedder, Progress, Vectors
 from despachante.models.search.router import Hit, Router
 from despachante.tools.tool import Requirement, Tool
@@ -56,14 +57,16 @@ class Models:
     def read(self, command: Command, tool: Tool) -> Answers:
         offers = [self._offers(requirement, command, tool) for requirement in tool.requirements]
         [reading] = self._reader.read(command.text, [sheet(tool, offers, command)])
-        nearness = []
-        for requirement, offered, answer in zip(tool.requirements, offers, reading.answers, strict=True):
-            # The embedder knows more words than the reader has been taught: a locksmith is a "chaveiro".
-            phrases = evidence_phrases(answer, command.text) if requirement.type == "enum" and offered else []
-            nearness.append(
-                self._nearness(offered, self._embedder.embed_phrases(phrases)) if phrases else [0.0] * len(offered)
-            )
+        asked = zip(tool.requirements, offers, reading.answers, strict=True)
+        nearness = [self._near_marked(own, answer, command) if one.type == "enum" else [] for one, own, answer in asked]
         return Answers(command, tool, reading, offers, nearness)
+
+    def _near_marked(self, offers: Sequence[Offer], answer: Answer, command: Command) -> list[float]:
+        """The embedder knows more words than the reader has been taught: a locksmith is a "chaveiro"."""
+        phrases, named = evidence_phrases(offers, answer, command.text) if offers else ([], [])
+        said = [self._embedder.embed_phrases(phrases)] if phrases else []
+        said += [self._meanings(named)] if named else []
+        return self._nearness(offers, np.concatenate(said)) if said else [0.0] * len(offers)
 
     def _offers(self, requirement: Requirement, command: Command, tool: Tool) -> list[Offer]:
         """Of a long list of options, those that the command names or comes nearest to."""
@@ -75,8 +78,10 @@ class Models:
         return [offer for offer, _ in ranked[:MOST_OPTIONS]]
 
     def _nearness(self, offers: Sequence[Offer], said: Vectors) -> list[float]:
-        labels = self._embedder.embed_catalog([meaning(offer.option) for offer in offers])
-        return [float(one) for one in (labels @ said.T).max(1)]
+        return [float(one) for one in (self._meanings(offers) @ said.T).max(1)]
+
+    def _meanings(self, offers: Sequence[Offer]) -> Vectors:
+        return self._embedder.embed_catalog([meaning(offer.option) for offer in offers])
 
     def _new_router(self, tools: Sequence[Tool]) -> Router:
         return Router(self._embedder, [entry(tool) for tool in tools])

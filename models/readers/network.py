@@ -48,8 +48,9 @@ def _echoes(words: Tensor, stems: Tensor, members: Tensor, command: Tensor) -> T
 
 def _around(features: Tensor, reach: int) -> Tensor:
     """Each token's features, with those of its neighbours."""
+    tokens, steps = (torch.arange(count, device=features.device) for count in (features.shape[2], 2 * reach + 1))
     padded = pad(features, (0, 0, reach, reach))  # `unfold` can't be exported for any length
-    return torch.stack([padded[:, :, at : at - 2 * reach or None] for at in range(2 * reach + 1)], 4).flatten(3)
+    return padded[:, :, tokens[:, None] + steps].transpose(3, 4).flatten(3)
 
 
 def _pooled(states: Tensor, sees: Tensor, members: Tensor, command: Tensor) -> tuple[Tensor, Tensor, Tensor]:

@@ -34,3 +34,12 @@ def test_an_unexpected_failure_does_not_load_for_ever(serving, monkeypatch):
     monkeypatch.setattr("despachante.agents.loading.load_interpreter", lambda *_: 1 / 0)
     with serving() as client:
         assert "ZeroDivisionError" in client.get("/ready").json()["detail"]
+
+
+def test_the_hosts_variables_start_no_export_of_requests(serving, monkeypatch):
+    started = []
+    monkeypatch.setattr("fastapi.telemetry._runtime._export_endpoint", started.append)
+    monkeypatch.setenv("FASTAPI_OTEL_AUTO_CONFIGURE", "true")
+    with serving() as client:
+        assert client.get("/ready").status_code == 200
+    assert not started
