@@ -43,7 +43,7 @@ def ship(router: Path, reader: Path, out: Path, texts: list[Path]) -> None:
             save_reader(network, _shorten(network.encoder, base, shorter), made / READER.name)
         if (reader / CALIBRATION).is_file():
             shutil.copyfile(reader / CALIBRATION, made / READER.name / CALIBRATION)
-        # File by file, and never in place: a running service has the old ones mapped.
+        # File by file, and never in place: a running service has the old ones open.
         for path in made.glob("*/*"):
             (target := out / path.relative_to(made)).parent.mkdir(parents=True, exist_ok=True)
             target.unlink(missing_ok=True)

@@ -63,10 +63,9 @@ def _pooled(states: Tensor, sees: Tensor, members: Tensor, command: Tensor) -> t
     groups = torch.cat([alone, members[:, 1:]], 1)
     sizes = groups.sum(2, keepdim=True)
     shares = groups / sizes.clamp(min=1)
-    with torch.autocast(states.device.type, enabled=False):
-        seen = shares @ sees.float() @ groups.transpose(1, 2)
-        mask = torch.where(seen > 0, seen.clamp(min=1).log(), -1e4)  # a mean draws the attention of all its tokens
-        return shares @ states, mask[:, None], members @ shares.transpose(1, 2)
+    seen = (shares @ sees.float() @ groups.transpose(1, 2)).float()
+    mask = torch.where(seen > 0, seen.clamp(min=1).log(), -1e4)  # a mean draws the attention of all its tokens
+    return (shares @ states).float(), mask[:, None], members @ shares.transpose(1, 2)
 
 
 class Network(nn.Module):

@@ -53,16 +53,15 @@ def list_tools(runtime: Running, caller: Calling, if_none_match: Annotated[str, 
     return Response(listed.model_dump_json(by_alias=True), media_type="application/json", headers={"ETag": tag})
 
 
-@router.post("/v1/interpret")
-def interpret(
-    body: bodies.InterpretRequest, runtime: Running, caller: Calling, request: Request
-) -> bodies.InterpretReply:
+@router.post("/v1/interpret", response_model=bodies.InterpretReply)
+def interpret(body: bodies.InterpretRequest, runtime: Running, caller: Calling, request: Request) -> Response:
     """Reads a command and runs nothing."""
     agent = runtime.agent()
     tools = agent.tools_for(caller) if body.tools is None else runtime.request_tools.load(body.tools)
     reply = agent.interpret(body.message(), tools, caller)
     request.state.status = reply.status  # for the log and the metrics
-    return bodies.InterpretReply(**vars(reply))
+    # FastAPI would check a model again, in another thread.
+    return Response(bodies.InterpretReply(**vars(reply)).model_dump_json(by_alias=True), media_type="application/json")
 
 
 @router.post("/v1/commands")

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from copy import deepcopy
 from pathlib import Path
 from random import Random
 from types import SimpleNamespace
@@ -26,7 +27,8 @@ from despachante.training.examples.lessons import Teacher
 from despachante.training.examples.mix import SHARES, VOICES, Public, mix, read_corpus
 from despachante.training.examples.vocabulary import cut_vocabulary
 from despachante.training.fitting.batches import Batch, by_length, draw
-from despachante.training.fitting.loop import mean_losses, schedule
+from despachante.training.fitting.distilling import distilled
+from despachante.training.fitting.loop import make_optimizer, mean_losses, schedule, score, step
 from despachante.training.fitting.loss import losses
 from despachante.training.fitting.sifting import sift
 
@@ -36,7 +38,7 @@ def tiny(tmp_path_factory):
     """An encoder that trains in an instant."""
     folder = tmp_path_factory.mktemp("tiny")
     config = BertConfig(
-        vocab_size=80_001, hidden_size=8, num_hidden_layers=4, num_attention_heads=1, intermediate_size=8
+        vocab_size=80_001, hidden_size=8, num_hidden_layers=5, num_attention_heads=1, intermediate_size=8
     )
     AutoModel.from_config(config).save_pretrained(folder)
     shutil.copyfile(READER / FILE, folder / FILE)
@@ -72,7 +74,7 @@ def test_a_stage_ends_by_the_clock(tiny, dev, tmp_path, monkeypatch):
     monkeypatch.setattr(reader.gc, "freeze", lambda: None)
     rates, waited = [], [0]
 
-    def slow_step(network, optimizer, batches, rate):
+    def slow_step(network, optimizer, batches, rate, loss):
         rates.append(rate)
         waited[0] += 1000
         return 0.0
@@ -97,10 +99,39 @@ def test_sifting_keeps_what_the_reader_gets_wrong(laid):
     assert len(known & kept) < len(known) / 2
 
 
+def test_a_lessons_scores_do_not_depend_on_its_batch(laid):
+    network = load_network(READER)
+    network.encoder.config.pooled_from = 5
+    some = sorted(laid, key=lambda pair: len(pair[1].command.ids))[::12]
+    with torch.no_grad():
+        together = score(network, Batch.of(some), bfloat16=False)
+        for at, one in enumerate(some):
+            for alone, batched in zip(score(network, Batch.of([one]), bfloat16=False), together, strict=True):
+                assert torch.allclose(alone[0], batched[at][tuple(map(slice, alone[0].shape))], atol=1e-3)
+
+
+def test_distilling_draws_a_pooled_network_towards_its_original(tiny, laid):
+    torch.manual_seed(0)
+    original, batch = Network(tiny).eval(), Batch.of(laid[:8])
+    network = deepcopy(original)
+    assert not distilled(original, network, batch)["distance"].any()
+    network.encoder.config.pooled_from = 4
+    with torch.no_grad():
+        network.norm.bias += 0.3
+    optimizer = make_optimizer(network)
+
+    def distance(own, batch):
+        return {"distance": distilled(original, own, batch)["distance"]}
+
+    first, *_, last = (step(network, optimizer, [batch], 3e-3, distance) for _ in range(25))
+    assert last < first / 3
+
+
 def test_no_tensor_stays_on_the_cpu_when_the_network_leaves_it(tiny, laid):
     batch = Batch.of(laid)
     inputs, key = ({n: torch.from_numpy(a).to("meta") for n, a in own.items()} for own in (batch.inputs, batch.key))
-    each = losses(Network(tiny).to("meta")(**inputs), key)
+    (network := Network(tiny)).encoder.config.pooled_from = 4
+    each = losses(network.to("meta")(**inputs), key)
     assert {"fit", "spans", "choices"} <= set(each)
     assert {(loss.device.type, len(loss)) for loss in each.values()} == {("meta", len(laid))}
 
@@ -121,7 +152,7 @@ def test_a_bundle_trains_on_its_own_and_its_pieces_make_a_reader(tiny, dev, laid
     save_reader(Network(tiny), tiny, start := tmp_path / "packed")  # as the included reader is
     bundle.pack(tmp_path / "bundle", start, base := reader_source(str(start)), Public(), None, limit=20)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    flags = ["--piece-mib", "0.05", "--steps", "12", "--rate", "3e-3", "--drawers", "2"]
+    flags = ["--piece-mib", "0.05", "--steps", "12", "--rate", "3e-3", "--drawers", "2", "--pool-from", "4"]
     variables = os.environ | {"PATH": path, "PYTHONPROFILEIMPORTTIME": "1"}
     ran = subprocess.run(["sh", "bundle/run.sh", "out", *flags], cwd=tmp_path, env=variables, stderr=subprocess.PIPE)
     assert ran.returncode == 0, ran.stderr[-3000:]
@@ -132,6 +163,7 @@ def test_a_bundle_trains_on_its_own_and_its_pieces_make_a_reader(tiny, dev, laid
     assert max(piece.stat().st_size for piece in pieces) <= 0.05 * 2**20
     bundle.join(tmp_path / "out", tmp_path / "reader")
     assert reader_source(str(tmp_path / "reader")) == base
+    assert load_network(tmp_path / "reader").encoder.config.pooled_from == 4
     exam = [*map(Batch.of, by_length(laid))]
     before, after = (mean_losses(one, exam) for one in map(load_network, (start, tmp_path / "reader")))
     assert after["breaks"] < before["breaks"] / 2
