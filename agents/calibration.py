@@ -27,7 +27,7 @@ class Calibration:
     right_tools: Features = field(default_factory=lambda: {"bias": -0.5, "which": 3, "whether": 0.7})
     right: Features = field(default_factory=lambda: {"bias": -0.5, "values": 0.6})  # the values, given the tools
     typed: Features = field(default_factory=lambda: VALUE | {"counts a value": 4, "an article": -2})
-    text: Features = field(default_factory=VALUE.copy)
+    text: Features = field(default_factory=lambda: VALUE | {"names the tool": -3})
     option: Features = field(
         default_factory=lambda: {"choice": 1, "named": 2.5, "names another": -2.5, "catch-all": -2}
     )

@@ -16,7 +16,7 @@ from despachante.agents.filling.candidate import Candidate
 from despachante.agents.filling.periods import END, START, is_end
 from despachante.languages import HINTS
 from despachante.tools.schemas.units import is_currency
-from despachante.tools.tool import Requirement, words
+from despachante.tools.tool import Requirement, Tool, words
 from despachante.values import KINDS, MISTAKABLE, NUMBERS, convert, fold
 
 CHOICE_REQUIRED, CHOICE_OPTIONAL = 1.0, 0.0
@@ -30,8 +30,8 @@ QUOTED = re.compile(r"""(?<!\w)['"“‘]([^'"“”‘’]+)['"”’](?!\w)"""
 class _Field:
     """What every candidate is weighed against, found once so that time grows only with their number."""
 
-    def __init__(self, slots: Sequence[Slot], command: Command) -> None:
-        self.command = command
+    def __init__(self, tool: Tool, slots: Sequence[Slot], command: Command) -> None:
+        self.command, self.tool_name = command, stems(words(tool.name))
         self.names = [name.span() for name in NAME.finditer(command.text) if name.start() > 0]
         self.quotes = [quote.span(1) for quote in QUOTED.finditer(command.text)]
         self.kin: Counter[str] = Counter()
@@ -61,10 +61,10 @@ class _Field:
         return self.command.folded[candidate.end : candidate.end + NEARBY]
 
 
-def weigh_slots(slots: Sequence[Slot], command: Command, calibration: Calibration) -> None:
+def weigh_slots(tool: Tool, slots: Sequence[Slot], command: Command, calibration: Calibration) -> None:
     """Sets each slot's leaning, and replaces the scores of its candidates."""
     spanned = [slot for slot in slots if slot.requirement.type not in CHOICES]
-    field = _Field(spanned, command)
+    field = _Field(tool, spanned, command)
     weighed = []
     for slot in spanned:
         typed = slot.requirement.type in KINDS
@@ -152,6 +152,7 @@ def _text_features(candidate: Candidate, requirement: Requirement, field: _Field
         "quoted": float(any(a == start and 0 <= b - end <= 1 for a, b in quoted)),
         "cuts a quote": float(any(a < start < b or a < end < b - 1 for a, b in quoted)),
         "holds its name": float(bool(named & stems(" ".join(said[:1] + said[-1:])))),
+        "names the tool": float(len(said) == 1 and set() < stems(said[0]) <= field.tool_name),
         "has digits": float(bool(re.search(r"\d", text[start:end]))),
         "lacks digits": float(numbered and not re.search(r"\d", text[start:end])),
         "ends a clause": float(text[end : end + 1] in ("", ",", ".", ";", "?", "!")),

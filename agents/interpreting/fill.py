@@ -77,7 +77,7 @@ def _filled(answers: Answers, calibration: Calibration, leanings: Mapping[str, f
             candidates = span_candidates(requirement, answer.spans, command)
         slots.append(Slot(requirement, corrected(candidates, command.text)))
         give_way()
-    weigh_slots(slots, command, calibration)
+    weigh_slots(tool, slots, command, calibration)
     for slot in slots:
         slot.leaning = leanings.get(slot.requirement.name, slot.leaning)
     drop_numberings(slots, command)

@@ -8,12 +8,13 @@ from despachante.agents.command import Command
 from despachante.agents.filling.assignment import CHOICES
 from despachante.agents.filling.candidate import Candidate
 from despachante.agents.interpreting.fill import Resolution
+from despachante.agents.interpreting.opposites import opposites
 from despachante.languages import HINTS, PHRASEBOOKS
 from despachante.models.inputs.reading import Span
 from despachante.tools.tool import words
 from despachante.values import fold
 
-FAINTLY_STATED = -1.0  # log-odds
+FAINTLY_STATED, FAINTLY_CHOSEN = -1.0, -5.0  # log-odds
 
 
 def leftovers(resolution: Resolution) -> list[str]:
@@ -40,7 +41,14 @@ def leftovers(resolution: Resolution) -> list[str]:
         end = max(end, match.end)
     offsets = _lost_offsets(resolution)
     found = [text for text in found if not any(offset.startswith(f"{text} ") for offset in offsets)]
-    return found + offsets + _lost_years(resolution) + resolution.ignored
+    return (
+        found
+        + offsets
+        + _lost_years(resolution)
+        + _lost_options(resolution)
+        + opposites(resolution)
+        + resolution.ignored
+    )
 
 
 def _lost_offsets(resolution: Resolution) -> list[str]:
@@ -61,6 +69,17 @@ def _lost_years(resolution: Resolution) -> list[str]:
         vanished = takers and all(kind == "month" and str(year.value) not in value for kind, value in takers)
         lost += [year.text] if vanished and year.value != resolution.command.now.year else []
     return lost
+
+
+def _lost_options(resolution: Resolution) -> list[str]:
+    """Options that the command names in so many words, for a requirement that took none."""
+    text, tool, slots = resolution.command.text, resolution.tool, resolution.slots
+    used = [one for slot in slots for one in slot.taken]
+    offered = (one for slot in slots if not slot.taken for one in slot.candidates if one.score > FAINTLY_CHOSEN)
+    named = [
+        text[one.start : one.end] for one in offered if one.features.get("named") and not any(map(one.overlaps, used))
+    ]
+    return [said for said in named if _stems(said) - _stems(f"{words(tool.name)} {tool.description}")]
 
 
 def unaccounted(resolution: Resolution) -> list[Span]:

@@ -65,6 +65,11 @@ class Hints:
     prose: str = ""  # takes free text; each match is a stem, which a command may repeat as a label
     heading: str = ""  # takes the shorter of two texts
     quantity: str = ""  # says how many of an item
+    # In a tool's description, and in a command: the two ends of a ranking.
+    highest: str = ""
+    lowest: str = ""
+    newest: str = ""
+    oldest: str = ""
     # In a command.
     sorry: str = ""  # takes the last value back
     rather_than: str = ""  # rules the next value out

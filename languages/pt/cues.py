@@ -83,6 +83,12 @@ HINTS = Hints(
     r"|tarefa|pergunta|respo(?=sta|nd)|relato\b|problema|detalh|reclama|sugest|legenda|frase|aviso|o que\b|notas?$)",
     heading=r"\b(?:titulo|assunto|resumo)\b",
     quantity=r"\b(?:quant(?:idade|[oa]s)|qt[de]e?|unidades)\b",
+    highest=r"(?:(?<!\bou )(?<!\ba )mais(?! (?:de|ou|uma?|em conta)\b)(?! (?:barat|baix|recent|nov|antig|velh))"
+    r"|maior(?:es)?|melhores|campe(?:ao|a|oes|as))\b",
+    lowest=r"(?:(?<!pelo )(?<!\bao )(?<!\bou )(?<!\ba )menos(?! (?:de|que|do que|[oa]s?) )|menor(?:es)?|pior(?:es)?"
+    r"|mais (?:barat\w+|baix\w+|em conta))\b",
+    newest=r"(?:recentes?|mais nov[oa]s?|ultim[oa]s)\b",
+    oldest=r"mais (?:antig|velh)[oa]s?\b",
     sorry=r"digo|alias|ou melhor|quer dizer|ops|minto|na verdade|desculpa|perdao|errei|nao,",
     rather_than=r",? e nao|, nao|,? em vez d\w+",
     with_or_without=r"com|c/|sem",

@@ -166,3 +166,10 @@ def test_commands_at_once_get_what_each_gets_alone(read, interpreter, monkeypatc
 
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(answer, range(80, 88))) == [answer(number) for number in range(80, 88)]
+
+
+def test_talk_after_a_request_is_not_read_again_and_again(read, passes):
+    talk = " O cliente ligou ontem, e o pessoal da expedição ainda não respondeu o e-mail que a gente mandou."
+    reply = read(command := f"Cancele o pedido 81.{talk * 9}", [CANCEL, form(3)])
+    assert calls(reply) == [("cancelar", {"pedido": "81"})]
+    assert sum(passes) < len(command)  # once through it is about a third of that
