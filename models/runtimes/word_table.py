@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-REMEMBERED = 4096  # rows
+REMEMBERED = 2048  # rows
 
 
 class WordTable:

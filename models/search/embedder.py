@@ -16,7 +16,7 @@ from despachante.models.work import Line, aside, charge
 
 Vectors = NDArray[np.float32]
 Progress = Callable[[int, int], None]  # texts embedded so far, and in all
-REMEMBERED, A_COMMIT = 5000, 256
+REMEMBERED, A_COMMIT = 3000, 256
 A_FEW = 8  # texts that take about as long as a command
 A_TEXT = 16  # tokens charged, whatever its length, so that the most tools a request may hold fit its budget
 

@@ -103,7 +103,7 @@ def grams(text: str, once: bool = False) -> list[str]:
     return (list(dict.fromkeys(found)) if once else found) or [" "]  # lengths are divided by their mean
 
 
-@lru_cache(4096)  # a large catalog then shares its strings, which saves gigabytes
+@lru_cache(1024)  # a catalog repeats its words
 def _cut(word: str) -> list[str]:
     sizes = (2, 3) if "가" <= word[0] <= "힣" else (3, 4, 5)
     return [f" {word} "[at : at + size] for size in sizes for at in range(len(word) + 3 - size)]
