@@ -151,12 +151,16 @@ def test_changes_of_under_half_an_int8_step_survive_on_average(tmp_path):
     torch.manual_seed(0)
     encoder = torch.nn.Sequential(torch.nn.Linear(100, 100))
     torch.nn.init.constant_(encoder[0].weight, 0.52)
-    save_file({"encoder.0.scale": torch.full([100], 0.1)}, tmp_path / WEIGHTS)
+    steps = torch.full([100, 100], 5, dtype=torch.int8)
+    save_file({"encoder.0.scale": torch.full([100], 0.1), "encoder.0.weight": steps}, tmp_path / WEIGHTS)
     (tmp_path / WORDS).touch()
     with rounded_fairly(encoder, tmp_path):
         assert encoder[0].weight.unique().tolist() == pytest.approx([0.5, 0.6])
         assert encoder[0].weight.mean().item() == pytest.approx(0.52, abs=0.002)
     assert encoder[0].weight.unique().tolist() == pytest.approx([0.52])
+    torch.nn.init.constant_(encoder[0].weight, 0.72)
+    with rounded_fairly(encoder, tmp_path):  # a larger change needs no help
+        assert encoder[0].weight.unique().tolist() == pytest.approx([0.72])
 
 
 @pytest.mark.parametrize("seed", range(20))

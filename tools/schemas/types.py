@@ -2,14 +2,13 @@
 
 import re
 import unicodedata
-from functools import cache, lru_cache
 from typing import Any
 
 from despachante.languages import LANGUAGES
 from despachante.languages.grammar.fields import FieldWords
 from despachante.languages.grammar.text import NEVER
 from despachante.tools.patterns import matches
-from despachante.tools.prose import COUNT, main_phrase
+from despachante.tools.prose import COUNT, Phrase, main_phrase
 from despachante.tools.schemas.codes import infer_code
 from despachante.tools.schemas.normalize import Schema, json_type
 from despachante.tools.schemas.text_formats import TEXT_FORMATS
@@ -45,7 +44,7 @@ def infer_type(
     if kind in ("boolean", "object", "array"):
         return "boolean" if kind == "boolean" else "object"
     name, question, context = (unicodedata.normalize("NFC", text[:1000]) for text in (name, question, context))
-    own = FIELDS[language := written_in(f"{question} {context}")]
+    own = FIELDS[written_in(f"{question} {context}")]
     brazilian = "uf" in own.codes  # the language has words for Brazil's states
     if "enum" not in schema and schema.get("x-synonyms"):
         return "text"  # a code, or one of the names that stand for one
@@ -53,7 +52,7 @@ def infer_type(
         return _declared(schema) or code
     if many:  # a plural names the items only in a list: in a string, "e-mails" is text that holds several
         name, question = _PLURAL.sub("", words(name)), _PLURAL.sub("", question)
-    meaning = _meaning(name, question, schema, language)
+    meaning = _meaning(name, question, schema, own)
     if "enum" in schema:
         return _enum_type(schema["enum"], meaning, brazilian)
     return meaning or ("text" if kind == "string" else kind)
@@ -74,14 +73,14 @@ def _enum_type(options: list[Any], meaning: str | None, brazilian: bool) -> str:
     return "enum"
 
 
-def _meaning(name: str, question: str, schema: Schema, language: str) -> str | None:
-    kind, declared, own = json_type(schema), schema.get("format", ""), FIELDS[language]
+def _meaning(name: str, question: str, schema: Schema, own: FieldWords) -> str | None:
+    kind, declared = json_type(schema), schema.get("format", "")
     if (stated := _declared(schema)) and (stated == "money" or kind in TYPES[stated].json):
         return stated
     if not stated and declared in (*TEXT_FORMATS, "password", "binary"):
         return None
     asked, named = main_phrase(question), main_phrase(words(name))
-    by_question, by_name = _noun_type(asked.words, language), _noun_type(named.words, language)
+    by_question, by_name = _noun_type(asked, own), _noun_type(named, own)
     if by_question == "text" and by_name and re.fullmatch(FIELDS[DEFAULT].format, asked.words[-1]):
         by_question = None  # `start_date`: "Date format: YYYY-MM-DD"
     if by_name == "text" and re.fullmatch(ANY.format, named.words[-1]):
@@ -108,30 +107,23 @@ def _meaning(name: str, question: str, schema: Schema, language: str) -> str | N
     return meaning if meaning in TYPES and kind in TYPES[meaning].json and _plausible(meaning, text, schema) else None
 
 
-@lru_cache(1024)  # the nouns of a catalog's fields recur
-def _noun_type(phrase: tuple[str, ...], language: str) -> str | None:
-    noun = " ".join(phrase)
-    codes = [code for code, one in LANGUAGES.items() if re.search(one.script, noun)] or LANGUAGES
-    meanings = {code: _type_named(noun, code, FIELDS[language]) for code in codes}
+def _noun_type(phrase: Phrase, own: FieldWords) -> str | None:
+    noun = " ".join(phrase.words)
+    codes = [code for code, language in LANGUAGES.items() if re.search(language.script, noun)] or LANGUAGES
+    meanings = {code: _type_named(noun, FIELDS[code], own) for code in codes}
     if re.search(ANY.date_and_time, noun) and meanings.get(DEFAULT) != "text":  # "date time format"
         return "datetime"
-    if "text" in meanings.values() or re.search(rf"\b{ANY.conjunction}\b", noun) or {"cpf", "cnpj"} <= {*phrase}:
+    if "text" in meanings.values() or re.search(rf"\b{ANY.conjunction}\b", noun) or {"cpf", "cnpj"} <= {*phrase.words}:
         return "text"
     return next(filter(None, meanings.values()), None)
 
 
-def _type_named(noun: str, code: str, own: FieldWords) -> str | None:
-    if FIELDS[code] is not own and (re.search(FIELDS[code].borrowed, noun) or re.search(own.false_friend, noun)):
+def _type_named(noun: str, language: FieldWords, own: FieldWords) -> str | None:
+    if language is not own and (re.search(language.borrowed, noun) or re.search(own.false_friend, noun)):
         return None
-    found = _nouns(code).search(noun)
-    return found.lastgroup if found else None
-
-
-@cache
-def _nouns(code: str) -> re.Pattern[str]:
-    language = FIELDS[code]
     place = r"^(?:{})\b" if language.noun_first else r"(?:\b|(?![a-z]))(?:{})$"  # Korean joins the nouns of a compound
-    return re.compile(place.format("|".join(f"(?P<{kind}>{nouns})" for kind, nouns in language.nouns.items())))
+    found = re.search(place.format("|".join(f"(?P<{kind}>{nouns})" for kind, nouns in language.nouns.items())), noun)
+    return found.lastgroup if found else None
 
 
 def _plausible(meaning: str, text: str, schema: Schema) -> bool:
