@@ -3,6 +3,7 @@
 import argparse
 import gc
 import multiprocessing
+import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -57,8 +58,6 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     options = parser.parse_args(arguments)
     if (options.drawers or options.device.type != "cpu") and (options.sift or options.workers > 1):
         parser.error("--sift and --workers are for a CPU, and don't go with --drawers or another --device")
-    if options.pool_from is not None and options.pool_from <= FROZEN_LAYERS:
-        parser.error(f"--pool-from must be over {FROZEN_LAYERS}, the layer where the roles join")
     return options
 
 
@@ -69,6 +68,8 @@ def main(arguments: list[str] | None = None) -> None:
     encoder = locate(base)
     network = (load_weights(options.start, encoder) if options.start else Network(encoder)).to(options.device)
     if options.pool_from is not None:
+        if not FROZEN_LAYERS < options.pool_from < (layers := network.encoder.config.num_hidden_layers):
+            sys.exit(f"--pool-from must be from {FROZEN_LAYERS + 1}, above where the roles join, to {layers - 1}.")
         network.encoder.config.pooled_from = options.pool_from
     loss: Measure = partial(distilled, load_network(options.distil).to(options.device)) if options.distil else measure
     typesetter = Typesetter(load_tokenizer(encoder))

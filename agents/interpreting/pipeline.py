@@ -1,7 +1,10 @@
 """The way from a command to its calls. Each step takes plain data and gives plain data; only `models` runs a model."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import partial
+from operator import attrgetter
+
+from cachetools import cached
 
 from despachante.agents.calls import Interpretation
 from despachante.agents.command import Command
@@ -19,7 +22,7 @@ MOST_SUGGESTED = 2
 def interpret(command: Command, tools: Sequence[Tool], chosen: Tool | None, models: Models) -> Interpretation:
     calibration = models.calibration
     resolutions: dict[tuple[tuple[int, ...], str], Resolution] = {}
-    search = cache(lambda request: models.search(request, tools))
+    search = cached({}, attrgetter("text"))(partial(models.search, tools=tools))
 
     def read(request: Command, tool: Tool) -> Resolution:
         if (key := (request.origins, tool.name)) not in resolutions:
