@@ -167,7 +167,7 @@ def spelled_type(kind: Any) -> Schema:
     """`str`, `int, optional`, `List[float]`, `["string", "null"]`."""
     if kind is None:
         return {}
-    if isinstance(kind, str) and kind in _TYPES and kind not in _FORMATS:
+    if isinstance(kind, str) and kind in _TYPES:
         return {"type": _TYPES[kind]}
     if isinstance(kind, list) and all(one is None or isinstance(one, str) for one in kind):
         return _either([spelled_type(one or "null") for one in kind])
