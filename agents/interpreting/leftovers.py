@@ -9,6 +9,7 @@ from despachante.agents.filling.assignment import CHOICES
 from despachante.agents.filling.candidate import Candidate
 from despachante.agents.interpreting.fill import Resolution
 from despachante.agents.interpreting.opposites import opposites
+from despachante.agents.modifiers.strays import named_and_free
 from despachante.languages import HINTS, PHRASEBOOKS
 from despachante.models.inputs.reading import Span
 from despachante.tools.tool import words
@@ -74,11 +75,8 @@ def _lost_years(resolution: Resolution) -> list[str]:
 def _lost_options(resolution: Resolution) -> list[str]:
     """Options that the command names in so many words, for a requirement that took none."""
     text, tool, slots = resolution.command.text, resolution.tool, resolution.slots
-    used = [one for slot in slots for one in slot.taken]
-    offered = (one for slot in slots if not slot.taken for one in slot.candidates if one.score > FAINTLY_CHOSEN)
-    named = [
-        text[one.start : one.end] for one in offered if one.features.get("named") and not any(map(one.overlaps, used))
-    ]
+    offered = (one for slot in slots if not slot.taken for one in named_and_free(slot, slots))
+    named = (text[one.start : one.end] for one in offered if one.score > FAINTLY_CHOSEN)
     return [said for said in named if _stems(said) - _stems(f"{words(tool.name)} {tool.description}")]
 
 

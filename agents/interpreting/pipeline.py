@@ -61,8 +61,9 @@ def interpret(command: Command, tools: Sequence[Tool], chosen: Tool | None, mode
             if split.are_two_requests(first, second, named=True):
                 return [first, *cut_further(second)]
         halves = split.at_faint_break(piece)
-        if halves and split.is_a_request(route(min(halves, key=lambda half: len(half.text)))):
-            sides = [route(half) for half in halves]
+        shorter = min(halves, key=lambda half: len(half.text), default=None)
+        if shorter and split.is_a_request(tried := route(shorter)):
+            sides = [tried if half is shorter else route(half) for half in halves]
             return sides if split.are_two_requests(*sides) else [piece]
         return [piece]
 

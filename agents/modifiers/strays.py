@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from despachante.agents.filling.assignment import Slot
+from despachante.agents.filling.candidate import Candidate
 from despachante.values import DISTINCT
 
 PLAUSIBLE = -6.0  # log-odds
@@ -25,7 +26,12 @@ def offer_strays(slots: Sequence[Slot]) -> None:
 def offer_named_options(slots: Sequence[Slot]) -> None:
     """An option that is named in so many words is a better question than "which one?"."""
     for slot in (slot for slot in slots if slot.requirement.required and not slot.taken):
-        used = [one for other in slots for one in other.taken]
-        named = [one for one in slot.candidates if one.features.get("named") and not any(map(one.overlaps, used))]
+        named = named_and_free(slot, slots)
         if len(named) == 1 or slot.requirement.many:
             slot.taken = [replace(one, doubtful=True) for one in sorted(named, key=lambda one: one.start)]
+
+
+def named_and_free(slot: Slot, slots: Sequence[Slot]) -> list[Candidate]:
+    """Its options that the command names in so many words, which no requirement has taken."""
+    used = [one for other in slots for one in other.taken]
+    return [one for one in slot.candidates if one.features.get("named") and not any(map(one.overlaps, used))]

@@ -157,12 +157,12 @@ def in_int8(name: str, matrix: Tensor) -> dict[str, Tensor]:
 
 def save_weights(network: Network, base: Source, encoder_folder: Path, folder: Path) -> None:
     """Stores the encoder's matrices as int8 differences from the base: a quarter of the size, at next to no loss."""
-    original = Network(encoder_folder).state_dict()
+    original = Network(encoder_folder).trained()
     tensors: dict[str, Tensor] = {}
     for name, weight in network.trained().items():
         here = weight.detach().cpu()
         is_matrix = name.startswith("encoder.") and weight.dim() == 2
-        tensors |= in_int8(name, here - original[name]) if is_matrix else {name: here}
+        tensors |= in_int8(name, here - original[name].detach()) if is_matrix else {name: here}
     folder.mkdir(parents=True, exist_ok=True)
     partial = folder / f"{READER_WEIGHTS}.partial"
     header = {"format": READER_FORMAT, "base": asdict(base), "pooled_from": network.encoder.config.pooled_from}
